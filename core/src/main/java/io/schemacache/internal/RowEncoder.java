@@ -1,0 +1,206 @@
+package io.schemacache.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import org.apache.flink.cdc.common.data.DecimalData;
+import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
+import org.apache.flink.cdc.common.types.DecimalType;
+import org.apache.flink.cdc.debezium.table.DeserializationRuntimeConverter;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a Connect {@link Struct} straight into a {@link BinaryRecordData}, by a {@link RowPlan}.
+ *
+ * <p>For one thread at a time. Per record, call {@link #encode} for each image, then {@link
+ * #commit} if the rows will be emitted, and always {@link #release}. Not final, so that tests can
+ * put a fault in.
+ */
+public class RowEncoder {
+  private final RowBuffer out = new RowBuffer();
+  private final BufferReads reads = new BufferReads();
+  private final ConvertedValueWriter converted = new ConvertedValueWriter();
+  private final boolean fractionsBefore1970;
+
+  /** Set by a column whose value only the delegate can be trusted with. */
+  private boolean refused;
+
+  /**
+   * Creates an encoder.
+   *
+   * @param fractionsBefore1970 whether stock accepts a negative timestamp with a sub-millisecond
+   *     part
+   */
+  public RowEncoder(boolean fractionsBefore1970) {
+    this.fractionsBefore1970 = fractionsBefore1970;
+  }
+
+  /**
+   * Returns the row that stock would make, or null if a value leaves that in doubt. The struct is
+   * unchanged either way.
+   *
+   * @param plan a plan with no obstacle, made for the struct's schema or an equal one
+   * @throws Exception if a converter fails or a value has the wrong class; not as stock would
+   */
+  public @Nullable BinaryRecordData encode(RowPlan plan, Struct row) throws Exception {
+    Column[] columns = plan.columns;
+    refused = false;
+    out.start(columns.length);
+    for (int i = 0; i < columns.length; i++) {
+      Column column = columns[i];
+      Object value = row.get(column.reader);
+      out.setSlot(i, value == null ? nullSlot(column, i) : slot(column, i, value, row));
+      if (refused) {
+        return null;
+      }
+    }
+    return out.finish();
+  }
+
+  /** Consumes the record's byte buffers, as stock does. */
+  public void commit() {
+    reads.commit();
+  }
+
+  /** Forgets the record, and frees the scratch space that a large one took. */
+  public void release() {
+    reads.clear();
+    out.trim();
+    converted.trim();
+  }
+
+  private long nullSlot(Column column, int index) {
+    return column.failsOnNull ? refuse() : out.markNull(index);
+  }
+
+  private long slot(Column column, int index, Object value, Struct row) throws Exception {
+    switch (column.kind) {
+      case BOOLEAN:
+        return (Boolean) value ? 1 : 0;
+      case BYTE:
+        return Byte.toUnsignedLong((Byte) value);
+      case SHORT:
+        return Short.toUnsignedLong((Short) value);
+      case INT:
+      case DATE:
+      case TIME_MILLIS:
+        return Integer.toUnsignedLong((Integer) value);
+      case LONG:
+        return (Long) value;
+      case FLOAT:
+        return Integer.toUnsignedLong(Float.floatToRawIntBits((Float) value));
+      case DOUBLE:
+        return Double.doubleToRawLongBits((Double) value);
+      case TIME_MICROS:
+        return Integer.toUnsignedLong((int) ((Long) value / 1_000));
+      case TIME_NANOS:
+        return Integer.toUnsignedLong((int) ((Long) value / 1_000_000));
+      case TIMESTAMP_MILLIS:
+        return out.appendTimestamp((Long) value, 0);
+      case TIMESTAMP_MICROS:
+        return timestamp((Long) value, 1_000, 1_000);
+      case TIMESTAMP_NANOS:
+        return timestamp((Long) value, 1_000_000, 1);
+      case ZONED_TIMESTAMP:
+        return zonedTimestamp((String) value);
+      case COMPACT_DECIMAL:
+      case WIDE_DECIMAL:
+        return decimal((DecimalType) column.type, index, (BigDecimal) value);
+      case DECIMAL_AS_STRING:
+        return out.appendString(value.toString());
+      case STRING:
+        return out.appendString((String) value);
+      case BINARY:
+        return binary(value);
+      case CONVERTED:
+        return convert(column, index, value, row);
+    }
+    throw new AssertionError(column.kind);
+  }
+
+  private long timestamp(long units, long unitsPerMillisecond, int nanosPerUnit) {
+    long millis = Math.floorDiv(units, unitsPerMillisecond);
+    int rest = (int) (units - millis * unitsPerMillisecond);
+    if (units < 0 && rest != 0 && !fractionsBefore1970) {
+      return refuse();
+    }
+    return out.appendTimestamp(millis, rest * nanosPerUnit);
+  }
+
+  private long zonedTimestamp(String text) {
+    long millis = UtcTimestamps.wholeSecondMillis(text);
+    int nanos = UtcTimestamps.nanoOfSecond(text);
+    if (millis == UtcTimestamps.REFUSED || nanos == UtcTimestamps.REFUSED) {
+      return refuse();
+    }
+    return out.appendTimestamp(millis + nanos / 1_000_000, nanos % 1_000_000);
+  }
+
+  private long decimal(DecimalType type, int index, BigDecimal value) {
+    if (value.getClass() != BigDecimal.class) {
+      return refuse(); // Stock goes through toString, which a subclass may override.
+    }
+    BigDecimal rounded = value.setScale(type.getScale(), RoundingMode.HALF_UP);
+    int digits = rounded.precision();
+    if (digits > type.getPrecision()) {
+      return out.markNull(index);
+    }
+    if (!DecimalData.isCompact(digits)) {
+      return out.appendWideDecimal(rounded.unscaledValue());
+    }
+    // Unlike unscaledValue(), this makes no BigInteger.
+    long unscaled = rounded.scaleByPowerOfTen(type.getScale()).longValue();
+    return DecimalData.isCompact(type.getPrecision()) ? unscaled : out.appendWideDecimal(unscaled);
+  }
+
+  private long binary(Object value) {
+    if (value instanceof byte[]) {
+      return out.appendBytes((byte[]) value);
+    }
+    ByteBuffer buffer = (ByteBuffer) value;
+    return reads.add(buffer, buffer.limit()) ? out.appendBytes(buffer) : refuse();
+  }
+
+  private long convert(Column column, int index, Object value, Struct row) throws Exception {
+    Schema schema = row.schema().fields().get(column.reader.index()).schema();
+    if (!isSafeToConvert(schema, value)) {
+      return refuse();
+    }
+    DeserializationRuntimeConverter converter = requireNonNull(column.converter);
+    Object result;
+    if (value instanceof ByteBuffer) {
+      ByteBuffer buffer = (ByteBuffer) value;
+      ByteBuffer view = buffer.duplicate().order(buffer.order());
+      result = converter.convert(view, schema);
+      if (!reads.add(buffer, view.position())) {
+        return refuse();
+      }
+    } else {
+      result = converter.convert(value, schema);
+    }
+    return result == null ? out.markNull(index) : converted.append(out, result, column.type);
+  }
+
+  /** Stock's inference must be sure to pass, and no buffer may be out of reach of a duplicate. */
+  private static boolean isSafeToConvert(Schema schema, Object value) {
+    if (value instanceof Struct) {
+      Struct struct = (Struct) value;
+      for (Field field : struct.schema().fields()) {
+        if (struct.get(field) instanceof ByteBuffer) {
+          return false;
+        }
+      }
+    }
+    return !ValueDependence.isZonedTimestamp(schema) || UtcTimestamps.isCanonical((String) value);
+  }
+
+  private long refuse() {
+    refused = true;
+    return 0;
+  }
+}
