@@ -16,6 +16,8 @@
 
   <modules>
     <module>core</module>
+    <module>mysql-adapter/src/it/official-classpath</module>
+    <module>mysql-adapter</module>
   </modules>
 
   <properties>
@@ -23,9 +25,17 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <cdc.version>3.5.0</cdc.version>
     <flink.version>1.20.1</flink.version>
     <slf4j.version>1.7.36</slf4j.version>
+    <junit.version>5.14.5</junit.version>
+    <assertj.version>3.27.7</assertj.version>
+    <jqwik.version>1.9.3</jqwik.version>
+    <!-- Where the official connector jars put their copies of other libraries. -->
+    <official.prefix>org.apache.flink.cdc.connectors.shaded</official.prefix>
+    <skipTests>false</skipTests>
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.schemacache</nullaway>
     <!-- Tests compare exception messages, which the JIT drops from hot throw sites by default. -->
@@ -37,7 +47,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -101,12 +111,12 @@
       <dependency>
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
-        <version>3.27.7</version>
+        <version>${assertj.version}</version>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
-        <version>1.9.3</version>
+        <version>${jqwik.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -197,7 +207,6 @@
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
           <configuration>
-            <failOnWarning>true</failOnWarning>
             <showWarnings>true</showWarnings>
             <compilerArgs>
               <arg>-Xlint:all,-classfile,-options,-path,-processing</arg>

@@ -8,6 +8,8 @@ import io.debezium.time.Timestamp;
 import org.apache.flink.cdc.common.data.DecimalData;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.types.DecimalType;
+import org.apache.flink.cdc.common.types.TimeType;
+import org.apache.flink.cdc.common.types.TimestampType;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 
@@ -58,9 +60,9 @@ public enum ColumnKind {
       case DATE:
         return when(schema, Schema.Type.INT32, DATE);
       case TIME_WITHOUT_TIME_ZONE:
-        return ofTime(schema);
+        return ofTime(schema, ((TimeType) type).getPrecision());
       case TIMESTAMP_WITHOUT_TIME_ZONE:
-        return ofTimestamp(schema);
+        return ofTimestamp(schema, ((TimestampType) type).getPrecision());
       case TIMESTAMP_WITH_LOCAL_TIME_ZONE:
         return ValueDependence.isZonedTimestamp(schema) ? ZONED_TIMESTAMP : CONVERTED;
       case DECIMAL:
@@ -84,24 +86,26 @@ public enum ColumnKind {
     }
   }
 
-  private static ColumnKind ofTime(Schema schema) {
-    if (MicroTime.SCHEMA_NAME.equals(schema.name())) {
+  // A layout may depend on the precision, and the self-check has seen stock's precisions only.
+
+  private static ColumnKind ofTime(Schema schema, int precision) {
+    if (precision == 6 && MicroTime.SCHEMA_NAME.equals(schema.name())) {
       return when(schema, Schema.Type.INT64, TIME_MICROS);
     }
-    if (NanoTime.SCHEMA_NAME.equals(schema.name())) {
+    if (precision == 9 && NanoTime.SCHEMA_NAME.equals(schema.name())) {
       return when(schema, Schema.Type.INT64, TIME_NANOS);
     }
-    return when(schema, Schema.Type.INT32, TIME_MILLIS);
+    return precision == 3 ? when(schema, Schema.Type.INT32, TIME_MILLIS) : CONVERTED;
   }
 
-  private static ColumnKind ofTimestamp(Schema schema) {
-    if (Timestamp.SCHEMA_NAME.equals(schema.name())) {
+  private static ColumnKind ofTimestamp(Schema schema, int precision) {
+    if (precision == 3 && Timestamp.SCHEMA_NAME.equals(schema.name())) {
       return when(schema, Schema.Type.INT64, TIMESTAMP_MILLIS);
     }
-    if (MicroTimestamp.SCHEMA_NAME.equals(schema.name())) {
+    if (precision == 6 && MicroTimestamp.SCHEMA_NAME.equals(schema.name())) {
       return when(schema, Schema.Type.INT64, TIMESTAMP_MICROS);
     }
-    if (NanoTimestamp.SCHEMA_NAME.equals(schema.name())) {
+    if (precision == 9 && NanoTimestamp.SCHEMA_NAME.equals(schema.name())) {
       return when(schema, Schema.Type.INT64, TIMESTAMP_NANOS);
     }
     return CONVERTED;

@@ -1,0 +1,128 @@
+package io.schemacache.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.schemacache.testkit.Buffers;
+import io.schemacache.testkit.Events;
+import io.schemacache.testkit.Stock;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.flink.api.common.functions.util.ListCollector;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
+import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
+import org.apache.flink.util.InstantiationUtil;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/**
+ * Compares a decorator with the bare deserializer: events, exceptions, and what is left of buffers.
+ */
+final class Differential {
+  enum Cache {
+    COLD,
+    WARM,
+    SIZE_ONE,
+    SERIALIZED,
+    VERIFYING
+  }
+
+  private record Outcome(List<String> events, String failure, String bufferPositions) {}
+
+  private final Function<DebeziumChangelogMode, DebeziumEventDeserializationSchema> bare;
+  private final Function<DebeziumEventDeserializationSchema, CachingDeserializer.Builder> decorate;
+
+  private Differential(
+      Function<DebeziumChangelogMode, DebeziumEventDeserializationSchema> bare,
+      Function<DebeziumEventDeserializationSchema, CachingDeserializer.Builder> decorate) {
+    this.bare = bare;
+    this.decorate = decorate;
+  }
+
+  static Differential ofStock() {
+    return new Differential(Stock::create, Stock::decorate);
+  }
+
+  static Differential of(Function<DebeziumChangelogMode, DebeziumEventDeserializationSchema> bare) {
+    return new Differential(bare, CachingDeserializer::builder);
+  }
+
+  Differential declaringThatInferenceIgnoresValues() {
+    return new Differential(
+        bare, delegate -> decorate.apply(delegate).inferenceIgnoresValues(true));
+  }
+
+  DeserializerStats check(SourceRecord... records) throws Exception {
+    return check(List.of(records));
+  }
+
+  /**
+   * Compares in every cache state, both changelog modes and both methods, and returns the
+   * statistics of one more pass with a new decorator. The records' buffers are rewound afterwards.
+   */
+  DeserializerStats check(List<SourceRecord> records) throws Exception {
+    for (Cache cache : Cache.values()) {
+      for (DebeziumChangelogMode mode : DebeziumChangelogMode.values()) {
+        run(records, cache, mode, false);
+        run(records, cache, mode, true);
+      }
+    }
+    return run(records, Cache.SERIALIZED, DebeziumChangelogMode.ALL, false);
+  }
+
+  DeserializerStats run(
+      List<SourceRecord> records, Cache cache, DebeziumChangelogMode mode, boolean collector)
+      throws Exception {
+    // Otherwise the oracle could run the converters of another test's subclass.
+    Stock.staticConverters().clear();
+    DebeziumEventDeserializationSchema oracle = bare.apply(mode);
+    CachingDeserializer.Builder builder = decorate.apply(bare.apply(mode));
+    CachingDeserializer cached =
+        switch (cache) {
+          case COLD, WARM -> builder.build();
+          case SIZE_ONE -> builder.maximumSize(1).build();
+          case SERIALIZED -> InstantiationUtil.clone(builder.build());
+          case VERIFYING -> builder.verifyEvery(2).build();
+        };
+    List<Buffers> all = records.stream().map(Buffers::new).toList();
+    for (int pass = cache == Cache.WARM ? 2 : 1; pass > 0; pass--) {
+      for (int i = 0; i < records.size(); i++) {
+        Buffers buffers = new Buffers(records.get(i));
+        Outcome expected = outcome(oracle, records.get(i), buffers, collector);
+        buffers.rewind();
+        Outcome actual =
+            outcome(
+                cache == Cache.COLD ? builder.build() : cached, records.get(i), buffers, collector);
+        assertThat(actual)
+            .as("record %s, %s, %s, collector %s", i, cache, mode, collector)
+            .isEqualTo(expected);
+      }
+      all.forEach(Buffers::rewind);
+    }
+    assertThat(cached.stats().mismatchCount()).isZero();
+    return cached.stats();
+  }
+
+  private static Outcome outcome(
+      DebeziumEventDeserializationSchema deserializer,
+      SourceRecord record,
+      Buffers buffers,
+      boolean collector) {
+    List<Event> events = new ArrayList<>();
+    Throwable thrown =
+        catchThrowable(
+            () -> {
+              if (collector) {
+                deserializer.deserialize(record, new ListCollector<>(events));
+              } else {
+                events.addAll(deserializer.deserialize(record));
+              }
+            });
+    return new Outcome(
+        Events.describe(events),
+        thrown == null ? "none" : thrown.getClass().getName() + ": " + thrown.getMessage(),
+        Arrays.toString(buffers.positions()));
+  }
+}

@@ -1,0 +1,131 @@
+package io.schemacache.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.debezium.time.ZonedTimestamp;
+import io.schemacache.internal.RowEncoder;
+import io.schemacache.internal.RowPlan;
+import io.schemacache.testkit.Events;
+import io.schemacache.testkit.StandInDeserializer;
+import io.schemacache.testkit.TestTable;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class VerificationTest {
+  private static final String TIME = "2024-01-01T00:00:00Z";
+  private final TestTable table =
+      TestTable.of(
+          "orders",
+          Schema.INT32_SCHEMA,
+          Schema.BYTES_SCHEMA,
+          Schema.STRING_SCHEMA,
+          ZonedTimestamp.schema());
+  private final StandInDeserializer bare = new StandInDeserializer();
+
+  @Test
+  void everyNthRecordIsComparedAndBlobsComeThroughIntact() throws Exception {
+    CachingDeserializer cached =
+        CachingDeserializer.builder(new StandInDeserializer()).verifyEvery(3).build();
+    for (int i = 0; i < 10; i++) {
+      assertSameAsStock(cached);
+    }
+    assertThat(cached.stats().verifiedCount()).isEqualTo(3);
+    assertThat(cached.stats().fastPathCount()).isEqualTo(10);
+    assertThat(cached.stats().mismatchCount()).isZero();
+  }
+
+  @Test
+  void verificationIsOffByDefault() throws Exception {
+    CachingDeserializer cached = CachingDeserializer.wrap(new StandInDeserializer());
+    assertSameAsStock(cached);
+    assertThat(cached.stats().verifiedCount()).isZero();
+  }
+
+  /** The row is 8 bytes of null bits, four slots, then 16, 16 and 8 variable bytes. */
+  @ParameterizedTest
+  @CsvSource({
+    "1, column c0",
+    "8, column c0",
+    "20, column c1",
+    "41, column c1",
+    "55, column c1",
+    "58, column c2",
+    "73, column c3",
+    "0, outside the columns"
+  })
+  void aFaultyEncoderIsCaughtAndLeftForGood(int corruptByte, String where) throws Exception {
+    CachingDeserializer cached =
+        withEncoder(
+            new RowEncoder(true) {
+              @Override
+              public BinaryRecordData encode(RowPlan plan, Struct row) throws Exception {
+                BinaryRecordData encoded = super.encode(plan, row);
+                encoded.getSegments()[0].getArray()[corruptByte] ^= 1;
+                return encoded;
+              }
+            });
+    RecordedMetrics metrics = new RecordedMetrics();
+    cached.registerMetrics(metrics);
+    assertThat(metrics.value("fastPathEnabled")).isOne();
+
+    List<String> log =
+        Logs.of(
+            () -> {
+              for (int i = 0; i < 3; i++) {
+                assertSameAsStock(cached);
+              }
+            });
+
+    assertThat(log)
+        .singleElement()
+        .asString()
+        .contains("ERROR", "table db.orders, " + where + ".")
+        .doesNotContain("secret");
+    assertThat(cached.stats().mismatchCount()).isOne();
+    assertThat(cached.stats().fastPathCount()).isZero();
+    assertThat(metrics.value("mismatchCount")).isOne();
+    assertThat(metrics.value("fastPathEnabled")).isZero();
+    assertThat(metrics.value("reason.verification_failed.handOverCount")).isEqualTo(3);
+  }
+
+  @Test
+  void aRowWhereStockThrowsIsADifference() throws Exception {
+    CachingDeserializer cached =
+        withEncoder(
+            new RowEncoder(true) {
+              @Override
+              public BinaryRecordData encode(RowPlan plan, Struct row) throws Exception {
+                return super.encode(plan, table.row(1, new byte[0], "", TIME));
+              }
+            });
+    cached.deserialize(table.insert(1, new byte[0], "", TIME));
+    assertThatThrownBy(() -> cached.deserialize(table.insert(1, new byte[0], "", "never")))
+        .isInstanceOf(DateTimeException.class);
+    assertThat(cached.stats().mismatchCount()).isOne();
+  }
+
+  private static CachingDeserializer withEncoder(RowEncoder encoder) {
+    StandInDeserializer delegate = new StandInDeserializer();
+    Settings settings = Settings.DEFAULTS.withVerifyEvery(1);
+    return new CachingDeserializer(
+        delegate, settings, new FastPath(delegate, settings, check -> encoder));
+  }
+
+  private void assertSameAsStock(CachingDeserializer cached) throws Exception {
+    Supplier<SourceRecord> record =
+        () -> table.insert(7, ByteBuffer.wrap("secret blob".getBytes(UTF_8)), "secret text", TIME);
+    assertThat(Events.describe(cached.deserialize(record.get())))
+        .isEqualTo(Events.describe(bare.deserialize(record.get())));
+  }
+}
