@@ -18,6 +18,7 @@
     <module>core</module>
     <module>mysql-adapter/src/it/official-classpath</module>
     <module>mysql-adapter</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -37,7 +38,7 @@
     <skipTests>false</skipTests>
     <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
-    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.schemacache</nullaway>
+    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.schemacache -XepOpt:NullAway:UnannotatedSubPackages=io.schemacache.testkit</nullaway>
     <!-- Tests compare exception messages, which the JIT drops from hot throw sites by default. -->
     <argLine>-Xmx2g -XX:-OmitStackTraceInFastThrow</argLine>
   </properties>
@@ -158,7 +159,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.6.2</version>
         </plugin>
         <plugin>
           <artifactId>maven-site-plugin</artifactId>

@@ -156,8 +156,6 @@
             <configuration>
               <shadedArtifactAttached>true</shadedArtifactAttached>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <!-- The tests are relocated too, to run beside the official connector. -->
-              <shadeTestJar>true</shadeTestJar>
               <filters>
                 <filter>
                   <artifact>com.github.ben-manes.caffeine:caffeine</artifact>
@@ -182,10 +180,6 @@
                   <pattern>org.apache.kafka</pattern>
                   <shadedPattern>${official.prefix}.org.apache.kafka</shadedPattern>
                 </relocation>
-                <relocation>
-                  <pattern>com.fasterxml</pattern>
-                  <shadedPattern>${official.prefix}.com.fasterxml</shadedPattern>
-                </relocation>
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
@@ -193,6 +187,45 @@
                   <file>${project.basedir}/src/shaded/NOTICE</file>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+          <!-- The tests are relocated too, to run beside the official connector. -->
+          <execution>
+            <id>shaded-tests</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <extraJars>
+                <extraJar>${project.build.directory}/${project.build.finalName}-tests.jar</extraJar>
+              </extraJars>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>shaded-tests</shadedClassifierName>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- The plugin takes extra jars only along with the main one, so that is taken and emptied. -->
+              <artifactSet>
+                <includes>
+                  <include>io.schemacache:schema-cache-mysql</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>io.schemacache:schema-cache-mysql</artifact>
+                  <excludes>
+                    <exclude>**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.kafka</pattern>
+                  <shadedPattern>${official.prefix}.org.apache.kafka</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml</pattern>
+                  <shadedPattern>${official.prefix}.com.fasterxml</shadedPattern>
+                </relocation>
+              </relocations>
             </configuration>
           </execution>
         </executions>
@@ -814,6 +847,37 @@
                   </artifactItems>
                   <stripVersion>true</stripVersion>
                   <outputDirectory>${project.build.directory}/guava31</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Builds and runs the consumer projects outside the checkout, against a repository of their own. -->
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>consumers</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>install</goal>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <skipInvocation>${skipTests}</skipInvocation>
+                  <pomIncludes>
+                    <pomInclude>consumer-*/pom.xml</pomInclude>
+                  </pomIncludes>
+                  <cloneProjectsTo>${java.io.tmpdir}/schema-cache-consumers</cloneProjectsTo>
+                  <cloneClean>true</cloneClean>
+                  <localRepositoryPath>${project.build.directory}/consumer-repository</localRepositoryPath>
+                  <settingsFile>src/it/settings.xml</settingsFile>
+                  <mergeUserSettings>true</mergeUserSettings>
+                  <goals>
+                    <goal>compile</goal>
+                    <goal>exec:exec</goal>
+                  </goals>
+                  <failIfNoProjects>true</failIfNoProjects>
+                  <streamLogsOnFailures>true</streamLogsOnFailures>
                 </configuration>
               </execution>
             </executions>

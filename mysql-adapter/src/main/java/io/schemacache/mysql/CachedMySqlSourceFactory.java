@@ -46,10 +46,11 @@ public final class CachedMySqlSourceFactory implements DataSourceFactory {
 
   @Override
   public DataSource createDataSource(Context context) {
-    YamlOptions options = new YamlOptions(context.getFactoryConfiguration());
+    // The jars come first: the plain one, alone in a lib folder, cannot even read the options.
     DataSourceFactory factory =
         stockFactory(context.getClassLoader()).orElseThrow(JarCheck::missingConnector);
     JarCheck.requireMatchingConnector();
+    YamlOptions options = new YamlOptions(context.getFactoryConfiguration());
     DataSource stock =
         factory.createDataSource(
             Forwarding.allBut(

@@ -1,5 +1,7 @@
 package io.schemacache.testkit;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.flink.cdc.common.data.RecordData;
@@ -16,7 +18,20 @@ public final class Events {
     return events.stream().map(Events::describe).toList();
   }
 
-  public static String describe(Event event) {
+  /**
+   * Sorts the events up to the snapshot's last row, since each job emits a chunk in its own order.
+   */
+  public static List<String> describe(List<? extends Event> events, int snapshotRows) {
+    int end = 0;
+    for (int rows = 0; rows < snapshotRows; end++) {
+      rows += events.get(end) instanceof DataChangeEvent ? 1 : 0;
+    }
+    List<String> described = new ArrayList<>(describe(events));
+    Collections.sort(described.subList(0, end));
+    return described;
+  }
+
+  private static String describe(Event event) {
     if (event instanceof DataChangeEvent change) {
       return change.op()
           + " "

@@ -1,0 +1,100 @@
+package io.schemacache.benchmarks;
+
+import io.debezium.time.Date;
+import io.debezium.time.Timestamp;
+import io.debezium.time.ZonedTimestamp;
+import io.schemacache.testkit.TestTable;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.data.Decimal;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+
+/** The columns of the benchmark tables: as SQL, as Debezium describes them, and their values. */
+enum ColumnType {
+  BIGINT("BIGINT", "FLOOR(RAND(id) * 1e12)"),
+  INT("INT", "FLOOR(RAND(id) * 1e6)"),
+  TINYINT("TINYINT", "id % 100"),
+  DOUBLE("DOUBLE", "RAND(id)"),
+  DECIMAL("DECIMAL(12,2)", "RAND(id) * 1e6"),
+  UNSIGNED("BIGINT UNSIGNED", "FLOOR(RAND(id) * 1e15)"),
+  DATE("DATE", "'2024-01-01' + INTERVAL id DAY"),
+  DATETIME("DATETIME(3)", "'2024-01-01 00:00:00.123' + INTERVAL id MINUTE"),
+  TIMESTAMP("TIMESTAMP(3) NULL", "'2024-01-01 00:00:00.123' + INTERVAL id MINUTE"),
+  CODE("VARCHAR(16)", "LEFT(MD5(id), 2 + id % 11)"),
+  NAME("VARCHAR(64)", "LEFT(SHA1(id), 8 + id % 33)"),
+  PROSE("TEXT", "REPEAT('订单 ok 😀', 3 + id % 30)");
+
+  private static final List<ColumnType> MIX =
+      List.of(
+          BIGINT, NAME, INT, DECIMAL, CODE, DATETIME, TINYINT, TIMESTAMP, NAME, DOUBLE, UNSIGNED,
+          NAME, INT, DECIMAL, CODE, DATETIME, TINYINT, TIMESTAMP, CODE, DATE);
+  private static final List<String> WORDS =
+      List.of("order ", "shipped ", "订单", "已经发货，", "谢谢", "😀", "👍 ", "café ");
+
+  final String sqlType;
+  final String sqlValue;
+
+  ColumnType(String sqlType, String sqlValue) {
+    this.sqlType = sqlType;
+    this.sqlValue = sqlValue;
+  }
+
+  /**
+   * Returns the columns of an order-like table: 30% text, 10% TIMESTAMP, the rest numbers and
+   * dates.
+   */
+  static List<ColumnType> mixed(int width) {
+    return IntStream.range(0, width).mapToObj(i -> MIX.get(i % MIX.size())).toList();
+  }
+
+  /** Returns a new instance, as Debezium makes one per column. */
+  Schema schema() {
+    SchemaBuilder builder =
+        switch (this) {
+          case BIGINT -> SchemaBuilder.int64();
+          case INT -> SchemaBuilder.int32();
+          case TINYINT -> SchemaBuilder.int16();
+          case DOUBLE -> SchemaBuilder.float64();
+          case DECIMAL -> TestTable.decimal(12, 2);
+          case UNSIGNED -> Decimal.builder(0);
+          case DATE -> Date.builder();
+          case DATETIME -> Timestamp.builder();
+          case TIMESTAMP -> ZonedTimestamp.builder();
+          case CODE, NAME, PROSE -> SchemaBuilder.string();
+        };
+    return builder.optional().build();
+  }
+
+  Object value(Random random) {
+    long millis = random.nextLong(1_500_000_000_000L, 1_800_000_000_000L);
+    return switch (this) {
+      case BIGINT -> random.nextLong(1_000_000_000_000L);
+      case INT -> random.nextInt(1_000_000);
+      case TINYINT -> (short) random.nextInt(100);
+      case DOUBLE -> random.nextDouble();
+      case DECIMAL -> BigDecimal.valueOf(random.nextInt(100_000_000), 2);
+      case UNSIGNED -> BigDecimal.valueOf(random.nextLong(1_000_000_000_000_000L));
+      case DATE -> (int) (millis / 86_400_000);
+      case DATETIME -> millis;
+      case TIMESTAMP ->
+          ZonedTimestamp.FORMATTER.format(Instant.ofEpochMilli(millis).atOffset(ZoneOffset.UTC));
+      case CODE -> letters(random, random.nextInt(2, 13));
+      case NAME -> letters(random, random.nextInt(8, 41));
+      case PROSE ->
+          random
+              .ints(random.nextInt(5, 60), 0, WORDS.size())
+              .mapToObj(WORDS::get)
+              .collect(Collectors.joining());
+    };
+  }
+
+  private static String letters(Random random, int length) {
+    return new String(random.ints(length, 'a', 'z' + 1).toArray(), 0, length);
+  }
+}

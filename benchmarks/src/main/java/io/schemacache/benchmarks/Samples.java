@@ -1,0 +1,28 @@
+package io.schemacache.benchmarks;
+
+import java.util.List;
+
+/** Repeated measurements of one figure. */
+final class Samples {
+  private final double[] sorted;
+
+  private Samples(double[] sorted) {
+    this.sorted = sorted;
+  }
+
+  static <T> Samples of(List<T> runs, java.util.function.ToDoubleFunction<T> figure) {
+    return new Samples(runs.stream().mapToDouble(figure).sorted().toArray());
+  }
+
+  double median() {
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+
+  double min() {
+    return sorted[0];
+  }
+
+  double max() {
+    return sorted[sorted.length - 1];
+  }
+}

@@ -1,0 +1,162 @@
+package io.schemacache.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.schemacache.mysql.YamlRig.Pipeline;
+import io.schemacache.testkit.Cluster.Job;
+import io.schemacache.testkit.Events;
+import io.schemacache.testkit.MySqlServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What an operator meets: switching over and back, failures, and mistakes at submission. */
+class YamlOperationsIT {
+  @TempDir static Path folder;
+  private static YamlRig rig;
+
+  @BeforeAll
+  static void start() throws Exception {
+    rig = new YamlRig(folder);
+    rig.mysql.execute(Sql.database("fixed", 3));
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    if (rig != null) {
+      rig.close();
+    }
+  }
+
+  @Test
+  void aSavepointRestoresWithTheOtherSourceAndBack() throws Exception {
+    rig.mysql.execute(Sql.database("moved", 10));
+    Pipeline stock = rig.pipeline("mysql", "moved");
+    Pipeline moving = rig.pipeline("mysql", "moved");
+    try (Job uninterrupted = stock.start()) {
+      stock.awaitChanges(uninterrupted, 10);
+      String savepoint;
+      try (Job first = moving.start()) {
+        moving.awaitChanges(first, 10);
+        rig.mysql.execute(Sql.insert("moved", 11, 20));
+        moving.awaitChanges(first, 20);
+        savepoint = first.stopWithSavepoint(folder);
+      }
+      rig.mysql.execute("UPDATE moved.t SET n = 0");
+      try (Job second = moving.type("mysql-cached").start("--from-savepoint", savepoint)) {
+        moving.awaitChanges(second, 40);
+        assertThat(second.total("fastPathCount")).isEqualTo(20);
+        savepoint = second.stopWithSavepoint(folder);
+      }
+      rig.mysql.execute("DELETE FROM moved.t WHERE id <= 5");
+      try (Job third = moving.type("mysql").start("--from-savepoint", savepoint)) {
+        moving.awaitChanges(third, 45);
+      }
+      stock.awaitChanges(uninterrupted, 45);
+    }
+    assertThat(Events.describe(moving.recording.changes(), 10))
+        .hasSize(45)
+        .isEqualTo(Events.describe(stock.recording.changes(), 10));
+  }
+
+  @Test
+  void aTaskFailureRecoversFromACheckpoint() throws Exception {
+    rig.mysql.execute(Sql.database("failing", 10));
+    Pipeline stock = rig.pipeline("mysql", "failing");
+    Pipeline cached = rig.pipeline("mysql-cached", "failing").restartable();
+    try (Job stockJob = stock.start();
+        Job cachedJob = cached.start()) {
+      stock.awaitChanges(stockJob, 10);
+      cached.awaitChanges(cachedJob, 10);
+      rig.mysql.execute(Sql.insert("failing", 11, 20));
+      cached.awaitChanges(cachedJob, 20);
+      cachedJob.checkpoint();
+      cached.recording.failAfter(90);
+      rig.mysql.execute(Sql.insert("failing", 21, 200));
+      stock.awaitChanges(stockJob, 200);
+      cached.awaitChanges(cachedJob, 200);
+
+      assertThat(cached.recording.failures()).isOne();
+      assertThat(cachedJob.total("fastPathCount"))
+          .as("served by the restarted task")
+          .isBetween(90L, 180L);
+      assertThat(cachedJob.total("handOverCount")).isZero();
+    }
+    assertThat(Events.describe(cached.recording.changes(), 10))
+        .hasSize(200)
+        .isEqualTo(Events.describe(stock.recording.changes(), 10));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "schema-cache.verify-every: 1, fast path is on, 1, 3",
+    "schema-cache.enabled: false, fast path is off, 0, 0"
+  })
+  void oneLogLineAndTheMetricsShowTheSettings(
+      String option, String line, long enabled, long verified) throws Exception {
+    Pipeline pipeline =
+        rig.pipeline("mysql-cached", "fixed").edit("schema-cache.verify-every: 10000", option);
+    List<String> log =
+        Logs.of(
+            () -> {
+              try (Job job = pipeline.start()) {
+                pipeline.awaitChanges(job, 3);
+                assertThat(job.metric("fastPathEnabled")).containsExactly(enabled);
+                assertThat(job.metric("numCachedTables")).containsExactly(enabled);
+                assertThat(job.metric("verifiedCount")).containsExactly(verified);
+              }
+            });
+    assertThat(log).singleElement().asString().contains(line).doesNotContain(MySqlServer.PASSWORD);
+  }
+
+  @Test
+  void aForgottenJarFlagIsNamed() {
+    assertThatThrownBy(() -> rig.pipeline("mysql-cached", "fixed").withoutJarFlag().start())
+        .hasStackTraceContaining(
+            "Submit the pipeline with --jar <path>/flink-cdc-pipeline-connector-mysql-<version>.jar");
+  }
+
+  @Test
+  void thePlainJarIsRefusedInFavourOfTheShadedOne() {
+    assertThatThrownBy(
+            () ->
+                rig.pipeline("mysql-cached", "fixed").lib(YamlRig.PLAIN, YamlRig.OFFICIAL).start())
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("Use schema-cache-mysql-<version>-shaded.jar");
+  }
+
+  @Test
+  void aMissingConnectorIsNamed() {
+    assertThatThrownBy(() -> rig.pipeline("mysql-cached", "fixed").lib(YamlRig.SHADED).start())
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("flink-cdc-pipeline-connector-mysql-<version>.jar");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "schema-cache.maximum-sise: 5, schema-cache.maximum-sise",
+    "schema-cache.maximum-size: many, schema-cache.maximum-size",
+    "hostnam: x, hostnam"
+  })
+  void aBadOptionIsRefusedAtSubmission(String option, String name) {
+    assertThatThrownBy(() -> rig.pipeline("mysql-cached", "fixed").option(option).start())
+        .hasMessageContaining(name);
+  }
+
+  @Test
+  void evenTheWrongJarLeavesAStockJobAlone() throws Exception {
+    Pipeline pipeline =
+        rig.pipeline("mysql", "fixed").lib(YamlRig.PLAIN, YamlRig.OFFICIAL).withoutJarFlag();
+    try (Job job = pipeline.start()) {
+      pipeline.awaitChanges(job, 3);
+      assertThat(job.metric("fastPathEnabled")).isEmpty();
+    }
+  }
+}

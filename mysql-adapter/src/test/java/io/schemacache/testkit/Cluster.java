@@ -1,0 +1,135 @@
+package io.schemacache.testkit;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.util.ExceptionUtils;
+
+/** A Flink MiniCluster on loopback, which takes jobs over REST as a session cluster does. */
+public final class Cluster implements AutoCloseable {
+  /** Submits one job, by any means. */
+  public interface Submission {
+    void run() throws Exception;
+  }
+
+  private final MiniCluster cluster;
+  private final Map<String, String> settings = new HashMap<>();
+
+  public Cluster(Map<String, String> overrides) throws Exception {
+    for (String key :
+        List.of(
+            "rest.address",
+            "rest.bind-address",
+            "jobmanager.bind-host",
+            "jobmanager.rpc.address",
+            "taskmanager.bind-host",
+            "taskmanager.host")) {
+      settings.put(key, "127.0.0.1");
+    }
+    settings.put("rest.bind-port", "0");
+    settings.put("metrics.reporter.test.factory.class", JobMetrics.class.getName());
+    settings.put("execution.checkpointing.interval", "200 ms");
+    settings.put("restart-strategy.type", "none");
+    settings.putAll(overrides);
+    cluster =
+        new MiniCluster(
+            new MiniClusterConfiguration.Builder()
+                .setConfiguration(Configuration.fromMap(settings))
+                .setNumSlotsPerTaskManager(8)
+                .build());
+    cluster.start();
+    settings.put("rest.port", Integer.toString(cluster.getRestAddress().get().getPort()));
+    settings.put("execution.target", "remote");
+  }
+
+  /** Returns the Flink configuration with which a client reaches this cluster. */
+  public Map<String, String> clientSettings() {
+    return new HashMap<>(settings);
+  }
+
+  public Job submit(Submission submission) throws Exception {
+    Set<JobID> known = jobIds();
+    submission.run();
+    return new Job(jobIds().stream().filter(id -> !known.contains(id)).findFirst().orElseThrow());
+  }
+
+  private Set<JobID> jobIds() throws Exception {
+    return cluster.listJobs().get().stream().map(job -> job.getJobId()).collect(Collectors.toSet());
+  }
+
+  @Override
+  public void close() {
+    cluster.closeAsync().join();
+  }
+
+  /** A submitted job. Closing cancels it. */
+  public final class Job implements AutoCloseable {
+    private final JobID id;
+
+    private Job(JobID id) {
+      this.id = id;
+    }
+
+    /** Returns a {@code schemaCache} metric, per subtask. */
+    public List<Long> metric(String name) {
+      return JobMetrics.values(id.toString(), name);
+    }
+
+    public long total(String name) {
+      return metric(name).stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** Waits for a condition, and throws the job's failure if it ends first. */
+    public void await(String what, Callable<Boolean> condition) throws Exception {
+      Await.until(
+          what,
+          () -> {
+            if (status().isGloballyTerminalState()) {
+              throw new AssertionError(
+                  "The job ended while waiting for "
+                      + what
+                      + ": "
+                      + cluster
+                          .requestJobResult(id)
+                          .get()
+                          .getSerializedThrowable()
+                          .map(ExceptionUtils::stringifyException)
+                          .orElse("no failure"));
+            }
+            return condition.call();
+          });
+    }
+
+    public void checkpoint() throws Exception {
+      cluster.triggerCheckpoint(id).get();
+    }
+
+    public String stopWithSavepoint(Path folder) throws Exception {
+      return cluster
+          .stopWithSavepoint(id, folder.toUri().toString(), false, SavepointFormatType.CANONICAL)
+          .get();
+    }
+
+    private JobStatus status() {
+      return cluster.getJobStatus(id).join();
+    }
+
+    @Override
+    public void close() {
+      if (!status().isGloballyTerminalState()) {
+        cluster.cancelJob(id).join();
+      }
+      cluster.requestJobResult(id).join();
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package io.schemacache.testkit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.Metric;
+import org.apache.flink.metrics.MetricConfig;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.reporter.MetricReporter;
+import org.apache.flink.metrics.reporter.MetricReporterFactory;
+
+/** A Flink metric reporter that lets tests read the {@code schemaCache} metrics of running jobs. */
+public final class JobMetrics implements MetricReporter, MetricReporterFactory {
+  private record Registration(String jobId, String identifier) {}
+
+  private static final Map<Metric, Registration> METRICS = new ConcurrentHashMap<>();
+
+  /** Returns one value per subtask. */
+  static List<Long> values(String jobId, String name) {
+    List<Long> values = new ArrayList<>();
+    METRICS.forEach(
+        (metric, registration) -> {
+          if (jobId.equals(registration.jobId())
+              && registration.identifier().endsWith(".schemaCache." + name)) {
+            values.add(
+                metric instanceof Counter counter
+                    ? counter.getCount()
+                    : ((Number) ((Gauge<?>) metric).getValue()).longValue());
+          }
+        });
+    return values;
+  }
+
+  @Override
+  public MetricReporter createMetricReporter(Properties properties) {
+    return this;
+  }
+
+  @Override
+  public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
+    METRICS.put(
+        metric,
+        new Registration(group.getAllVariables().get("<job_id>"), group.getMetricIdentifier(name)));
+  }
+
+  @Override
+  public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {
+    METRICS.remove(metric);
+  }
+
+  @Override
+  public void open(MetricConfig config) {}
+
+  @Override
+  public void close() {}
+}
