@@ -2,6 +2,7 @@ package io.schemacache.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.mysql.Sql.Step;
 import io.schemacache.testkit.Cluster;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
@@ -96,22 +97,23 @@ class DataStreamIT {
         new StandInDeserializer(),
         new StandInDeserializer(),
         10,
-        "USE shop; UPDATE t SET n = 0; ALTER TABLE t MODIFY n BIGINT; UPDATE t SET n = 5000000000; DELETE FROM t",
         40,
-        40);
+        new Step("UPDATE shop.t SET n = 0", 10),
+        new Step(
+            "USE shop; ALTER TABLE t MODIFY n BIGINT; UPDATE t SET n = 5000000000; DELETE FROM t",
+            20));
   }
 
   @Test
   void aConfiguredDecoratorIsKeptAndServesEveryColumnType() throws Exception {
-    mysql.execute(Sql.capture("setup.sql"));
+    mysql.execute(Sql.captureSetup());
     compare(
         "cap",
         new Custom(),
         CachingDeserializer.builder(new Custom()).inferenceIgnoresValues(true).build(),
         Sql.CAPTURE_SNAPSHOT,
-        Sql.capture("changes.sql"),
-        Sql.CAPTURE_TOTAL,
-        Sql.CAPTURE_TOTAL);
+        23,
+        Sql.captureChanges());
   }
 
   @Test
@@ -119,7 +121,14 @@ class DataStreamIT {
     mysql.execute(Sql.database("other", 2));
     List<String> log =
         Logs.of(
-            () -> compare("other", new Foreign(), new Foreign(), 2, "DELETE FROM other.t", 4, 0));
+            () ->
+                compare(
+                    "other",
+                    new Foreign(),
+                    new Foreign(),
+                    2,
+                    0,
+                    new Step("DELETE FROM other.t", 2)));
     assertThat(log).singleElement().asString().contains("WARN", "runs as stock", "Foreign");
   }
 
@@ -128,9 +137,8 @@ class DataStreamIT {
       DebeziumDeserializationSchema<Event> bare,
       DebeziumDeserializationSchema<Event> toWrap,
       int snapshotRows,
-      String sql,
-      int total,
-      long fastPath)
+      long fastPath,
+      Step... steps)
       throws Exception {
     Recording stock = Recording.create();
     Recording cached = Recording.create();
@@ -138,11 +146,15 @@ class DataStreamIT {
         Job cachedJob = submit(CachingSource.wrap(source(database, toWrap)), cached)) {
       stockJob.await("the snapshot", () -> stock.changes().size() >= snapshotRows);
       cachedJob.await("the snapshot", () -> cached.changes().size() >= snapshotRows);
-      mysql.execute(sql);
-      stockJob.await("the binlog", () -> stock.changes().size() >= total);
-      cachedJob.await("the binlog", () -> cached.changes().size() >= total);
+      for (Step step : steps) {
+        int total = stock.changes().size() + step.changes();
+        mysql.execute(step.sql());
+        stockJob.await("the binlog", () -> stock.changes().size() >= total);
+        cachedJob.await("the binlog", () -> cached.changes().size() >= total);
+      }
 
-      assertThat(Events.describe(cached.events())).isEqualTo(Events.describe(stock.events()));
+      assertThat(Events.describe(cached.events(), snapshotRows))
+          .isEqualTo(Events.describe(stock.events(), snapshotRows));
       assertThat(cachedJob.metric("fastPathCount")).containsExactly(fastPath);
       assertThat(cachedJob.metric("fastPathEnabled")).containsExactly(Math.min(1, fastPath));
     }

@@ -9,15 +9,30 @@ import java.util.stream.IntStream;
 /** Statements that the pipeline tests share. */
 final class Sql {
   /**
-   * The rows of {@code setup.sql}, and the changes of {@code changes.sql}, with the last marker.
+   * Statements, and the number of data changes that they make. A test's first step must hold no
+   * DDL: the connector reads a table's shape when it turns to the binlog, and would see the later
+   * one.
    */
-  static final int CAPTURE_SNAPSHOT = 5;
+  record Step(String sql, int changes) {}
 
-  static final int CAPTURE_TOTAL = 23;
+  static final int CAPTURE_SNAPSHOT = 5;
 
   private Sql() {}
 
-  static String capture(String file) throws IOException {
+  static String captureSetup() throws IOException {
+    return capture("setup.sql");
+  }
+
+  static Step[] captureChanges() throws IOException {
+    String sql = capture("changes.sql");
+    int firstDdl = sql.indexOf("ALTER TABLE");
+    String session = sql.substring(0, sql.indexOf("-- typical"));
+    return new Step[] {
+      new Step(sql.substring(0, firstDdl), 15), new Step(session + sql.substring(firstDdl), 3)
+    };
+  }
+
+  private static String capture(String file) throws IOException {
     return Files.readString(Path.of("src/test/resources/capture", file));
   }
 

@@ -2,6 +2,7 @@ package io.schemacache.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.mysql.Sql.Step;
 import io.schemacache.mysql.YamlRig.Pipeline;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
@@ -23,8 +24,6 @@ import org.junit.jupiter.api.io.TempDir;
 class YamlEventsIT {
   @TempDir static Path folder;
   private static YamlRig rig;
-
-  private record Step(String sql, int changes) {}
 
   private record Result(
       List<DataChangeEvent> changes,
@@ -50,14 +49,8 @@ class YamlEventsIT {
 
   @Test
   void everyColumnType() throws Exception {
-    rig.mysql.execute(Sql.capture("setup.sql"));
-    Result result =
-        compare(
-            rig,
-            "cap",
-            pipeline -> {},
-            Sql.CAPTURE_SNAPSHOT,
-            new Step(Sql.capture("changes.sql"), Sql.CAPTURE_TOTAL - Sql.CAPTURE_SNAPSHOT));
+    rig.mysql.execute(Sql.captureSetup());
+    Result result = compare(rig, "cap", pipeline -> {}, Sql.CAPTURE_SNAPSHOT, Sql.captureChanges());
     assertThat(result.invalidations()).isEqualTo(2);
   }
 
@@ -89,6 +82,7 @@ class YamlEventsIT {
             "ddl",
             pipeline -> {},
             1,
+            new Step("UPDATE ddl.t SET n = 2", 1),
             new Step(
                 """
             USE ddl;
@@ -149,8 +143,9 @@ class YamlEventsIT {
               "cases",
               pipeline -> pipeline.option("schema-cache.case-insensitive-table-ids: true"),
               1,
+              new Step("UPDATE cases.T SET n = 2", 1),
               new Step(
-                  "USE cases; CREATE TABLE IF NOT EXISTS T (id INT PRIMARY KEY, n INT); UPDATE T SET n = 2",
+                  "USE cases; DROP TABLE t; CREATE TABLE T (id INT PRIMARY KEY, n INT); INSERT INTO T VALUES (1, 2)",
                   1),
               new Step("USE cases; ALTER TABLE T MODIFY n BIGINT; UPDATE T SET n = 5000000000", 1));
       assertThat(result.invalidations()).isEqualTo(2);
