@@ -28,6 +28,7 @@ enum ColumnType {
   TIMESTAMP("TIMESTAMP(3) NULL", "'2024-01-01 00:00:00.123' + INTERVAL id MINUTE"),
   CODE("VARCHAR(16)", "LEFT(MD5(id), 2 + id % 11)"),
   NAME("VARCHAR(64)", "LEFT(SHA1(id), 8 + id % 33)"),
+  JSON("JSON", "JSON_ARRAY(REPEAT(MD5(id), 32))"),
   PROSE("TEXT", "REPEAT('订单 ok 😀', 3 + id % 30)");
 
   private static final List<ColumnType> MIX =
@@ -66,7 +67,7 @@ enum ColumnType {
           case DATE -> Date.builder();
           case DATETIME -> Timestamp.builder();
           case TIMESTAMP -> ZonedTimestamp.builder();
-          case CODE, NAME, PROSE -> SchemaBuilder.string();
+          case CODE, NAME, JSON, PROSE -> SchemaBuilder.string();
         };
     return builder.optional().build();
   }
@@ -86,6 +87,7 @@ enum ColumnType {
           ZonedTimestamp.FORMATTER.format(Instant.ofEpochMilli(millis).atOffset(ZoneOffset.UTC));
       case CODE -> letters(random, random.nextInt(2, 13));
       case NAME -> letters(random, random.nextInt(8, 41));
+      case JSON -> "[\"" + letters(random, random.nextInt(500, 1500)) + "\"]";
       case PROSE ->
           random
               .ints(random.nextInt(5, 60), 0, WORDS.size())

@@ -3,13 +3,16 @@ package io.schemacache.benchmarks;
 import io.schemacache.mysql.CachingDeserializer;
 import io.schemacache.mysql.DeserializerStats;
 import io.schemacache.testkit.Events;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
@@ -32,39 +35,56 @@ public class DeserializerBenchmark {
     FLOOR
   }
 
-  // JMH varies the parameter that sorts last fastest, which keeps a scenario's contenders together.
   @Param public Scenario scenario;
-  @Param public Contender who;
 
+  /** One contender, or several joined by {@code +}, which then take turns by the iteration. */
+  @Param({"STOCK", "TYPE_ONLY", "CACHED", "FLOOR"})
+  public String who;
+
+  private final List<DebeziumEventDeserializationSchema> deserializers = new ArrayList<>();
+  private final List<Replay> replays = new ArrayList<>();
+  private int turn;
   private Replay replay;
   private DebeziumEventDeserializationSchema deserializer;
 
-  /** Builds the stream, and checks that the contender gives stock's events. */
+  /** Builds the stream, and checks that each contender but the floor gives stock's events. */
   @Setup
   public void setUp() throws Exception {
-    replay = new Replay(scenario.records());
+    List<SourceRecord> records = scenario.records();
+    Replay checked = new Replay(records);
     DebeziumEventDeserializationSchema stock = scenario.deserializer(scenario.inference());
-    List<Event> expected = replay.loop(stock);
-    deserializer =
-        switch (who) {
-          case STOCK -> stock;
-          case TYPE_ONLY -> scenario.deserializer(new TypeOnlyCache(scenario.inference()));
-          case CACHED ->
-              CachingDeserializer.builder(stock)
-                  .inferenceIgnoresValues(scenario == Scenario.CAPTURE)
-                  .build();
-          case FLOOR -> new Floor(expected.stream().map(DataChangeEvent.class::cast).toList());
-        };
-    if (who != Contender.FLOOR
-        && !Events.describe(replay.loop(deserializer)).equals(Events.describe(expected))) {
-      throw new IllegalStateException(who + " differs from stock in " + scenario);
+    List<Event> expected = checked.loop(stock);
+    for (String name : who.split("[+]", -1)) {
+      DebeziumEventDeserializationSchema contender =
+          switch (Contender.valueOf(name)) {
+            case STOCK -> stock;
+            case TYPE_ONLY -> scenario.deserializer(new TypeOnlyCache(scenario.inference()));
+            case CACHED ->
+                CachingDeserializer.builder(stock)
+                    .inferenceIgnoresValues(scenario == Scenario.CAPTURE)
+                    .build();
+            case FLOOR -> new Floor(expected.stream().map(DataChangeEvent.class::cast).toList());
+          };
+      if (!(contender instanceof Floor)
+          && !Events.describe(checked.loop(contender)).equals(Events.describe(expected))) {
+        throw new IllegalStateException(name + " differs from stock in " + scenario);
+      }
+      deserializers.add(contender);
+      replays.add(checked.copy());
     }
     // Compacts the records, so that their layout does not depend on when the first collection came.
     System.gc();
   }
 
+  @Setup(Level.Iteration)
+  public void nextTurn() {
+    deserializer = deserializers.get(turn);
+    replay = replays.get(turn);
+    turn = (turn + 1) % deserializers.size();
+  }
+
   /** Checks that the decorator took the path that the scenario claims to measure. */
-  @TearDown
+  @TearDown(Level.Iteration)
   public void checkPath() {
     if (deserializer instanceof CachingDeserializer cached) {
       DeserializerStats stats = cached.stats();

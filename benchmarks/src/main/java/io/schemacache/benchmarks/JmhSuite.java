@@ -1,41 +1,66 @@
 package io.schemacache.benchmarks;
 
+import static io.schemacache.benchmarks.DeserializerBenchmark.Contender.CACHED;
+import static io.schemacache.benchmarks.DeserializerBenchmark.Contender.FLOOR;
+import static io.schemacache.benchmarks.DeserializerBenchmark.Contender.STOCK;
+import static io.schemacache.benchmarks.DeserializerBenchmark.Contender.TYPE_ONLY;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.benchmarks.DeserializerBenchmark.Contender;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.openjdk.jmh.profile.GCProfiler;
-import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.results.BenchmarkResult;
+import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Runs {@link DeserializerBenchmark}, and prints the tables of the performance page. */
+/**
+ * Runs {@link DeserializerBenchmark}, and prints the tables of the performance page.
+ *
+ * <p>A shared machine changes speed every few seconds. So the contenders take turns within each
+ * fork, in short iterations, and every ratio is taken within one cycle of turns.
+ */
 public final class JmhSuite {
+  private static final int TURN_MILLIS = 100;
+
   private enum Effort {
-    FULL(3, 3, 3, 1000),
-    QUICK(1, 3, 2, 400),
-    SMOKE(1, 0, 1, 50);
+    FULL(3, 12, 15),
+    QUICK(1, 10, 8),
+    SMOKE(1, 0, 1);
 
-    final int rounds;
-    final int warmUps;
-    final int iterations;
-    final int millis;
+    final int forks;
+    final int warmUpCycles;
+    final int cycles;
 
-    Effort(int rounds, int warmUps, int iterations, int millis) {
-      this.rounds = rounds;
-      this.warmUps = warmUps;
-      this.iterations = iterations;
-      this.millis = millis;
+    Effort(int forks, int warmUpCycles, int cycles) {
+      this.forks = forks;
+      this.warmUpCycles = warmUpCycles;
+      this.cycles = cycles;
+    }
+  }
+
+  /** One iteration of each contender. */
+  private record Cycle(Map<Contender, IterationResult> turns) {
+    double micros(Contender who) {
+      return requireNonNull(turns.get(who)).getPrimaryResult().getScore();
+    }
+
+    double bytes(Contender who) {
+      return requireNonNull(
+              requireNonNull(turns.get(who)).getSecondaryResults().get("gc.alloc.rate.norm"))
+          .getScore();
     }
   }
 
@@ -50,7 +75,7 @@ public final class JmhSuite {
     StringBuilder times =
         new StringBuilder(
             """
-        | Scenario | Stock, µs | Type only, µs | Cached, µs | Floor, µs | Speed-up | Range | Over type only |
+        | Scenario | Stock, µs | Type only, µs | Cached, µs | Floor, µs | Speed-up | Middle half | Over type only |
         |---|--:|--:|--:|--:|--:|--:|--:|
         """);
     StringBuilder bytes =
@@ -60,87 +85,76 @@ public final class JmhSuite {
         |---|--:|--:|--:|--:|--:|
         """);
     for (Scenario scenario : scenarios) {
-      // The contenders take turns, so that a slow minute of the machine hits them all.
-      List<Map<Contender, RunResult>> rounds = new ArrayList<>();
-      for (int round = 1; round <= effort.rounds; round++) {
-        System.out.printf(
-            "%s (%d of %d), round %d of %d%n",
-            scenario, scenarios.indexOf(scenario) + 1, scenarios.size(), round, effort.rounds);
-        rounds.add(round(scenario, effort));
-      }
-      times.append(timeRow(scenario, rounds));
-      bytes.append(allocationRow(scenario, rounds));
+      System.out.printf(
+          "%s (%d of %d)%n", scenario, scenarios.indexOf(scenario) + 1, scenarios.size());
+      List<Cycle> cycles = measure(scenario, effort);
+      times.append(timeRow(scenario, cycles));
+      bytes.append(allocationRow(scenario, cycles));
     }
     System.out.printf("%n%s%n%s", times, bytes);
   }
 
-  private static Map<Contender, RunResult> round(Scenario scenario, Effort effort)
-      throws RunnerException {
-    ChainedOptionsBuilder options =
+  private static List<Cycle> measure(Scenario scenario, Effort effort) throws RunnerException {
+    List<Contender> contenders = List.of(Contender.values());
+    Options options =
         new OptionsBuilder()
             .include(DeserializerBenchmark.class.getName())
             .param("scenario", scenario.name())
-            .forks(1)
+            .param("who", contenders.stream().map(Contender::name).collect(Collectors.joining("+")))
+            .forks(effort.forks)
             .jvmArgs("-Xms2g", "-Xmx2g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch")
-            .warmupIterations(effort.warmUps)
-            .warmupTime(TimeValue.milliseconds(effort.millis))
-            .measurementIterations(effort.iterations)
-            .measurementTime(TimeValue.milliseconds(effort.millis))
+            .warmupIterations(effort.warmUpCycles * contenders.size())
+            .warmupTime(TimeValue.milliseconds(TURN_MILLIS))
+            .measurementIterations(effort.cycles * contenders.size())
+            .measurementTime(TimeValue.milliseconds(TURN_MILLIS))
             .addProfiler(GCProfiler.class)
             .shouldFailOnError(true)
-            .verbosity(VerboseMode.SILENT);
-    Map<Contender, RunResult> results = new EnumMap<>(Contender.class);
-    for (RunResult result : new Runner(options.build()).run()) {
-      results.put(Contender.valueOf(result.getParams().getParam("who")), result);
+            .verbosity(VerboseMode.SILENT)
+            .build();
+    List<Cycle> cycles = new ArrayList<>();
+    for (BenchmarkResult fork : new Runner(options).runSingle().getBenchmarkResults()) {
+      Iterator<IterationResult> iterations = fork.getIterationResults().iterator();
+      while (iterations.hasNext()) {
+        Map<Contender, IterationResult> turns = new EnumMap<>(Contender.class);
+        contenders.forEach(who -> turns.put(who, iterations.next()));
+        cycles.add(new Cycle(turns));
+      }
     }
-    return results;
+    return cycles;
   }
 
-  private static String timeRow(Scenario scenario, List<Map<Contender, RunResult>> rounds) {
+  private static String timeRow(Scenario scenario, List<Cycle> cycles) {
     Function<Contender, Double> time =
-        who -> Samples.of(rounds, round -> micros(round, who)).median();
-    Samples speedUps =
-        Samples.of(
-            rounds, round -> micros(round, Contender.STOCK) / micros(round, Contender.CACHED));
+        who -> Samples.of(cycles, cycle -> cycle.micros(who)).median();
+    Function<Contender, Samples> gainOver =
+        who -> Samples.of(cycles, cycle -> cycle.micros(who) / cycle.micros(CACHED));
+    Samples speedUp = gainOver.apply(STOCK);
     return String.format(
         Locale.ROOT,
         "| %s | %.1f | %.1f | %.2f | %.2f | %s× | %s–%s | %s× |%n",
         scenario.title,
-        time.apply(Contender.STOCK),
-        time.apply(Contender.TYPE_ONLY),
-        time.apply(Contender.CACHED),
-        time.apply(Contender.FLOOR),
-        ratio(time.apply(Contender.STOCK) / time.apply(Contender.CACHED)),
-        ratio(speedUps.min()),
-        ratio(speedUps.max()),
-        ratio(time.apply(Contender.TYPE_ONLY) / time.apply(Contender.CACHED)));
+        time.apply(STOCK),
+        time.apply(TYPE_ONLY),
+        time.apply(CACHED),
+        time.apply(FLOOR),
+        ratio(speedUp.median()),
+        ratio(speedUp.quantile(0.25)),
+        ratio(speedUp.quantile(0.75)),
+        ratio(gainOver.apply(TYPE_ONLY).median()));
   }
 
-  private static String allocationRow(Scenario scenario, List<Map<Contender, RunResult>> rounds) {
+  private static String allocationRow(Scenario scenario, List<Cycle> cycles) {
     Function<Contender, Double> size =
-        who ->
-            Samples.of(
-                    rounds,
-                    round ->
-                        requireNonNull(
-                                requireNonNull(round.get(who))
-                                    .getSecondaryResults()
-                                    .get("gc.alloc.rate.norm"))
-                            .getScore())
-                .median();
+        who -> Samples.of(cycles, cycle -> cycle.bytes(who)).median();
     return String.format(
         Locale.ROOT,
         "| %s | %,.0f | %,.0f | %,.0f | %,.0f | %.2f |%n",
         scenario.title,
-        size.apply(Contender.STOCK),
-        size.apply(Contender.TYPE_ONLY),
-        size.apply(Contender.CACHED),
-        size.apply(Contender.FLOOR),
-        size.apply(Contender.CACHED) / size.apply(Contender.FLOOR));
-  }
-
-  private static double micros(Map<Contender, RunResult> round, Contender who) {
-    return requireNonNull(round.get(who)).getPrimaryResult().getScore();
+        size.apply(STOCK),
+        size.apply(TYPE_ONLY),
+        size.apply(CACHED),
+        size.apply(FLOOR),
+        size.apply(CACHED) / size.apply(FLOOR));
   }
 
   private static String ratio(double value) {

@@ -21,8 +21,14 @@ final class Replay {
     this.buffers = Arrays.stream(all).anyMatch(some -> some.positions().length > 0) ? all : null;
   }
 
-  int length() {
-    return records.length;
+  private Replay(SourceRecord[] records, Buffers @Nullable [] buffers) {
+    this.records = records;
+    this.buffers = buffers;
+  }
+
+  /** Returns a replay of the same records, from the first. */
+  Replay copy() {
+    return new Replay(records, buffers);
   }
 
   SourceRecord next() {

@@ -15,7 +15,11 @@ final class Samples {
   }
 
   double median() {
-    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    return quantile(0.5);
+  }
+
+  double quantile(double share) {
+    return sorted[(int) Math.round(share * (sorted.length - 1))];
   }
 
   double min() {

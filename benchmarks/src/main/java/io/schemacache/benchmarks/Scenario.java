@@ -27,6 +27,7 @@ import org.apache.kafka.connect.source.SourceRecord;
  */
 public enum Scenario {
   UPDATE_50("50 columns, UPDATE"),
+  REWRITE_50("50 columns, all changed"),
   INSERT_50("50 columns, INSERT"),
   DELETE_50("50 columns, DELETE"),
   UPDATE_10("10 columns"),
@@ -38,6 +39,7 @@ public enum Scenario {
   SNAPSHOT("Snapshot chunks"),
   CUSTOM_STRINGS("Custom convertToString"),
   TEXT("Chinese and emoji text"),
+  JSON("1 KB JSON columns"),
   CAPTURE("All-types capture"),
   NEW_SCHEMA("New equal schema per INSERT"),
   ALWAYS_MISS("Every INSERT a miss"),
@@ -82,6 +84,17 @@ public enum Scenario {
     Random random = new Random(1);
     return switch (this) {
       case UPDATE_50, CUSTOM_STRINGS -> oneTable(mixed(50), "u", RECORDS, random);
+      case REWRITE_50 -> {
+        SyntheticTable table = new SyntheticTable("t", mixed(50));
+        yield Stream.generate(() -> table.update(1, random)).limit(RECORDS).toList();
+      }
+      case JSON ->
+          oneTable(
+              Stream.concat(mixed(48).stream(), Stream.of(ColumnType.JSON, ColumnType.JSON))
+                  .toList(),
+              "u",
+              RECORDS,
+              random);
       case INSERT_50 -> oneTable(mixed(50), "c", RECORDS, random);
       case DELETE_50 -> oneTable(mixed(50), "d", RECORDS, random);
       case UPDATE_10 -> oneTable(mixed(10), "u", RECORDS, random);

@@ -1,6 +1,7 @@
 package io.schemacache.benchmarks;
 
 import io.schemacache.testkit.TestTable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.apache.kafka.connect.data.Schema;
@@ -24,16 +25,42 @@ final class SyntheticTable {
     return table.schema();
   }
 
-  /** Makes a record for one of Debezium's operation codes: r, c, u or d. */
+  /**
+   * Makes a record for one of Debezium's operation codes. An UPDATE changes a tenth of the columns.
+   */
   SourceRecord change(String op, Random random) {
-    boolean hasBefore = op.equals("u") || op.equals("d");
-    return table.change(op, hasBefore ? row(random) : null, op.equals("d") ? null : row(random));
+    return switch (op) {
+      case "u" -> update(0.1, random);
+      case "d" -> table.change(op, row(random), null);
+      default -> table.change(op, null, row(random));
+    };
+  }
+
+  /**
+   * An unchanged column has equal values in the two images, in objects of their own, as from a
+   * binlog.
+   */
+  SourceRecord update(double changedShare, Random random) {
+    long[] before = random.longs(columns.size()).toArray();
+    long[] after =
+        Arrays.stream(before)
+            .map(seed -> random.nextDouble() < changedShare ? random.nextLong() : seed)
+            .toArray();
+    return table.change("u", row(before), row(after));
   }
 
   Struct row(Random random) {
-    return table.row(
-        columns.stream()
-            .map(column -> random.nextInt(10) == 0 ? null : column.value(random))
-            .toArray());
+    return row(random.longs(columns.size()).toArray());
+  }
+
+  private Struct row(long[] seeds) {
+    Object[] values = new Object[seeds.length];
+    for (int i = 0; i < seeds.length; i++) {
+      Random random = new Random(seeds[i]);
+      if (random.nextInt(10) > 0) {
+        values[i] = columns.get(i).value(random);
+      }
+    }
+    return table.row(values);
   }
 }

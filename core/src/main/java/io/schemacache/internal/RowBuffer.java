@@ -86,8 +86,7 @@ final class RowBuffer {
   }
 
   long appendString(String text) {
-    if (text.length() > RETAINED_BYTES / Utf8.MAX_BYTES_PER_CHAR) {
-      // Room for the worst case would triple a huge value's footprint.
+    if (text.length() > Utf8.MAX_CHARS) {
       return appendBytes(text.getBytes(UTF_8));
     }
     reserve(text.length() * Utf8.MAX_BYTES_PER_CHAR);

@@ -25,10 +25,14 @@ public class RowEncoder {
   private final RowBuffer out = new RowBuffer();
   private final BufferReads reads = new BufferReads();
   private final ConvertedValueWriter converted = new ConvertedValueWriter();
+  private final UtcTimestampParser timestamps = new UtcTimestampParser();
   private final boolean fractionsBefore1970;
 
   /** Set by a column whose value only the delegate can be trusted with. */
   private boolean refused;
+
+  @SuppressWarnings("UnusedVariable") // Keeps the JIT from removing the prefetch.
+  private int prefetched;
 
   /**
    * Creates an encoder.
@@ -47,9 +51,11 @@ public class RowEncoder {
    * @param plan a plan with no obstacle, made for the struct's schema or an equal one
    * @throws Exception if a converter fails or a value has the wrong class; not as stock would
    */
-  public @Nullable BinaryRecordData encode(RowPlan plan, Struct row) throws Exception {
+  public @Nullable BinaryRecordData encode(RowPlan plan, Struct row)
+      throws Exception {
     Column[] columns = plan.columns;
     refused = false;
+    prefetch(columns, row);
     out.start(columns.length);
     for (int i = 0; i < columns.length; i++) {
       Column column = columns[i];
@@ -72,6 +78,19 @@ public class RowEncoder {
     reads.clear();
     out.trim();
     converted.trim();
+  }
+
+  /**
+   * Touches the values in a loop so short that their cache misses overlap. A record arrives cold,
+   * from another thread, and the main loop's unpredictable branches would wait for one value at a
+   * time.
+   */
+  private void prefetch(Column[] columns, Struct row) {
+    int strings = 0;
+    for (int i = 0; i < columns.length; i++) {
+      strings += row.get(columns[i].reader) instanceof String ? 1 : 0;
+    }
+    prefetched = strings;
   }
 
   private long nullSlot(Column column, int index) {
@@ -133,12 +152,12 @@ public class RowEncoder {
   }
 
   private long zonedTimestamp(String text) {
-    long millis = UtcTimestamps.wholeSecondMillis(text);
-    int nanos = UtcTimestamps.nanoOfSecond(text);
-    if (millis == UtcTimestamps.REFUSED || nanos == UtcTimestamps.REFUSED) {
+    if (!timestamps.parse(text)) {
       return refuse();
     }
-    return out.appendTimestamp(millis + nanos / 1_000_000, nanos % 1_000_000);
+    int nanos = timestamps.nanoOfSecond();
+    return out.appendTimestamp(
+        timestamps.epochSecond() * 1000 + nanos / 1_000_000, nanos % 1_000_000);
   }
 
   private long decimal(DecimalType type, int index, BigDecimal value) {
@@ -187,7 +206,7 @@ public class RowEncoder {
   }
 
   /** Stock's inference must be sure to pass, and no buffer may be out of reach of a duplicate. */
-  private static boolean isSafeToConvert(Schema schema, Object value) {
+  private boolean isSafeToConvert(Schema schema, Object value) {
     if (value instanceof Struct) {
       Struct struct = (Struct) value;
       for (Field field : struct.schema().fields()) {
@@ -196,7 +215,7 @@ public class RowEncoder {
         }
       }
     }
-    return !ValueDependence.isZonedTimestamp(schema) || UtcTimestamps.isCanonical((String) value);
+    return !ValueDependence.isZonedTimestamp(schema) || timestamps.parse((String) value);
   }
 
   private long refuse() {

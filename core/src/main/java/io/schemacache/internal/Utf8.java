@@ -4,6 +4,9 @@ package io.schemacache.internal;
 final class Utf8 {
   static final int MAX_BYTES_PER_CHAR = 3;
 
+  /** Beyond this, the JDK's vectorised encoder is worth its temporary array. */
+  static final int MAX_CHARS = 256;
+
   private Utf8() {}
 
   /** Writes {@code text} at {@code start}, and returns the end. The worst case must fit. */

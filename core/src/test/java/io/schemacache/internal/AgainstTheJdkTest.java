@@ -33,13 +33,14 @@ class AgainstTheJdkTest {
   private static final long FIRST_SECOND = -62_167_219_200L;
   private static final long LAST_SECOND = 253_402_300_799L;
 
+  private final UtcTimestampParser parser = new UtcTimestampParser();
   private final RowBuffer reused = new RowBuffer();
 
   @Example
   void everyDayOfEveryYearIsParsed() {
     for (long second = FIRST_SECOND; second <= LAST_SECOND; second += 86_400) {
       String text = LocalDate.ofEpochDay(second / 86_400) + "T00:00:00Z";
-      if (UtcTimestamps.wholeSecondMillis(text) != second * 1000) {
+      if (!parser.parse(text) || parser.epochSecond() != second) {
         throw new AssertionError(text);
       }
     }
@@ -68,11 +69,9 @@ class AgainstTheJdkTest {
     boolean canonical =
         CANONICAL.matcher(text).matches()
             && catchThrowable(() -> assertThat(Instant.parse(text)).isNotNull()) == null;
-    assertThat(UtcTimestamps.isCanonical(text)).as(text).isEqualTo(canonical);
+    assertThat(parser.parse(text)).as(text).isEqualTo(canonical);
     if (canonical) {
-      assertThat(
-              Instant.ofEpochMilli(UtcTimestamps.wholeSecondMillis(text))
-                  .plusNanos(UtcTimestamps.nanoOfSecond(text)))
+      assertThat(Instant.ofEpochSecond(parser.epochSecond(), parser.nanoOfSecond()))
           .isEqualTo(Instant.parse(text))
           .isEqualTo(ZonedTimestamp.FORMATTER.parse(text, Instant::from));
     }
@@ -84,7 +83,7 @@ class AgainstTheJdkTest {
     int rarity = 1 + random.nextInt(100);
     StringBuilder chars = new StringBuilder();
     for (int i =
-            random.nextInt(random.nextInt(100) == 0 ? 10_000 : random.nextBoolean() ? 12 : 150);
+            random.nextInt(random.nextInt(100) == 0 ? 10_000 : random.nextBoolean() ? 12 : 300);
         i > 0;
         i--) {
       chars.append(
@@ -121,7 +120,8 @@ class AgainstTheJdkTest {
         new RowPlanner(new StockRows().converters(false), Set.of())
             .plan(schema, DataTypes.ROW(DataTypes.FIELD("d", DataTypes.DECIMAL(precision, scale))));
 
-    BinaryRecordData row = new RowEncoder(true).encode(plan, new Struct(schema).put("d", value));
+    BinaryRecordData row =
+        new RowEncoder(true).encode(plan, new Struct(schema).put("d", value));
 
     BigDecimal rounded = value.setScale(scale, RoundingMode.HALF_UP);
     assertThat(row.isNullAt(0) ? null : row.getDecimal(0, precision, scale).toBigDecimal())

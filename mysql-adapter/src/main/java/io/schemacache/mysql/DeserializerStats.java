@@ -7,6 +7,7 @@ import java.util.Map;
 /** An immutable snapshot of a {@link CachingDeserializer}'s counters. */
 public final class DeserializerStats {
   private final CacheStats cache;
+  private final long repeats;
   private final boolean fastPathEnabled;
   private final long fastPathCount;
   private final long verifiedCount;
@@ -15,12 +16,14 @@ public final class DeserializerStats {
 
   DeserializerStats(
       CacheStats cache,
+      long repeats,
       boolean fastPathEnabled,
       long fastPathCount,
       long verifiedCount,
       long mismatchCount,
       Map<HandOverReason, Long> handOvers) {
     this.cache = cache;
+    this.repeats = repeats;
     this.fastPathEnabled = fastPathEnabled;
     this.fastPathCount = fastPathCount;
     this.verifiedCount = verifiedCount;
@@ -31,12 +34,12 @@ public final class DeserializerStats {
   /** Returns the counters of a source that runs without a decorator. */
   static DeserializerStats off() {
     return new DeserializerStats(
-        Settings.DEFAULTS.newCache().stats(), false, 0, 0, 0, Collections.emptyMap());
+        Settings.DEFAULTS.newCache().stats(), 0, false, 0, 0, 0, Collections.emptyMap());
   }
 
   /** Returns the number of look-ups that found a plan. A record takes one per distinct schema. */
   public long hitCount() {
-    return cache.hitCount();
+    return cache.hitCount() + repeats;
   }
 
   /** Returns the number of look-ups that inferred a row type. */
@@ -99,7 +102,16 @@ public final class DeserializerStats {
 
   @Override
   public String toString() {
-    return cache
+    return "hits="
+        + hitCount()
+        + ", misses="
+        + missCount()
+        + ", evictions="
+        + evictionCount()
+        + ", invalidations="
+        + invalidationCount()
+        + ", size="
+        + size()
         + ", fastPath="
         + fastPathCount
         + ", handedOver="

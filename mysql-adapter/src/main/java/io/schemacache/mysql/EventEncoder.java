@@ -1,23 +1,21 @@
 package io.schemacache.mysql;
 
 import io.debezium.data.Envelope;
-import io.schemacache.SchemaInferenceCache;
+
 import io.schemacache.internal.RowDifference;
 import io.schemacache.internal.RowEncoder;
 import io.schemacache.internal.RowPlan;
-import io.schemacache.internal.RowPlanner;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
-import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 import org.apache.flink.cdc.debezium.event.SourceRecordEventDeserializer;
 import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
-import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -29,28 +27,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class EventEncoder {
   private final DebeziumEventDeserializationSchema delegate;
-  private final SchemaDataTypeInference inference;
+
   private final boolean updatesHaveBefore;
-  private final SchemaInferenceCache<RowPlan> plans;
-  private final RowPlanner planner;
+  private final Plans plans;
   private final RowEncoder rows;
   private final HandOvers handOvers;
 
-  // The current record's images. Its two images nearly always share a schema, and so a look-up.
-  private final Image after = new Image(Envelope.FieldName.AFTER);
-  private final Image before = new Image(Envelope.FieldName.BEFORE);
-
   EventEncoder(
       DebeziumEventDeserializationSchema delegate,
-      SchemaInferenceCache<RowPlan> plans,
-      RowPlanner planner,
+      Plans plans,
       RowEncoder rows,
       HandOvers handOvers) {
     this.delegate = delegate;
-    this.inference = DelegateAccess.inference(delegate);
+
     this.updatesHaveBefore = DelegateAccess.changelogMode(delegate) == DebeziumChangelogMode.ALL;
     this.plans = plans;
-    this.planner = planner;
+
     this.rows = rows;
     this.handOvers = handOvers;
   }
@@ -84,14 +76,21 @@ final class EventEncoder {
   /** Forgets the record. Must follow every {@link #encode}. */
   void release() {
     rows.release();
-    after.plan = null;
-    before.plan = null;
   }
 
-  /** Names a column in which the delegate's event differs from the one just encoded. */
-  Optional<String> differingColumn(DataChangeEvent expected, DataChangeEvent actual) {
-    Optional<String> column = after.differingColumn(expected.after(), actual.after());
-    return column.isPresent() ? column : before.differingColumn(expected.before(), actual.before());
+  /** Names a column in which the delegate's event differs from ours, for the same record. */
+  Optional<String> differingColumn(
+      SourceRecord record, DataChangeEvent theirs, DataChangeEvent ours) {
+    boolean inAfter = !Objects.equals(theirs.after(), ours.after());
+    RecordData expected = inAfter ? theirs.after() : theirs.before();
+    RecordData actual = inAfter ? ours.after() : ours.before();
+    Struct row = image(record, inAfter ? Envelope.FieldName.AFTER : Envelope.FieldName.BEFORE);
+    return row != null && expected instanceof BinaryRecordData && actual instanceof BinaryRecordData
+        ? RowDifference.column(
+            plans.planFor(ours.tableId(), row),
+            (BinaryRecordData) expected,
+            (BinaryRecordData) actual)
+        : Optional.empty();
   }
 
   private @Nullable DataChangeEvent encode(
@@ -102,24 +101,27 @@ final class EventEncoder {
       throws Exception {
     boolean update = operation == Envelope.Operation.UPDATE;
     boolean delete = operation == Envelope.Operation.DELETE;
-    if (!update
-        && !delete
-        && operation != Envelope.Operation.CREATE
-        && operation != Envelope.Operation.READ) {
-      handOvers.countAndLog(HandOverReason.UNUSUAL_RECORD, table, "no insert, update or delete");
+    boolean insert = operation == Envelope.Operation.CREATE || operation == Envelope.Operation.READ;
+    boolean both = update && updatesHaveBefore;
+    // The after image goes first, as in stock, in case a converter has state.
+    Struct first =
+        update || delete || insert
+            ? image(record, delete ? Envelope.FieldName.BEFORE : Envelope.FieldName.AFTER)
+            : null;
+    Struct second = both ? image(record, Envelope.FieldName.BEFORE) : null;
+    if (first == null || (both && second == null)) {
+      handOvers.countAndLog(
+          HandOverReason.UNUSUAL_RECORD, table, "its operation or one of its images");
       return null;
     }
-    // The order is stock's, in case a converter has state.
-    RecordData newRow = null;
-    if (!delete) {
-      newRow = encodeImage(record, table, after);
-      if (newRow == null) {
-        return null;
-      }
+    RowPlan plan = plans.planFor(table, first);
+    BinaryRecordData row = encodeRow(table, plan, first);
+    if (row == null) {
+      return null;
     }
-    RecordData oldRow = null;
-    if (delete || (update && updatesHaveBefore)) {
-      oldRow = encodeImage(record, table, before);
+    BinaryRecordData oldRow = null;
+    if (second != null) {
+      oldRow = encodeRow(table, second.schema() == first.schema() ? plan : plans.planFor(table, second), second);
       if (oldRow == null) {
         return null;
       }
@@ -127,30 +129,15 @@ final class EventEncoder {
     Map<String, String> metadata =
         withMetadata ? DelegateAccess.metadata(delegate, record) : Collections.emptyMap();
     if (update) {
-      return DataChangeEvent.updateEvent(table, oldRow, newRow, metadata);
+      return DataChangeEvent.updateEvent(table, oldRow, row, metadata);
     }
     return delete
-        ? DataChangeEvent.deleteEvent(table, oldRow, metadata)
-        : DataChangeEvent.insertEvent(table, newRow, metadata);
+        ? DataChangeEvent.deleteEvent(table, row, metadata)
+        : DataChangeEvent.insertEvent(table, row, metadata);
   }
 
-  private @Nullable RecordData encodeImage(SourceRecord record, TableId table, Image image)
-      throws Exception {
-    Schema schema = SourceRecordEventDeserializer.fieldSchema(record.valueSchema(), image.field);
-    Struct row = SourceRecordEventDeserializer.fieldStruct((Struct) record.value(), image.field);
-    if (row == null || row.getClass() != Struct.class || row.schema() != schema) {
-      handOvers.countAndLog(
-          HandOverReason.UNUSUAL_RECORD,
-          table,
-          "an image is missing, or is not of the envelope's schema");
-      return null;
-    }
-    RowPlan plan = after.plan;
-    if (plan == null
-        || SourceRecordEventDeserializer.fieldSchema(record.valueSchema(), after.field) != schema) {
-      plan = plans.get(table, schema, key -> planner.plan(key, inference.infer(row, key)));
-    }
-    image.plan = plan;
+  private @Nullable BinaryRecordData encodeRow(
+      TableId table, RowPlan plan, Struct row) throws Exception {
     if (plan.obstacle() != null) {
       handOvers.countAndLog(
           plan.obstacle() == RowPlan.Obstacle.FAILED_SELF_CHECK
@@ -160,28 +147,24 @@ final class EventEncoder {
           plan.detail());
       return null;
     }
-    RecordData encoded = rows.encode(plan, row);
+    BinaryRecordData encoded = rows.encode(plan, row);
     if (encoded == null) {
       handOvers.countAndLog(HandOverReason.UNUSUAL_VALUE, table, "in one of its rows");
     }
     return encoded;
   }
 
-  /** One of an envelope's two rows, and the plan that served it in the current record. */
-  private static final class Image {
-    final String field;
-    @Nullable RowPlan plan;
-
-    Image(String field) {
-      this.field = field;
-    }
-
-    Optional<String> differingColumn(@Nullable RecordData expected, @Nullable RecordData actual) {
-      return plan != null
-              && expected instanceof BinaryRecordData
-              && actual instanceof BinaryRecordData
-          ? RowDifference.column(plan, (BinaryRecordData) expected, (BinaryRecordData) actual)
-          : Optional.empty();
-    }
+  /**
+   * Returns null unless the image is there, and is a plain struct of the schema that the envelope
+   * names.
+   */
+  private static @Nullable Struct image(SourceRecord record, String field) {
+    Struct row = SourceRecordEventDeserializer.fieldStruct((Struct) record.value(), field);
+    return row != null
+            && row.getClass() == Struct.class
+            && row.schema()
+                == SourceRecordEventDeserializer.fieldSchema(record.valueSchema(), field)
+        ? row
+        : null;
   }
 }

@@ -1,8 +1,6 @@
 package io.schemacache.mysql;
 
-import io.schemacache.SchemaInferenceCache;
 import io.schemacache.internal.RowEncoder;
-import io.schemacache.internal.RowPlan;
 import io.schemacache.internal.RowPlanner;
 import io.schemacache.internal.SelfCheck;
 import java.util.Collections;
@@ -32,7 +30,7 @@ final class FastPath {
   private final DebeziumEventDeserializationSchema delegate;
   private final long verifyEvery;
   private final boolean bypassesAllRecords;
-  private final SchemaInferenceCache<RowPlan> plans;
+  private final Plans plans;
   private final EventEncoder encoder;
   private final HandOvers handOvers = new HandOvers();
   private final AtomicBoolean inUse = new AtomicBoolean();
@@ -58,14 +56,12 @@ final class FastPath {
     this.delegate = delegate;
     this.verifyEvery = settings.verifyEvery;
     this.bypassesAllRecords = !overrides.rowLevel().isEmpty();
-    this.plans = settings.newCache();
-    this.encoder =
-        new EventEncoder(
-            delegate,
-            plans,
-            new RowPlanner(overrides, selfCheck.differingKinds()),
-            encoders.apply(selfCheck),
-            handOvers);
+    this.plans =
+        new Plans(
+            settings.newCache(),
+            DelegateAccess.inference(delegate),
+            new RowPlanner(overrides, selfCheck.differingKinds()));
+    this.encoder = new EventEncoder(delegate, plans, encoders.apply(selfCheck), handOvers);
     this.offReason = announce(delegate, overrides, settings);
     if (offReason == null && !selfCheck.differingKinds().isEmpty()) {
       LOG.warn(
@@ -141,6 +137,7 @@ final class FastPath {
   DeserializerStats stats() {
     return new DeserializerStats(
         plans.stats(),
+        plans.repeats(),
         offReason == null,
         served.get(),
         verified.get(),
@@ -177,7 +174,9 @@ final class FastPath {
       served.incrementAndGet();
     } else {
       Optional<String> column =
-          theirs.stream().findFirst().flatMap(event -> encoder.differingColumn(event, ours));
+          theirs.stream()
+              .findFirst()
+              .flatMap(event -> encoder.differingColumn(record, event, ours));
       leaveForGood(
           ours.tableId(), column.map(name -> "column " + name).orElse("outside the columns"));
     }

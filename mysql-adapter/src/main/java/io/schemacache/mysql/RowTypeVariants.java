@@ -1,6 +1,6 @@
 package io.schemacache.mysql;
 
-import io.schemacache.internal.UtcTimestamps;
+import io.schemacache.internal.UtcTimestampParser;
 import io.schemacache.internal.ValueDependence;
 import java.util.HashMap;
 import java.util.List;
@@ -61,14 +61,14 @@ final class RowTypeVariants {
     if (timestamps == null) {
       return UNPREDICTABLE;
     }
+    UtcTimestampParser parser = new UtcTimestampParser();
     long packed = 0;
     for (int column : timestamps) {
       Object text = row.get(row.schema().fields().get(column));
-      if (text != null && !(text instanceof String && UtcTimestamps.isCanonical((String) text))) {
+      if (text != null && !(text instanceof String && parser.parse((String) text))) {
         return UNPREDICTABLE;
       }
-      packed =
-          (packed << 2) | digitGroups(text == null ? 0 : UtcTimestamps.nanoOfSecond((String) text));
+      packed = (packed << 2) | digitGroups(text == null ? 0 : parser.nanoOfSecond());
     }
     return packed;
   }

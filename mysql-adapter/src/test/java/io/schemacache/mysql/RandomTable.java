@@ -4,6 +4,7 @@ import io.schemacache.testkit.TestTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
@@ -41,8 +42,22 @@ final class RandomTable {
       case 0 -> table.change("r", null, row(random));
       case 1 -> table.change("c", null, row(random));
       case 2 -> table.change("d", row(random), null);
-      default -> table.change("u", row(random), row(random));
+      default -> update(random);
     };
+  }
+
+  /** Changes anything from none to all of the columns. */
+  private SourceRecord update(Random random) {
+    long seed = random.nextLong();
+    Struct after = row(new Random(seed));
+    Struct other = row(random);
+    int changedOfFour = random.nextInt(5);
+    for (Field field : table.schema().fields()) {
+      if (random.nextInt(4) < changedOfFour) {
+        after.put(field, other.getWithoutDefault(field.name()));
+      }
+    }
+    return table.change("u", row(new Random(seed)), after);
   }
 
   SourceRecord alter() {
