@@ -3,16 +3,14 @@ package io.schemacache.internal;
 import org.apache.flink.cdc.common.types.DataField;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.debezium.table.DeserializationRuntimeConverter;
-import org.apache.kafka.connect.data.Field;
-import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /** How to read and write one column of a {@link RowPlan}. Immutable. */
 final class Column {
   final ColumnKind kind;
 
-  /** Stands in for the schema's own field, whose default {@link Struct#get} would put for NULL. */
-  final Field reader;
+  /** The position in the struct, which a custom inference may have changed in the row. */
+  final int source;
 
   final boolean failsOnNull;
   final String name;
@@ -23,12 +21,12 @@ final class Column {
 
   Column(
       ColumnKind kind,
-      Field reader,
+      int source,
       boolean failsOnNull,
       DataField field,
       @Nullable DeserializationRuntimeConverter converter) {
     this.kind = kind;
-    this.reader = reader;
+    this.source = source;
     this.failsOnNull = failsOnNull;
     this.name = field.getName();
     this.type = field.getType();

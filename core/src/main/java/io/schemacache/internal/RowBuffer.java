@@ -33,6 +33,7 @@ final class RowBuffer {
 
   private static final int MAX_INLINE_BYTES = 7;
 
+  private final Utf8 utf8 = new Utf8();
   private byte[] bytes = new byte[INITIAL_BYTES];
   private MemorySegment words = MemorySegmentFactory.wrap(bytes);
   private int arity;
@@ -90,7 +91,7 @@ final class RowBuffer {
       return appendBytes(text.getBytes(UTF_8));
     }
     reserve(text.length() * Utf8.MAX_BYTES_PER_CHAR);
-    return seal(Utf8.encode(text, bytes, cursor) - cursor);
+    return seal(utf8.encode(text, words, cursor));
   }
 
   long appendBytes(byte[] value) {

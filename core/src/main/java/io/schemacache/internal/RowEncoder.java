@@ -51,21 +51,13 @@ public class RowEncoder {
    * @param plan a plan with no obstacle, made for the struct's schema or an equal one
    * @throws Exception if a converter fails or a value has the wrong class; not as stock would
    */
-  public @Nullable BinaryRecordData encode(RowPlan plan, Struct row)
-      throws Exception {
-    Column[] columns = plan.columns;
+  public @Nullable BinaryRecordData encode(RowPlan plan, Struct row) throws Exception {
+    Object[] values = StructValues.of(row);
     refused = false;
-    prefetch(columns, row);
-    out.start(columns.length);
-    for (int i = 0; i < columns.length; i++) {
-      Column column = columns[i];
-      Object value = row.get(column.reader);
-      out.setSlot(i, value == null ? nullSlot(column, i) : slot(column, i, value, row));
-      if (refused) {
-        return null;
-      }
-    }
-    return out.finish();
+    prefetch(values);
+    out.start(plan.columns.length);
+    writeColumns(plan.columns, values, row.schema());
+    return refused ? null : out.finish();
   }
 
   /** Consumes the record's byte buffers, as stock does. */
@@ -85,61 +77,90 @@ public class RowEncoder {
    * from another thread, and the main loop's unpredictable branches would wait for one value at a
    * time.
    */
-  private void prefetch(Column[] columns, Struct row) {
+  private void prefetch(Object[] values) {
     int strings = 0;
-    for (int i = 0; i < columns.length; i++) {
-      strings += row.get(columns[i].reader) instanceof String ? 1 : 0;
+    for (Object value : values) {
+      strings += value instanceof String ? 1 : 0;
     }
     prefetched = strings;
   }
 
-  private long nullSlot(Column column, int index) {
-    return column.failsOnNull ? refuse() : out.markNull(index);
-  }
-
-  private long slot(Column column, int index, Object value, Struct row) throws Exception {
-    switch (column.kind) {
-      case BOOLEAN:
-        return (Boolean) value ? 1 : 0;
-      case BYTE:
-        return Byte.toUnsignedLong((Byte) value);
-      case SHORT:
-        return Short.toUnsignedLong((Short) value);
-      case INT:
-      case DATE:
-      case TIME_MILLIS:
-        return Integer.toUnsignedLong((Integer) value);
-      case LONG:
-        return (Long) value;
-      case FLOAT:
-        return Integer.toUnsignedLong(Float.floatToRawIntBits((Float) value));
-      case DOUBLE:
-        return Double.doubleToRawLongBits((Double) value);
-      case TIME_MICROS:
-        return Integer.toUnsignedLong((int) ((Long) value / 1_000));
-      case TIME_NANOS:
-        return Integer.toUnsignedLong((int) ((Long) value / 1_000_000));
-      case TIMESTAMP_MILLIS:
-        return out.appendTimestamp((Long) value, 0);
-      case TIMESTAMP_MICROS:
-        return timestamp((Long) value, 1_000, 1_000);
-      case TIMESTAMP_NANOS:
-        return timestamp((Long) value, 1_000_000, 1);
-      case ZONED_TIMESTAMP:
-        return zonedTimestamp((String) value);
-      case COMPACT_DECIMAL:
-      case WIDE_DECIMAL:
-        return decimal((DecimalType) column.type, index, (BigDecimal) value);
-      case DECIMAL_AS_STRING:
-        return out.appendString(value.toString());
-      case STRING:
-        return out.appendString((String) value);
-      case BINARY:
-        return binary(value);
-      case CONVERTED:
-        return convert(column, index, value, row);
+  /**
+   * The switch is too large for the JIT to inline, so it stays in the loop to save a call per
+   * value.
+   */
+  private void writeColumns(Column[] columns, Object[] values, Schema schema) throws Exception {
+    for (int i = 0; i < columns.length; i++) {
+      Column column = columns[i];
+      Object value = values[column.source];
+      if (value == null) {
+        out.setSlot(i, column.failsOnNull ? refuse() : out.markNull(i));
+        continue;
+      }
+      long slot;
+      switch (column.kind) {
+        case BOOLEAN:
+          slot = (Boolean) value ? 1 : 0;
+          break;
+        case BYTE:
+          slot = Byte.toUnsignedLong((Byte) value);
+          break;
+        case SHORT:
+          slot = Short.toUnsignedLong((Short) value);
+          break;
+        case INT:
+        case DATE:
+        case TIME_MILLIS:
+          slot = Integer.toUnsignedLong((Integer) value);
+          break;
+        case LONG:
+          slot = (Long) value;
+          break;
+        case FLOAT:
+          slot = Integer.toUnsignedLong(Float.floatToRawIntBits((Float) value));
+          break;
+        case DOUBLE:
+          slot = Double.doubleToRawLongBits((Double) value);
+          break;
+        case TIME_MICROS:
+          slot = Integer.toUnsignedLong((int) ((Long) value / 1_000));
+          break;
+        case TIME_NANOS:
+          slot = Integer.toUnsignedLong((int) ((Long) value / 1_000_000));
+          break;
+        case TIMESTAMP_MILLIS:
+          slot = out.appendTimestamp((Long) value, 0);
+          break;
+        case TIMESTAMP_MICROS:
+          slot = timestamp((Long) value, 1_000, 1_000);
+          break;
+        case TIMESTAMP_NANOS:
+          slot = timestamp((Long) value, 1_000_000, 1);
+          break;
+        case ZONED_TIMESTAMP:
+          slot = zonedTimestamp((String) value);
+          break;
+        case COMPACT_DECIMAL:
+        case WIDE_DECIMAL:
+          slot = decimal((DecimalType) column.type, i, (BigDecimal) value);
+          break;
+        case DECIMAL_AS_STRING:
+          slot = out.appendString(value.toString());
+          break;
+        case STRING:
+          slot = out.appendString((String) value);
+          break;
+        case BINARY:
+          slot = binary(value);
+          break;
+        case CONVERTED:
+          slot = convert(column, i, value, schema.fields().get(column.source).schema());
+          break;
+        default:
+          throw new AssertionError(column.kind);
+      }
+      out.setSlot(i, slot);
     }
-    throw new AssertionError(column.kind);
   }
 
   private long timestamp(long units, long unitsPerMillisecond, int nanosPerUnit) {
@@ -185,9 +206,8 @@ public class RowEncoder {
     return reads.add(buffer, buffer.limit()) ? out.appendBytes(buffer) : refuse();
   }
 
-  private long convert(Column column, int index, Object value, Struct row) throws Exception {
-    Schema schema = row.schema().fields().get(column.reader.index()).schema();
-    if (!isSafeToConvert(schema, value)) {
+  private long convert(Column column, int index, Object value, Schema schema) throws Exception {
+    if (refused || !isSafeToConvert(schema, value)) {
       return refuse();
     }
     DeserializationRuntimeConverter converter = requireNonNull(column.converter);

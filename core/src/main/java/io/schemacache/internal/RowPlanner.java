@@ -1,7 +1,6 @@
 package io.schemacache.internal;
 
 import io.schemacache.internal.RowPlan.Obstacle;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.flink.cdc.common.types.DataField;
@@ -11,13 +10,10 @@ import org.apache.flink.cdc.common.types.RowType;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 
-/** Decides, once per schema, how each column is written. For one thread at a time. */
+/** Decides, once per schema, how each column is written. */
 public final class RowPlanner {
   private final ColumnConverters converters;
   private final Set<ColumnKind> untrusted;
-
-  /** Shared by all plans, so that they stay in the CPU's cache however many tables there are. */
-  private final List<Field> readers = new ArrayList<>();
 
   /** Creates a planner that blocks every schema with a column of an {@code untrusted} kind. */
   public RowPlanner(ColumnConverters converters, Set<ColumnKind> untrusted) {
@@ -80,23 +76,16 @@ public final class RowPlanner {
   }
 
   private Column column(Field source, DataField field, ColumnKind kind) {
-    Field reader = reader(source.index());
+
     boolean failsOnNull = ValueDependence.failsOnNull(source.schema());
     if (kind == ColumnKind.CONVERTED || converters.isCustom(source.schema(), field.getType())) {
       return new Column(
           ColumnKind.CONVERTED,
-          reader,
+          source.index(),
           failsOnNull,
           field,
           converters.converterFor(field.getType()));
     }
-    return new Column(kind, reader, failsOnNull, field, null);
-  }
-
-  private Field reader(int index) {
-    while (readers.size() <= index) {
-      readers.add(new Field("", readers.size(), Schema.OPTIONAL_BYTES_SCHEMA));
-    }
-    return readers.get(index);
+    return new Column(kind, source.index(), failsOnNull, field, null);
   }
 }

@@ -120,8 +120,7 @@ class AgainstTheJdkTest {
         new RowPlanner(new StockRows().converters(false), Set.of())
             .plan(schema, DataTypes.ROW(DataTypes.FIELD("d", DataTypes.DECIMAL(precision, scale))));
 
-    BinaryRecordData row =
-        new RowEncoder(true).encode(plan, new Struct(schema).put("d", value));
+    BinaryRecordData row = new RowEncoder(true).encode(plan, new Struct(schema).put("d", value));
 
     BigDecimal rounded = value.setScale(scale, RoundingMode.HALF_UP);
     assertThat(row.isNullAt(0) ? null : row.getDecimal(0, precision, scale).toBigDecimal())

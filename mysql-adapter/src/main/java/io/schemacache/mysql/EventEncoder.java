@@ -1,7 +1,6 @@
 package io.schemacache.mysql;
 
 import io.debezium.data.Envelope;
-
 import io.schemacache.internal.RowDifference;
 import io.schemacache.internal.RowEncoder;
 import io.schemacache.internal.RowPlan;
@@ -55,9 +54,9 @@ final class EventEncoder {
   @Nullable DataChangeEvent encode(SourceRecord record, boolean withMetadata) {
     TableId table = null;
     try {
-      Envelope.Operation operation = Envelope.operationFor(record);
+
       table = DelegateAccess.tableId(delegate, record);
-      return encode(record, operation, table, withMetadata);
+      return encode(record, table, withMetadata);
     } catch (Throwable t) {
       // Stock may fail earlier, or otherwise, so even an Error is left for it to throw.
       if (t instanceof InterruptedException) {
@@ -93,15 +92,14 @@ final class EventEncoder {
         : Optional.empty();
   }
 
-  private @Nullable DataChangeEvent encode(
-      SourceRecord record,
-      Envelope.@Nullable Operation operation,
-      TableId table,
-      boolean withMetadata)
+  private @Nullable DataChangeEvent encode(SourceRecord record, TableId table, boolean withMetadata)
       throws Exception {
-    boolean update = operation == Envelope.Operation.UPDATE;
-    boolean delete = operation == Envelope.Operation.DELETE;
-    boolean insert = operation == Envelope.Operation.CREATE || operation == Envelope.Operation.READ;
+    String operation = ((Struct) record.value()).getString(Envelope.FieldName.OPERATION);
+    boolean update = Envelope.Operation.UPDATE.code().equals(operation);
+    boolean delete = Envelope.Operation.DELETE.code().equals(operation);
+    boolean insert =
+        Envelope.Operation.CREATE.code().equals(operation)
+            || Envelope.Operation.READ.code().equals(operation);
     boolean both = update && updatesHaveBefore;
     // The after image goes first, as in stock, in case a converter has state.
     Struct first =
@@ -121,7 +119,11 @@ final class EventEncoder {
     }
     BinaryRecordData oldRow = null;
     if (second != null) {
-      oldRow = encodeRow(table, second.schema() == first.schema() ? plan : plans.planFor(table, second), second);
+      oldRow =
+          encodeRow(
+              table,
+              second.schema() == first.schema() ? plan : plans.planFor(table, second),
+              second);
       if (oldRow == null) {
         return null;
       }
@@ -136,8 +138,8 @@ final class EventEncoder {
         : DataChangeEvent.insertEvent(table, row, metadata);
   }
 
-  private @Nullable BinaryRecordData encodeRow(
-      TableId table, RowPlan plan, Struct row) throws Exception {
+  private @Nullable BinaryRecordData encodeRow(TableId table, RowPlan plan, Struct row)
+      throws Exception {
     if (plan.obstacle() != null) {
       handOvers.countAndLog(
           plan.obstacle() == RowPlan.Obstacle.FAILED_SELF_CHECK
