@@ -52,7 +52,7 @@ public class RowEncoder {
    * @throws Exception if a converter fails or a value has the wrong class; not as stock would
    */
   public @Nullable BinaryRecordData encode(RowPlan plan, Struct row) throws Exception {
-    Object[] values = StructValues.of(row);
+    Object[] values = plan.valuesOf(row);
     refused = false;
     prefetch(values);
     out.start(plan.columns.length);
@@ -92,7 +92,7 @@ public class RowEncoder {
   private void writeColumns(Column[] columns, Object[] values, Schema schema) throws Exception {
     for (int i = 0; i < columns.length; i++) {
       Column column = columns[i];
-      Object value = values[column.source];
+      Object value = values[i];
       if (value == null) {
         out.setSlot(i, column.failsOnNull ? refuse() : out.markNull(i));
         continue;

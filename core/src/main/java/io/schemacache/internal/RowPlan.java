@@ -1,5 +1,8 @@
 package io.schemacache.internal;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,11 +17,13 @@ public final class RowPlan {
   }
 
   final Column[] columns;
+  private final boolean inStructOrder;
   private final @Nullable Obstacle obstacle;
   private final String detail;
 
   private RowPlan(Column[] columns, @Nullable Obstacle obstacle, String detail) {
     this.columns = columns;
+    this.inStructOrder = IntStream.range(0, columns.length).allMatch(i -> columns[i].source == i);
     this.obstacle = obstacle;
     this.detail = detail;
   }
@@ -29,6 +34,14 @@ public final class RowPlan {
 
   static RowPlan blocked(Obstacle obstacle, String detail) {
     return new RowPlan(new Column[0], obstacle, detail);
+  }
+
+  /** Returns the struct's values, each at its column's position. They must not be changed. */
+  Object[] valuesOf(Struct row) {
+    Object[] values = StructValues.of(row);
+    return inStructOrder
+        ? values
+        : Arrays.stream(columns).map(column -> values[column.source]).toArray();
   }
 
   /** Returns null if the encoder can run this plan. */

@@ -29,17 +29,16 @@ final class Utf8 {
 
   /** Takes eight characters at a time: on short text, a loop per character is mostly overhead. */
   private static boolean packAscii(char[] text, int length, MemorySegment out, int start) {
+    long seen = 0;
     int i = 0;
     do {
       long even = everyOther(text, i);
       long odd = everyOther(text, i + 1);
-      if (((even | odd) & BEYOND_ASCII) != 0) {
-        return false;
-      }
+      seen |= even | odd;
       out.putLong(start + i, even | (odd << 8));
       i += 8;
     } while (i < length);
-    return true;
+    return (seen & BEYOND_ASCII) == 0;
   }
 
   private static long everyOther(char[] text, int i) {
