@@ -38,6 +38,10 @@ public final class PipelineRun {
 
   /** Takes the YAML file, the rows of warm-up, the rows in all, and the file for the result. */
   public static void main(String[] args) throws Exception {
+    // The binlog client logs each connection, in the middle of the progress line.
+    java.util.logging.LogManager.getLogManager()
+        .getLogger("")
+        .setLevel(java.util.logging.Level.SEVERE);
     Path yaml = Path.of(args[0]);
     // Everything is on the class path, and the sink's counter must be the one that is read here.
     try (Cluster cluster =

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class EventEncoder {
   private final DebeziumEventDeserializationSchema delegate;
-
   private final boolean updatesHaveBefore;
   private final Plans plans;
   private final RowEncoder rows;
@@ -38,10 +37,8 @@ final class EventEncoder {
       RowEncoder rows,
       HandOvers handOvers) {
     this.delegate = delegate;
-
     this.updatesHaveBefore = DelegateAccess.changelogMode(delegate) == DebeziumChangelogMode.ALL;
     this.plans = plans;
-
     this.rows = rows;
     this.handOvers = handOvers;
   }
@@ -54,7 +51,6 @@ final class EventEncoder {
   @Nullable DataChangeEvent encode(SourceRecord record, boolean withMetadata) {
     TableId table = null;
     try {
-
       table = DelegateAccess.tableId(delegate, record);
       return encode(record, table, withMetadata);
     } catch (Throwable t) {

@@ -1,5 +1,7 @@
 package io.schemacache.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,25 +11,39 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
-/** Ties what the docs tell users to type to what the consumer projects and the factory really take. */
+/**
+ * Ties what the docs tell users to type to what the consumer projects and the factory really take.
+ */
 class DocsTest {
   @ParameterizedTest
   @CsvSource({"consumer-plain, 0", "consumer-shaded, 1"})
-  void aConsumerProjectUsesTheDocumentedDependencyAndTheReadmesSnippet(String project, int dependency) throws IOException {
+  void aConsumerProjectUsesTheDocumentedDependencyAndTheReadmesSnippet(
+      String project, int dependency) throws IOException {
     Path folder = Path.of("src/it", project);
-    assertThat(Files.readString(folder.resolve("pom.xml"))).containsIgnoringWhitespaces(blocks("docs/connectors.md", "xml").get(dependency));
-    assertThat(Files.readString(folder.resolve("src/main/java/example/Adoption.java"))).containsIgnoringWhitespaces(blocks("README.md", "java").get(0));
+    assertThat(Files.readString(folder.resolve("pom.xml")))
+        .containsIgnoringWhitespaces(blocks("docs/connectors.md", "xml").get(dependency));
+    assertThat(Files.readString(folder.resolve("src/main/java/example/Adoption.java")))
+        .containsIgnoringWhitespaces(blocks("README.md", "java").get(0));
   }
 
   @Test
   void everyOptionAndHandOverReasonIsDocumented() throws IOException {
-    assertThat(Files.readString(Path.of("../docs/yaml.md"))).contains(YamlOptions.ALL.stream().map(option -> "| `" + option.key() + "` | `" + option.defaultValue() + "`").toList());
-    assertThat(Files.readString(Path.of("../docs/guarantees.md"))).contains(Stream.of(HandOverReason.values()).map(reason -> "| `" + reason + "` |").toList());
+    assertThat(Files.readString(Path.of("../docs/yaml.md")))
+        .contains(
+            YamlOptions.ALL.stream()
+                .map(option -> "| `" + option.key() + "` | `" + option.defaultValue() + "`")
+                .toList());
+    assertThat(Files.readString(Path.of("../docs/guarantees.md")))
+        .contains(
+            Stream.of(HandOverReason.values()).map(reason -> "| `" + reason + "` |").toList());
   }
 
   private static List<String> blocks(String page, String language) throws IOException {
-    return Pattern.compile("(?s)```" + language + "(.*?)```").matcher(Files.readString(Path.of("..", page))).results().map(block -> block.group(1)).toList();
+    return Pattern.compile("(?s)```" + language + "(.*?)```")
+        .matcher(Files.readString(Path.of("..", page)))
+        .results()
+        .map(block -> block.group(1))
+        .toList();
   }
 }
