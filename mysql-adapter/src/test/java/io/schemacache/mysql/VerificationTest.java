@@ -100,6 +100,27 @@ class VerificationTest {
   }
 
   @Test
+  void aFaultInTheBeforeImageAloneIsNamedToo() throws Exception {
+    Struct before = table.row(1, new byte[0], "old", TIME);
+    Struct after = table.row(1, new byte[0], "new", TIME);
+    CachingDeserializer cached =
+        withEncoder(
+            new RowEncoder(true) {
+              @Override
+              public BinaryRecordData encode(RowPlan plan, Struct row) throws Exception {
+                return super.encode(plan, after);
+              }
+            });
+    SourceRecord update = table.change("u", before, after);
+    List<String> log =
+        Logs.of(
+            () ->
+                assertThat(Events.describe(cached.deserialize(update)))
+                    .isEqualTo(Events.describe(bare.deserialize(update))));
+    assertThat(log).singleElement().asString().contains("table db.orders, column c2.");
+  }
+
+  @Test
   void aRowWhereStockThrowsIsADifference() throws Exception {
     CachingDeserializer cached =
         withEncoder(

@@ -1,6 +1,8 @@
 package example;
 
 import io.schemacache.mysql.CachingDeserializer;
+import java.util.Collections;
+import java.util.Map;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlEventDeserializer;
 import org.apache.flink.cdc.connectors.shaded.org.apache.kafka.connect.data.Schema;
 import org.apache.flink.cdc.connectors.shaded.org.apache.kafka.connect.data.SchemaBuilder;
@@ -9,13 +11,22 @@ import org.apache.flink.cdc.connectors.shaded.org.apache.kafka.connect.source.So
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
 
-/** The official connector's deserializer, wrapped as the README says. */
+/** The official connector's deserializer, and a subclass of it, wrapped as the README says. */
 public final class Adoption {
   private Adoption() {}
 
   public static void main(String[] args) throws Exception {
-    DebeziumEventDeserializationSchema deserializer =
-        new MySqlEventDeserializer(DebeziumChangelogMode.ALL, true);
+    check(new MySqlEventDeserializer(DebeziumChangelogMode.ALL, true));
+    check(
+        new MySqlEventDeserializer(DebeziumChangelogMode.ALL, true) {
+          @Override
+          protected Map<String, String> getMetadata(SourceRecord record) {
+            return Collections.singletonMap("topic", record.topic());
+          }
+        });
+  }
+
+  private static void check(DebeziumEventDeserializationSchema deserializer) throws Exception {
     CachingDeserializer fast = CachingDeserializer.wrap(deserializer);
 
     Schema row = SchemaBuilder.struct().field("note", Schema.STRING_SCHEMA).build();
