@@ -44,10 +44,7 @@ public final class Demo {
     }
     System.out.printf(Locale.ROOT, "  events    %,d, identical byte for byte%n", expected.size());
 
-    // A stream that repeated its DDL all the time would measure the DDL parser.
-    Replay changes =
-        new Replay(
-            records.stream().filter(record -> record.valueSchema().field("op") != null).toList());
+    Replay changes = new Replay(Replay.dataChanges(records));
     double bareRate = rate("bare", changes, bare);
     double wrappedRate = rate("wrapped", changes, wrapped);
     System.out.printf(

@@ -26,6 +26,11 @@ final class Replay {
     this.buffers = buffers;
   }
 
+  /** Drops the DDL: a loop that repeated it all the time would measure the DDL parser. */
+  static List<SourceRecord> dataChanges(List<SourceRecord> records) {
+    return records.stream().filter(record -> record.valueSchema().field("op") != null).toList();
+  }
+
   /** Returns a replay of the same records, from the first. */
   Replay copy() {
     return new Replay(records, buffers);

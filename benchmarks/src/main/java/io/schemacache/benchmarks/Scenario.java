@@ -116,10 +116,7 @@ public enum Scenario {
               "u",
               RECORDS,
               random);
-      case CAPTURE ->
-          Capture.records().stream()
-              .filter(record -> record.valueSchema().field("op") != null)
-              .toList();
+      case CAPTURE -> Replay.dataChanges(Capture.records());
       case NEW_SCHEMA ->
           Stream.generate(() -> new SyntheticTable("t", mixed(50)).change("c", random))
               .limit(RECORDS)

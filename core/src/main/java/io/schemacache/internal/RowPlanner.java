@@ -76,7 +76,6 @@ public final class RowPlanner {
   }
 
   private Column column(Field source, DataField field, ColumnKind kind) {
-
     boolean failsOnNull = ValueDependence.failsOnNull(source.schema());
     if (kind == ColumnKind.CONVERTED || converters.isCustom(source.schema(), field.getType())) {
       return new Column(

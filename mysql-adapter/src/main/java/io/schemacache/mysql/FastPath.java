@@ -38,7 +38,6 @@ final class FastPath {
   // Written only while inUse is held; read by the metrics thread.
   private final AtomicLong served = new AtomicLong();
   private final AtomicLong verified = new AtomicLong();
-  private final AtomicLong mismatches = new AtomicLong();
 
   /** Why every data change goes to the delegate; null while the fast path is on. */
   private volatile @Nullable HandOverReason offReason;
@@ -135,13 +134,14 @@ final class FastPath {
   }
 
   DeserializerStats stats() {
+    HandOverReason off = offReason;
     return new DeserializerStats(
         plans.stats(),
         plans.repeats(),
-        offReason == null,
+        off == null,
         served.get(),
         verified.get(),
-        mismatches.get(),
+        off == HandOverReason.VERIFICATION_FAILED ? 1 : 0,
         handOvers.snapshot());
   }
 
@@ -192,7 +192,6 @@ final class FastPath {
 
   private void leaveForGood(TableId table, String where) {
     offReason = HandOverReason.VERIFICATION_FAILED;
-    mismatches.incrementAndGet();
     handOvers.count(HandOverReason.VERIFICATION_FAILED);
     LOG.error(
         "Schema Cache's result differs from the delegate's in table {}, {}. This and all later records"

@@ -5,16 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
+import org.apache.flink.util.function.RunnableWithException;
 
 /** Captures what this library logs. The tests' SLF4J binding writes to standard error. */
 final class Logs {
-  interface Action {
-    void run() throws Exception;
-  }
 
   private Logs() {}
 
-  static List<String> of(Action action) throws Exception {
+  static List<String> of(RunnableWithException action) throws Exception {
     PrintStream original = System.err;
     ByteArrayOutputStream captured = new ByteArrayOutputStream();
     System.setErr(new PrintStream(captured, true, UTF_8));

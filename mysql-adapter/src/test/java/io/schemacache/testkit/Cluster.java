@@ -14,13 +14,10 @@ import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.function.RunnableWithException;
 
 /** A Flink MiniCluster on loopback, which takes jobs over REST as a session cluster does. */
 public final class Cluster implements AutoCloseable {
-  /** Submits one job, by any means. */
-  public interface Submission {
-    void run() throws Exception;
-  }
 
   private final MiniCluster cluster;
   private final Map<String, String> settings = new HashMap<>();
@@ -57,7 +54,8 @@ public final class Cluster implements AutoCloseable {
     return new HashMap<>(settings);
   }
 
-  public Job submit(Submission submission) throws Exception {
+  /** Runs something that submits one job, by any means, and returns that job. */
+  public Job submit(RunnableWithException submission) throws Exception {
     Set<JobID> known = jobIds();
     submission.run();
     return new Job(jobIds().stream().filter(id -> !known.contains(id)).findFirst().orElseThrow());
