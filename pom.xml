@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.schemacache</groupId>
   <artifactId>schema-cache-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Schema Cache</name>
   <description>Faster Debezium deserialization for Apache Flink CDC, with the same events.</description>
@@ -16,8 +16,9 @@
 
   <modules>
     <module>core</module>
-    <module>mysql-adapter/src/it/official-classpath</module>
     <module>mysql-adapter</module>
+    <module>postgres-adapter</module>
+    <module>tests</module>
     <module>benchmarks</module>
   </modules>
 
@@ -29,6 +30,7 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <cdc.version>3.5.0</cdc.version>
     <flink.version>1.20.1</flink.version>
+    <caffeine.version>2.9.3</caffeine.version>
     <slf4j.version>1.7.36</slf4j.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>
@@ -61,7 +63,7 @@
       <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>
         <artifactId>caffeine</artifactId>
-        <version>2.9.3</version>
+        <version>${caffeine.version}</version>
         <exclusions>
           <exclusion>
             <groupId>*</groupId>
@@ -126,10 +128,6 @@
     <pluginManagement>
       <plugins>
         <plugin>
-          <artifactId>maven-antrun-plugin</artifactId>
-          <version>3.1.0</version>
-        </plugin>
-        <plugin>
           <artifactId>maven-clean-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
@@ -160,6 +158,41 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+          <!-- A second jar, with Kafka's classes where the official connector jars have them. -->
+          <executions>
+            <execution>
+              <id>shaded</id>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+            </execution>
+          </executions>
+          <configuration>
+            <shadedArtifactAttached>true</shadedArtifactAttached>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/jandex.idx</exclude>
+                </excludes>
+              </filter>
+            </filters>
+            <relocations>
+              <relocation>
+                <pattern>org.apache.kafka</pattern>
+                <shadedPattern>${official.prefix}.org.apache.kafka</shadedPattern>
+              </relocation>
+            </relocations>
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                <resource>META-INF/NOTICE</resource>
+                <file>${project.basedir}/../core/src/shaded/NOTICE</file>
+              </transformer>
+            </transformers>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-site-plugin</artifactId>
@@ -193,7 +226,7 @@
             <quiet>true</quiet>
             <notimestamp>true</notimestamp>
             <detectOfflineLinks>false</detectOfflineLinks>
-            <excludePackageNames>io.schemacache.internal</excludePackageNames>
+            <excludePackageNames>io.schemacache.internal:io.schemacache.internal.*:io.schemacache.mysql.binlog</excludePackageNames>
           </configuration>
           <executions>
             <execution>
@@ -280,6 +313,7 @@
           <java>
             <includes>
               <include>src/**/*.java</include>
+              <include>consumers/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.28.0</version>

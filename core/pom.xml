@@ -4,11 +4,11 @@
   <parent>
     <groupId>io.schemacache</groupId>
     <artifactId>schema-cache-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>schema-cache-core</artifactId>
   <name>Schema Cache: core</name>
-  <description>A bounded cache of per-schema values, and the binary row encoder.</description>
+  <description>A bounded cache of per-schema values, and the engine behind the adapters.</description>
 
   <dependencies>
     <dependency>

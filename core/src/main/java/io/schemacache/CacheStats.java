@@ -1,19 +1,41 @@
 package io.schemacache;
 
-/** An immutable snapshot of a {@link SchemaInferenceCache}'s counters. */
+import java.util.Locale;
+
+/** An immutable snapshot of a cache's counters. */
 public final class CacheStats {
   private final long hitCount;
   private final long missCount;
+  private final long totalLoadTime;
   private final long evictionCount;
   private final long invalidationCount;
   private final long size;
 
-  CacheStats(long hitCount, long missCount, long evictionCount, long invalidationCount, long size) {
+  private CacheStats(
+      long hitCount,
+      long missCount,
+      long totalLoadTime,
+      long evictionCount,
+      long invalidationCount,
+      long size) {
     this.hitCount = hitCount;
     this.missCount = missCount;
+    this.totalLoadTime = totalLoadTime;
     this.evictionCount = evictionCount;
     this.invalidationCount = invalidationCount;
     this.size = size;
+  }
+
+  /** Returns a snapshot with the given counts. */
+  public static CacheStats of(
+      long hitCount,
+      long missCount,
+      long totalLoadTime,
+      long evictionCount,
+      long invalidationCount,
+      long size) {
+    return new CacheStats(
+        hitCount, missCount, totalLoadTime, evictionCount, invalidationCount, size);
   }
 
   /** Returns the number of look-ups served without a load, by the same or an equal schema. */
@@ -21,12 +43,22 @@ public final class CacheStats {
     return hitCount;
   }
 
-  /** Returns the number of look-ups that called the loader, whether or not it succeeded. */
+  /** Returns the number of look-ups that found no value, whether or not a load then succeeded. */
   public long missCount() {
     return missCount;
   }
 
-  /** Returns the number of tables dropped to stay within the maximum size. */
+  /** Returns the share of look-ups that were hits; 1 if there were none, as in Caffeine. */
+  public double hitRate() {
+    return missCount == 0 ? 1 : (double) hitCount / (hitCount + missCount);
+  }
+
+  /** Returns the nanoseconds spent in loads, failed ones included. */
+  public long totalLoadTime() {
+    return totalLoadTime;
+  }
+
+  /** Returns the number of tables dropped to stay within the bound. */
   public long evictionCount() {
     return evictionCount;
   }
@@ -43,15 +75,13 @@ public final class CacheStats {
 
   @Override
   public String toString() {
-    return "hits="
-        + hitCount
-        + ", misses="
-        + missCount
-        + ", evictions="
-        + evictionCount
-        + ", invalidations="
-        + invalidationCount
-        + ", size="
-        + size;
+    return String.format(
+        Locale.ROOT,
+        "hits=%d, misses=%d, evictions=%d, invalidations=%d, size=%d",
+        hitCount,
+        missCount,
+        evictionCount,
+        invalidationCount,
+        size);
   }
 }

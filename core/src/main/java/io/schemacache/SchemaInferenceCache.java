@@ -2,16 +2,17 @@ package io.schemacache;
 
 import static java.util.Objects.requireNonNull;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.schemacache.internal.Arguments;
-import java.util.Locale;
+import io.schemacache.internal.cache.SchemaTraits;
+import io.schemacache.internal.cache.TableCache;
+import java.io.Serializable;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.apache.flink.cdc.common.event.TableId;
-import org.apache.kafka.connect.data.ConnectSchema;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,33 +21,42 @@ import org.jspecify.annotations.Nullable;
  * <p>A value is only ever returned for the schema that it was loaded from, or an equal one. So a
  * table that changes shape gets the right value with no invalidation; invalidating frees memory.
  *
- * <p>The bound counts tables. Each keeps its three most recent distinct schemas, and an equal
- * instance replaces its twin, so a snapshot's many copies of one schema push nothing out. A schema
- * that is or contains a mutable {@link SchemaBuilder} is loaded every time.
+ * <p>Whole tables are evicted, by count or by weight. Each keeps its three most recent distinct
+ * schemas, and an equal instance replaces its twin, so a snapshot's many copies of one schema push
+ * nothing out. A schema that is or contains a mutable {@link SchemaBuilder} is loaded every time.
  *
- * <p>The cache starts no thread, needs no closing, and is not serializable.
+ * <p>The cache starts no thread and needs no closing. Serialization keeps its settings; the copy
+ * starts empty, with zero counters.
  *
  * @param <V> the cached value, which must depend on the schema alone
  */
-public final class SchemaInferenceCache<V> {
+public final class SchemaInferenceCache<V> implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** The default of {@link Builder#maximumSize}. */
   public static final long DEFAULT_MAXIMUM_SIZE = 10_000;
 
-  private final Cache<TableId, SchemaSlots<V>> tables;
-  private final boolean caseInsensitiveTableIds;
-  private final LongAdder hits = new LongAdder();
-  private final LongAdder misses = new LongAdder();
-  private final LongAdder evictions = new LongAdder();
-  private final LongAdder invalidations = new LongAdder();
+  /** A weight if there is a weigher, and otherwise a number of tables. */
+  private final long maximum;
 
-  private SchemaInferenceCache(Builder builder) {
-    this.caseInsensitiveTableIds = builder.caseInsensitiveTableIds;
+  private final @Nullable SchemaWeigher<? super V> weigher;
+  private final boolean caseInsensitiveTableIds;
+
+  private final transient TableCache<SchemaSlots<V>> tables;
+  private final transient Set<Thread> loading = ConcurrentHashMap.newKeySet();
+  private final transient LongAdder hits = new LongAdder();
+  private final transient LongAdder misses = new LongAdder();
+  private final transient LongAdder loadNanos = new LongAdder();
+
+  private SchemaInferenceCache(
+      long maximum, @Nullable SchemaWeigher<? super V> weigher, boolean caseInsensitiveTableIds) {
+    this.maximum = maximum;
+    this.weigher = weigher;
+    this.caseInsensitiveTableIds = caseInsensitiveTableIds;
     this.tables =
-        Caffeine.newBuilder()
-            .maximumSize(builder.maximumSize)
-            .executor(Runnable::run)
-            .evictionListener((table, slots, cause) -> evictions.increment())
-            .build();
+        weigher == null
+            ? TableCache.ofSize(maximum, caseInsensitiveTableIds)
+            : TableCache.ofWeight(maximum, SchemaSlots::totalWeight, caseInsensitiveTableIds);
   }
 
   /** Returns a builder with the default settings. */
@@ -57,103 +67,110 @@ public final class SchemaInferenceCache<V> {
   /**
    * Returns the value for a table's schema, loading it if it is absent.
    *
-   * <p>Concurrent calls for one table wait for a single load. The loader must not use this cache.
-   * Whatever it throws reaches the caller, and nothing is cached.
+   * <p>Concurrent calls for one table wait for a single load. Whatever the loader throws reaches
+   * the caller, and nothing is cached.
    *
    * @throws NullPointerException if the loader returns null
+   * @throws IllegalStateException if a loader of this cache makes this call
    */
   public V get(TableId tableId, Schema schema, Function<? super Schema, ? extends V> loader) {
-    TableId key = normalize(tableId);
-    SchemaSlots<V> slots = tables.getIfPresent(key);
-    V value = slots == null ? null : slots.valueOfSame(schema);
-    if (value == null) {
-      return adoptOrLoad(key, requireNonNull(schema, "schema"), loader);
+    refuseReentry(tableId);
+    SchemaSlots<V> slots = tables.get(tableId);
+    SchemaSlots<V> same = slots == null ? null : slots.sameAs(schema);
+    if (same == null) {
+      return adoptOrLoad(tableId, requireNonNull(schema, "schema"), loader);
     }
     hits.increment();
-    return value;
+    return same.value();
+  }
+
+  /** Returns the value for a table's schema or an equal one, or null. Counts a hit or a miss. */
+  public @Nullable V getIfPresent(TableId tableId, Schema schema) {
+    requireNonNull(schema, "schema");
+    SchemaSlots<V> slots = tables.get(tableId);
+    SchemaSlots<V> slot = slots == null ? null : slots.twinOf(schema);
+    (slot == null ? misses : hits).increment();
+    return slot == null ? null : slot.value();
   }
 
   /** Drops every value of one table. Does nothing if the table is not cached. */
   public void invalidate(TableId tableId) {
-    if (tables.asMap().remove(normalize(tableId)) != null) {
-      invalidations.increment();
-    }
+    refuseReentry(tableId);
+    tables.invalidate(tableId);
   }
 
   /** Drops every table. The counters keep their values. */
   public void invalidateAll() {
-    tables.asMap().keySet().forEach(this::invalidate);
+    refuseReentry("all tables");
+    tables.invalidateAll();
   }
 
   /** Returns a snapshot of the counters. */
   public CacheStats stats() {
-    return new CacheStats(
-        hits.sum(), misses.sum(), evictions.sum(), invalidations.sum(), tables.estimatedSize());
+    return CacheStats.of(
+        hits.sum(),
+        misses.sum(),
+        loadNanos.sum(),
+        tables.evictionCount(),
+        tables.invalidationCount(),
+        tables.size());
   }
 
-  private V adoptOrLoad(TableId key, Schema schema, Function<? super Schema, ? extends V> loader) {
-    if (!isImmutable(schema)) {
-      return load(key, schema, loader);
+  private V adoptOrLoad(TableId id, Schema schema, Function<? super Schema, ? extends V> loader) {
+    if (!SchemaTraits.isImmutable(schema)) {
+      return load(id, schema, loader);
     }
     SchemaSlots<V> updated =
-        tables
-            .asMap()
-            .compute(
-                key,
-                (table, slots) -> {
-                  SchemaSlots<V> twin = slots == null ? null : slots.twinOf(schema);
-                  if (twin == null) {
-                    return SchemaSlots.push(slots, schema, load(table, schema, loader), null);
-                  }
-                  hits.increment();
-                  return SchemaSlots.push(slots, schema, twin.value(), twin);
-                });
-    return updated.value();
+        tables.update(
+            id,
+            (table, slots) -> {
+              SchemaSlots<V> twin = slots == null ? null : slots.twinOf(schema);
+              if (slots != null && twin != null) {
+                hits.increment();
+                return slots.replace(twin, schema);
+              }
+              V value = load(table, schema, loader);
+              return SchemaSlots.push(slots, schema, value, weigh(schema, value));
+            });
+    return requireNonNull(updated).value();
   }
 
   private V load(TableId table, Schema schema, Function<? super Schema, ? extends V> loader) {
     misses.increment();
-    return requireNonNull(
-        loader.apply(schema), () -> "The loader returned null for table " + table);
-  }
-
-  private static boolean isImmutable(@Nullable Schema schema) {
-    if (schema == null) {
-      return true;
-    }
-    if (schema.getClass() != ConnectSchema.class) {
-      return false;
-    }
-    switch (schema.type()) {
-      case STRUCT:
-        return schema.fields().stream().allMatch(field -> isImmutable(field.schema()));
-      case MAP:
-        return isImmutable(schema.keySchema()) && isImmutable(schema.valueSchema());
-      case ARRAY:
-        return isImmutable(schema.valueSchema());
-      default:
-        return true;
+    long start = System.nanoTime();
+    try {
+      loading.add(Thread.currentThread());
+      return requireNonNull(
+          loader.apply(schema), () -> "The loader returned null for table " + table);
+    } finally {
+      loading.remove(Thread.currentThread());
+      loadNanos.add(System.nanoTime() - start);
     }
   }
 
-  private TableId normalize(TableId id) {
-    requireNonNull(id, "tableId");
-    if (!caseInsensitiveTableIds) {
-      return id;
+  private int weigh(Schema schema, V value) {
+    return weigher == null
+        ? 0
+        : (int) Arguments.requireAtLeast("A weight", weigher.weigh(schema, value), 0);
+  }
+
+  /** A load holds a lock of the map, so a write from inside it would hang or fail by chance. */
+  private void refuseReentry(Object target) {
+    if (!loading.isEmpty() && loading.contains(Thread.currentThread())) {
+      throw new IllegalStateException(
+          "A loader re-entered its own SchemaInferenceCache, for "
+              + target
+              + ". Get that value before the call, or use a second cache.");
     }
-    String table = id.getTableName().toLowerCase(Locale.ROOT);
-    if (id.getSchemaName() == null) {
-      return TableId.tableId(table);
-    }
-    String database = id.getSchemaName().toLowerCase(Locale.ROOT);
-    return id.getNamespace() == null
-        ? TableId.tableId(database, table)
-        : TableId.tableId(id.getNamespace().toLowerCase(Locale.ROOT), database, table);
+  }
+
+  private Object readResolve() {
+    return new SchemaInferenceCache<V>(maximum, weigher, caseInsensitiveTableIds);
   }
 
   /** Configures a {@link SchemaInferenceCache}. */
   public static final class Builder {
-    private long maximumSize = DEFAULT_MAXIMUM_SIZE;
+    private OptionalLong maximumSize = OptionalLong.empty();
     private boolean caseInsensitiveTableIds;
 
     private Builder() {}
@@ -164,7 +181,7 @@ public final class SchemaInferenceCache<V> {
      * @throws IllegalArgumentException if {@code tables} is less than 1
      */
     public Builder maximumSize(long tables) {
-      this.maximumSize = Arguments.requireAtLeast("maximumSize", tables, 1);
+      this.maximumSize = OptionalLong.of(Arguments.requireAtLeast("maximumSize", tables, 1));
       return this;
     }
 
@@ -174,9 +191,27 @@ public final class SchemaInferenceCache<V> {
       return this;
     }
 
-    /** Returns a new, empty cache. */
+    /** Returns a new, empty cache that is bounded by its number of tables. */
     public <V> SchemaInferenceCache<V> build() {
-      return new SchemaInferenceCache<>(this);
+      return new SchemaInferenceCache<>(
+          maximumSize.orElse(DEFAULT_MAXIMUM_SIZE), null, caseInsensitiveTableIds);
+    }
+
+    /**
+     * Returns a new, empty cache that is bounded by the total weight of its values.
+     *
+     * @throws IllegalArgumentException if {@code maximumWeight} is less than 1
+     * @throws IllegalStateException if {@link #maximumSize} was set
+     */
+    public <V> SchemaInferenceCache<V> buildWeighted(
+        long maximumWeight, SchemaWeigher<? super V> weigher) {
+      if (maximumSize.isPresent()) {
+        throw new IllegalStateException("maximumSize cannot be combined with a maximum weight");
+      }
+      return new SchemaInferenceCache<>(
+          Arguments.requireAtLeast("maximumWeight", maximumWeight, 1),
+          requireNonNull(weigher, "weigher"),
+          caseInsensitiveTableIds);
     }
   }
 }

@@ -1,27 +1,35 @@
 package io.schemacache;
 
+import io.schemacache.internal.cache.SchemaTraits;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one table's most recent schemas, newest first. An immutable linked list. */
 final class SchemaSlots<V> {
   /** A backfilled snapshot chunk interleaves two shapes; the third slot is slack. */
-  static final int CAPACITY = 3;
+  private static final int CAPACITY = 3;
 
   private final Schema schema;
   private final V value;
+  private final int weight;
   private final @Nullable SchemaSlots<V> older;
 
-  private SchemaSlots(Schema schema, V value, @Nullable SchemaSlots<V> older) {
+  private SchemaSlots(Schema schema, V value, int weight, @Nullable SchemaSlots<V> older) {
     this.schema = schema;
     this.value = value;
+    this.weight = weight;
     this.older = older;
   }
 
-  /** Puts a schema in front, dropping the slot that holds its twin, or else the oldest if full. */
+  /** Puts a schema in front, dropping the oldest if the slots are full. */
   static <V> SchemaSlots<V> push(
-      @Nullable SchemaSlots<V> slots, Schema schema, V value, @Nullable SchemaSlots<V> twin) {
-    return new SchemaSlots<>(schema, value, copy(slots, twin, CAPACITY - 1));
+      @Nullable SchemaSlots<V> slots, Schema schema, V value, int weight) {
+    return new SchemaSlots<>(schema, value, weight, copy(slots, null, CAPACITY - 1));
+  }
+
+  /** Puts a schema in front, in place of its twin. */
+  SchemaSlots<V> replace(SchemaSlots<V> twin, Schema schema) {
+    return new SchemaSlots<>(schema, twin.value, twin.weight, copy(this, twin, CAPACITY - 1));
   }
 
   private static <V> @Nullable SchemaSlots<V> copy(
@@ -31,29 +39,25 @@ final class SchemaSlots<V> {
     }
     return slots == skipped
         ? copy(slots.older, null, room)
-        : new SchemaSlots<>(slots.schema, slots.value, copy(slots.older, skipped, room - 1));
+        : new SchemaSlots<>(
+            slots.schema, slots.value, slots.weight, copy(slots.older, skipped, room - 1));
   }
 
   V value() {
     return value;
   }
 
-  @Nullable V valueOfSame(Schema wanted) {
-    for (SchemaSlots<V> slot = this; slot != null; slot = slot.older) {
-      if (slot.schema == wanted) {
-        return slot.value;
-      }
-    }
-    return null;
+  long totalWeight() {
+    return weight + (older == null ? 0 : older.totalWeight());
   }
 
-  /** Scans with {@code equals}, because equal schemas with a byte[] default hash differently. */
+  @Nullable SchemaSlots<V> sameAs(Schema wanted) {
+    return schema == wanted ? this : older == null ? null : older.sameAs(wanted);
+  }
+
   @Nullable SchemaSlots<V> twinOf(Schema wanted) {
-    for (SchemaSlots<V> slot = this; slot != null; slot = slot.older) {
-      if (slot.schema.equals(wanted)) {
-        return slot;
-      }
-    }
-    return null;
+    return SchemaTraits.areTwins(schema, wanted)
+        ? this
+        : older == null ? null : older.twinOf(wanted);
   }
 }

@@ -13,6 +13,7 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.util.InstantiationUtil;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.junit.jupiter.api.Test;
@@ -154,6 +155,115 @@ class SchemaInferenceCacheTest {
       pool.shutdownNow();
     }
     assertThat(small.stats().hitCount() + small.stats().missCount()).isEqualTo(200_000);
+  }
+
+  @Test
+  void aMutablePartAnywhereKeepsASchemaOut() {
+    Schema built = Schema.INT32_SCHEMA;
+    for (Schema column :
+        List.of(
+            SchemaBuilder.map(SchemaBuilder.int32(), built).build(),
+            SchemaBuilder.map(built, SchemaBuilder.int32()).build(),
+            SchemaBuilder.int32())) {
+      cache.get(
+          ORDERS,
+          SchemaBuilder.struct().field("a", built).field("b", column).build(),
+          this::firstColumn);
+    }
+    assertThat(cache.stats().size()).isZero();
+    cache.get(
+        ORDERS,
+        SchemaBuilder.struct()
+            .field("a", SchemaBuilder.map(built, SchemaBuilder.array(built).build()).build())
+            .build(),
+        this::firstColumn);
+    assertThat(cache.stats().size()).isOne();
+  }
+
+  @Test
+  void getIfPresentFindsATwinAndLoadsNothing() {
+    assertThat(cache.stats().hitRate()).isOne();
+    assertThat(cache.getIfPresent(ORDERS, shape("a"))).isNull();
+    cache.get(ORDERS, shape("a"), this::firstColumn);
+    assertThat(cache.getIfPresent(ORDERS, shape("a"))).isEqualTo("a");
+    assertThat(cache.getIfPresent(ORDERS, shape("b"))).isNull();
+    assertThat(cache.stats()).hasToString("hits=1, misses=3, evictions=0, invalidations=0, size=1");
+    assertThat(cache.stats().hitRate()).isEqualTo(0.25);
+  }
+
+  @Test
+  void loadTimeCountsLoadsAlone() {
+    long start = System.nanoTime();
+    cache.get(ORDERS, shape("a"), this::firstColumn);
+    long loaded = cache.stats().totalLoadTime();
+    assertThat(loaded).isBetween(1L, System.nanoTime() - start);
+    cache.get(ORDERS, shape("a"), this::firstColumn);
+    assertThat(cache.stats().totalLoadTime()).isEqualTo(loaded);
+  }
+
+  @Test
+  void aSerializedCopyKeepsTheSettingsAndNoEntries() throws Exception {
+    SchemaInferenceCache<Object> original =
+        SchemaInferenceCache.builder().maximumSize(1).caseInsensitiveTableIds(true).build();
+    original.get(ORDERS, shape("a"), schema -> new Object());
+    SchemaInferenceCache<Object> copy = InstantiationUtil.clone(original);
+    Stream.of("shop.orders", "SHOP.Orders", "shop.users")
+        .forEach(id -> copy.get(TableId.parse(id), shape("a"), this::firstColumn));
+    assertThat(copy.stats()).hasToString("hits=1, misses=2, evictions=1, invalidations=0, size=1");
+  }
+
+  @Test
+  void aWeightBoundsTheValuesOfAllShapesAndTravels() throws Exception {
+    SchemaInferenceCache<String> weighted =
+        InstantiationUtil.clone(
+            SchemaInferenceCache.builder()
+                .<String>buildWeighted(10, (schema, value) -> value.length()));
+    Stream.of("1234", "123456", "1234")
+        .forEach(name -> weighted.get(ORDERS, shape(name), this::firstColumn));
+    assertThat(weighted.stats())
+        .hasToString("hits=1, misses=2, evictions=0, invalidations=0, size=1");
+    weighted.get(USERS, shape("1"), this::firstColumn);
+    assertThat(weighted.stats().evictionCount()).isOne();
+  }
+
+  @Test
+  void aBadWeightIsRefused() {
+    assertThatThrownBy(() -> SchemaInferenceCache.builder().buildWeighted(0, (schema, value) -> 1))
+        .hasMessage("maximumWeight must be at least 1, but was 0");
+    assertThatThrownBy(
+            () ->
+                SchemaInferenceCache.builder()
+                    .maximumSize(1)
+                    .buildWeighted(1, (schema, value) -> 1))
+        .hasMessage("maximumSize cannot be combined with a maximum weight");
+    assertThatThrownBy(
+            () ->
+                SchemaInferenceCache.builder()
+                    .buildWeighted(1, (schema, value) -> -1)
+                    .get(ORDERS, shape("a"), this::firstColumn))
+        .hasMessage("A weight must be at least 0, but was -1");
+  }
+
+  @Test
+  void aLoaderThatReentersIsToldSo() {
+    for (Runnable call :
+        List.<Runnable>of(
+            () -> cache.get(USERS, shape("b"), this::firstColumn),
+            () -> cache.invalidate(ORDERS),
+            cache::invalidateAll)) {
+      assertThatThrownBy(
+              () ->
+                  cache.get(
+                      ORDERS,
+                      shape("a"),
+                      schema -> {
+                        call.run();
+                        return "";
+                      }))
+          .isInstanceOf(IllegalStateException.class)
+          .hasMessageStartingWith("A loader re-entered its own SchemaInferenceCache");
+    }
+    assertThat(cache.get(ORDERS, shape("a"), this::firstColumn)).isEqualTo("a");
   }
 
   private String firstColumn(Schema schema) {

@@ -1,5 +1,5 @@
 /**
- * Row plans and the binary row encoder. <b>Not API:</b> types here are public only so that the
- * adapter can reach them, and change without notice.
+ * The engine. <b>Not API:</b> types in and below this package are public only so that the adapters
+ * can reach them, and change without notice.
  */
 package io.schemacache.internal;

@@ -1,17 +1,10 @@
 package io.schemacache.mysql;
 
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.Optional;
-import java.util.ServiceLoader;
+import io.schemacache.internal.source.YamlSource;
 import java.util.Set;
 import org.apache.flink.cdc.common.configuration.ConfigOption;
 import org.apache.flink.cdc.common.factories.DataSourceFactory;
-import org.apache.flink.cdc.common.factories.Factory;
 import org.apache.flink.cdc.common.source.DataSource;
-import org.apache.flink.cdc.common.source.EventSourceProvider;
-import org.apache.flink.cdc.common.source.FlinkSourceProvider;
-import org.slf4j.LoggerFactory;
 
 /**
  * The YAML source {@code type: mysql-cached}: the stock {@code mysql} source in a {@link
@@ -19,7 +12,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class CachedMySqlSourceFactory implements DataSourceFactory {
   // Every pipeline creates every factory and asks for its identifier. Neither may throw or link to
-  // the connector, or this jar would break jobs that do not use it.
+  // the connector or to core, or this jar would break jobs that do not use it.
 
   /** Creates the factory. */
   public CachedMySqlSourceFactory() {}
@@ -31,59 +24,27 @@ public final class CachedMySqlSourceFactory implements DataSourceFactory {
 
   @Override
   public Set<ConfigOption<?>> requiredOptions() {
-    return stockFactory(Thread.currentThread().getContextClassLoader())
-        .map(Factory::requiredOptions)
-        .orElse(Collections.emptySet());
+    return type().requiredOptions();
   }
 
   @Override
   public Set<ConfigOption<?>> optionalOptions() {
-    Set<ConfigOption<?>> options = new HashSet<>(YamlOptions.ALL);
-    stockFactory(Thread.currentThread().getContextClassLoader())
-        .ifPresent(stock -> options.addAll(stock.optionalOptions()));
-    return options;
+    return type().optionalOptions();
   }
 
   @Override
   public DataSource createDataSource(Context context) {
-    // The jars come first: the plain one, alone in a lib folder, cannot even read the options.
-    DataSourceFactory factory =
-        stockFactory(context.getClassLoader()).orElseThrow(JarCheck::missingConnector);
-    JarCheck.requireMatchingConnector();
-    YamlOptions options = new YamlOptions(context.getFactoryConfiguration());
-    DataSource stock =
-        factory.createDataSource(
-            Forwarding.allBut(
-                Context.class, context, "getFactoryConfiguration", () -> options.stockOptions));
-    return Forwarding.allBut(
-        DataSource.class,
-        stock,
-        "getEventSourceProvider",
-        () -> wrap(stock.getEventSourceProvider(), options));
+    return type().create(context);
   }
 
-  private static EventSourceProvider wrap(EventSourceProvider stock, YamlOptions options) {
-    if (!(stock instanceof FlinkSourceProvider)) {
-      LoggerFactory.getLogger(CachedMySqlSourceFactory.class)
-          .warn(
-              "Schema Cache fast path is off: {} provides no Flink Source, so the job runs as stock.",
-              stock.getClass().getName());
-      return stock;
+  private static YamlSource type() {
+    try {
+      return new YamlSource(MySql.TYPE, MySql.RECORD_CLASS, CachingSource::of);
+    } catch (NoClassDefFoundError e) {
+      throw new IllegalStateException(
+          "This is the wrong Schema Cache jar: it lacks schema-cache-core."
+              + " Use schema-cache-mysql-<version>-shaded.jar instead.",
+          e);
     }
-    FlinkSourceProvider provider = (FlinkSourceProvider) stock;
-    return Forwarding.allBut(
-        FlinkSourceProvider.class,
-        provider,
-        "getSource",
-        () -> new CachingSource<>(provider.getSource(), options.settings, options.enabled));
-  }
-
-  private static Optional<DataSourceFactory> stockFactory(ClassLoader loader) {
-    for (Factory factory : ServiceLoader.load(Factory.class, loader)) {
-      if (factory instanceof DataSourceFactory && factory.identifier().equals("mysql")) {
-        return Optional.of((DataSourceFactory) factory);
-      }
-    }
-    return Optional.empty();
   }
 }

@@ -2,20 +2,12 @@ package io.schemacache.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.List;
-import java.util.Map;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.cdc.common.event.ChangeEvent;
-import org.apache.flink.cdc.common.event.CreateTableEvent;
-import org.apache.flink.cdc.common.event.DataChangeEvent;
-import org.apache.flink.cdc.common.event.Event;
-import org.apache.flink.cdc.common.event.SchemaChangeEvent;
-import org.apache.flink.cdc.common.event.TableId;
+import io.schemacache.internal.event.Decorator;
+import io.schemacache.internal.event.FastPath;
+import io.schemacache.internal.event.Options;
+import io.schemacache.internal.source.CacheMetrics;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.util.Collector;
-import org.apache.kafka.connect.source.SourceRecord;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decorates a Flink CDC deserializer so that it works out a row's type once per table schema.
@@ -26,26 +18,22 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every record gives the same events, byte for byte, or the same exception as the delegate
  * would. Where that is in doubt the delegate gets the record, and {@link #stats} says why. The
- * delegate's converters and {@code getTableId} may then run twice for that record, so they should
- * have no side effects.
+ * delegate's converters may then run twice for that record, so they should have no side effects.
  *
  * <p>Use one instance per thread, as Flink does. If threads share one, their rows are still right,
  * but overlapping calls go to the delegate. Serialization keeps the delegate and the settings; the
  * copy starts with an empty cache and zero counters. There is nothing to close.
  */
-public final class CachingDeserializer extends DebeziumEventDeserializationSchema {
+public final class CachingDeserializer extends Decorator {
   private static final long serialVersionUID = 1L;
 
   private final DebeziumEventDeserializationSchema delegate;
   private final Settings settings;
-  private transient volatile @Nullable FastPath fastPath;
 
-  CachingDeserializer(
-      DebeziumEventDeserializationSchema delegate, Settings settings, @Nullable FastPath fastPath) {
-    super(DelegateAccess.inference(delegate), DelegateAccess.changelogMode(delegate));
+  private CachingDeserializer(DebeziumEventDeserializationSchema delegate, Options options) {
+    super(delegate);
     this.delegate = delegate;
-    this.settings = settings;
-    this.fastPath = fastPath;
+    this.settings = new Settings(options);
   }
 
   /**
@@ -68,17 +56,17 @@ public final class CachingDeserializer extends DebeziumEventDeserializationSchem
    */
   public static Builder builder(DebeziumEventDeserializationSchema delegate) {
     requireNonNull(delegate, "delegate must not be null");
-    JarCheck.requireMatchingConnector();
+    MySql.requireMatchingJar();
     if (delegate instanceof CachingDeserializer) {
       CachingDeserializer decorated = (CachingDeserializer) delegate;
-      return new Builder(decorated.delegate, decorated.settings);
+      return new Builder(decorated.delegate, decorated.options());
     }
-    return new Builder(delegate, Settings.DEFAULTS);
+    return new Builder(delegate, Options.DEFAULTS);
   }
 
   /** Returns a snapshot of the counters. Any thread may call this. */
   public DeserializerStats stats() {
-    return fastPath().stats();
+    return new DeserializerStats(FastPath.of(this).counts());
   }
 
   /**
@@ -86,102 +74,39 @@ public final class CachingDeserializer extends DebeziumEventDeserializationSchem
    * the task, on the instance that deserializes: metrics do not survive serialization.
    */
   public void registerMetrics(MetricGroup group) {
-    CacheMetrics.register(group, fastPath()::stats);
+    FastPath fastPath = FastPath.of(this);
+    fastPath.start("");
+    CacheMetrics.register(group, fastPath::counts);
   }
 
   @Override
-  public void deserialize(SourceRecord record, Collector<Event> out) throws Exception {
-    if (fastPath().bypasses()) {
-      delegate.deserialize(record, out);
-    } else {
-      super.deserialize(record).forEach(out::collect);
-    }
-  }
-
-  /** The base class's dispatch asks each question once, which the delegate's DDL parser needs. */
-  @Override
-  public List<? extends Event> deserialize(SourceRecord record) throws Exception {
-    return fastPath().bypasses() ? delegate.deserialize(record) : super.deserialize(record);
+  protected DebeziumEventDeserializationSchema delegate() {
+    return delegate;
   }
 
   @Override
-  public List<DataChangeEvent> deserializeDataChangeRecord(SourceRecord record) throws Exception {
-    return fastPath().deserializeDataChange(record);
-  }
-
-  @Override
-  protected List<SchemaChangeEvent> deserializeSchemaChangeRecord(SourceRecord record) {
-    List<SchemaChangeEvent> events = DelegateAccess.schemaChanges(delegate, record);
-    fastPath().evict(events);
-    return events;
-  }
-
-  @Override
-  protected boolean isDataChangeRecord(SourceRecord record) {
-    return DelegateAccess.isDataChange(delegate, record);
-  }
-
-  @Override
-  protected boolean isSchemaChangeRecord(SourceRecord record) {
-    return DelegateAccess.isSchemaChange(delegate, record);
-  }
-
-  @Override
-  protected TableId getTableId(SourceRecord record) {
-    return DelegateAccess.tableId(delegate, record);
-  }
-
-  @Override
-  protected Map<String, String> getMetadata(SourceRecord record) {
-    return DelegateAccess.metadata(delegate, record);
-  }
-
-  @Override
-  public TypeInformation<Event> getProducedType() {
-    return delegate.getProducedType();
-  }
-
-  /** Returns the delegate's own map. Exists from Flink CDC 3.5, whose record emitters call it. */
-  @Override
-  public Map<io.debezium.relational.TableId, CreateTableEvent> getCreateTableEventCache() {
-    return delegate.getCreateTableEventCache();
-  }
-
-  /** Forwards to the delegate. Exists from Flink CDC 3.5, whose record emitters call it. */
-  @Override
-  public void applyChangeEvent(ChangeEvent changeEvent) {
-    delegate.applyChangeEvent(changeEvent);
-  }
-
-  private FastPath fastPath() {
-    FastPath current = fastPath;
-    return current != null ? current : start();
-  }
-
-  private synchronized FastPath start() {
-    if (fastPath == null) {
-      fastPath = new FastPath(delegate, settings);
-    }
-    return fastPath;
+  protected Options options() {
+    return settings.toOptions();
   }
 
   /** Configures a {@link CachingDeserializer}. */
   public static final class Builder {
     private final DebeziumEventDeserializationSchema delegate;
-    private Settings settings;
+    private Options options;
 
-    private Builder(DebeziumEventDeserializationSchema delegate, Settings settings) {
+    private Builder(DebeziumEventDeserializationSchema delegate, Options options) {
       this.delegate = delegate;
-      this.settings = settings;
+      this.options = options;
     }
 
     /**
-     * Sets how many tables are cached; 10,000 by default.
+     * Sets how many tables are cached, whatever memory they take. By default any number are, within
+     * 64 MiB.
      *
      * @throws IllegalArgumentException if {@code tables} is less than 1
      */
     public Builder maximumSize(long tables) {
-      return settings(settings.withMaximumSize(tables));
+      return with(options.withMaximumSize(tables));
     }
 
     /**
@@ -190,7 +115,7 @@ public final class CachingDeserializer extends DebeziumEventDeserializationSchem
      * are the same either way.
      */
     public Builder caseInsensitiveTableIds(boolean enabled) {
-      return settings(settings.withCaseInsensitiveTableIds(enabled));
+      return with(options.withCaseInsensitiveTableIds(enabled));
     }
 
     /**
@@ -199,7 +124,7 @@ public final class CachingDeserializer extends DebeziumEventDeserializationSchem
      * gives wrong rows.</b> Passing a value on to {@code super} does not count as reading it.
      */
     public Builder inferenceIgnoresValues(boolean declared) {
-      return settings(settings.withInferenceIgnoresValues(declared));
+      return with(options.withInferenceIgnoresValues(declared));
     }
 
     /**
@@ -210,17 +135,25 @@ public final class CachingDeserializer extends DebeziumEventDeserializationSchem
      * @throws IllegalArgumentException if {@code records} is negative
      */
     public Builder verifyEvery(long records) {
-      return settings(settings.withVerifyEvery(records));
+      return with(options.withVerifyEvery(records));
     }
 
-    Builder settings(Settings replacement) {
-      this.settings = replacement;
+    /**
+     * Sets whether a {@link CachingSource} around this decorator's MySQL source also plans the
+     * binlog thread's work; true by default.
+     */
+    public Builder binlogEnabled(boolean enabled) {
+      return with(options.withBinlogEnabled(enabled));
+    }
+
+    private Builder with(Options replacement) {
+      this.options = replacement;
       return this;
     }
 
     /** Returns a new decorator. */
     public CachingDeserializer build() {
-      return new CachingDeserializer(delegate, settings, null);
+      return new CachingDeserializer(delegate, options);
     }
   }
 }

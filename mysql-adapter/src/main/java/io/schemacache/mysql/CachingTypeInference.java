@@ -3,13 +3,13 @@ package io.schemacache.mysql;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.CacheStats;
-import io.schemacache.SchemaInferenceCache;
+import io.schemacache.internal.delegate.KnownInference;
+import io.schemacache.internal.event.Options;
+import io.schemacache.internal.inference.RowTypeCache;
 import java.io.Serializable;
-import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * its value, and throws the delegate's exceptions. Tables are told apart by their row schema's
  * name. It is thread-safe, and serializable if the delegate is; a copy starts empty.
  */
-public final class CachingTypeInference implements SchemaDataTypeInference, Serializable {
+public final class CachingTypeInference extends KnownInference.Front implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final Logger LOG = LoggerFactory.getLogger(CachingTypeInference.class);
 
@@ -35,13 +35,13 @@ public final class CachingTypeInference implements SchemaDataTypeInference, Seri
 
   private final Settings settings;
   private final boolean caching;
-  private final transient SchemaInferenceCache<RowTypeVariants> cache;
+  private final transient RowTypeCache cache;
 
-  private CachingTypeInference(SchemaDataTypeInference delegate, Settings settings) {
+  private CachingTypeInference(SchemaDataTypeInference delegate, Options options) {
     this.delegate = delegate;
-    this.settings = settings;
-    this.caching = settings.inferenceIgnoresValues || KnownInference.isKnown(delegate);
-    this.cache = settings.newCache();
+    this.settings = new Settings(options);
+    this.caching = options.inferenceIgnoresValues() || KnownInference.isKnown(delegate);
+    this.cache = new RowTypeCache(delegate, options.maximumSize());
   }
 
   /**
@@ -63,66 +63,58 @@ public final class CachingTypeInference implements SchemaDataTypeInference, Seri
    */
   public static Builder builder(SchemaDataTypeInference delegate) {
     requireNonNull(delegate, "delegate must not be null");
-    JarCheck.requireMatchingConnector();
+    MySql.requireMatchingJar();
     return new Builder(delegate);
   }
 
   @Override
   public DataType infer(@Nullable Object value, Schema schema) {
-    if (!caching
-        || value == null
-        || value.getClass() != Struct.class
-        || ((Struct) value).schema() != schema) {
-      return delegate.infer(value, schema);
-    }
-    Struct row = (Struct) value;
-    TableId table = TableId.tableId(String.valueOf(schema.name()));
-    return cache
-        .get(table, schema, key -> new RowTypeVariants(row, delegate.infer(row, key)))
-        .typeOf(row, delegate);
+    return caching ? cache.infer(value, schema) : delegate.infer(value, schema);
   }
 
-  /** Returns a snapshot of the cache's counters. */
+  /** Returns a snapshot of the cache's counters. Every row that needed the delegate is a miss. */
   public CacheStats stats() {
     return cache.stats();
   }
 
-  boolean isCaching() {
+  @Override
+  protected boolean isCaching() {
     return caching;
   }
 
   private Object readResolve() {
-    return new CachingTypeInference(delegate, settings);
+    return new CachingTypeInference(delegate, settings.toOptions());
   }
 
   /** Configures a {@link CachingTypeInference}. */
   public static final class Builder {
     private final SchemaDataTypeInference delegate;
-    private Settings settings = Settings.DEFAULTS;
+    private Options options = Options.DEFAULTS;
 
     private Builder(SchemaDataTypeInference delegate) {
       this.delegate = delegate;
     }
 
     /**
-     * Sets how many tables are cached; 10,000 by default.
+     * Sets how many tables are cached, whatever memory they take. By default any number are, within
+     * 64 MiB.
      *
      * @throws IllegalArgumentException if {@code tables} is less than 1
      */
     public Builder maximumSize(long tables) {
-      settings = settings.withMaximumSize(tables);
+      options = options.withMaximumSize(tables);
       return this;
     }
 
     /** Declares the same as {@link CachingDeserializer.Builder#inferenceIgnoresValues}. */
     public Builder inferenceIgnoresValues(boolean declared) {
-      settings = settings.withInferenceIgnoresValues(declared);
+      options = options.withInferenceIgnoresValues(declared);
       return this;
     }
 
     /** Returns a new caching inference. */
     public CachingTypeInference build() {
-      CachingTypeInference inference = new CachingTypeInference(delegate, settings);
+      CachingTypeInference inference = new CachingTypeInference(delegate, options);
       if (!inference.caching) {
         LOG.warn("Schema Cache: {}.", KnownInference.explainUnknown(delegate));
       }

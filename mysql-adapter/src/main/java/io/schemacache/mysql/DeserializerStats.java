@@ -1,124 +1,97 @@
 package io.schemacache.mysql;
 
 import io.schemacache.CacheStats;
+import io.schemacache.internal.event.Counts;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.Map;
 
 /** An immutable snapshot of a {@link CachingDeserializer}'s counters. */
 public final class DeserializerStats {
-  private final CacheStats cache;
-  private final long repeats;
-  private final boolean fastPathEnabled;
-  private final long fastPathCount;
-  private final long verifiedCount;
-  private final long mismatchCount;
-  private final Map<HandOverReason, Long> handOvers;
+  private final Counts counts;
 
-  DeserializerStats(
-      CacheStats cache,
-      long repeats,
-      boolean fastPathEnabled,
-      long fastPathCount,
-      long verifiedCount,
-      long mismatchCount,
-      Map<HandOverReason, Long> handOvers) {
-    this.cache = cache;
-    this.repeats = repeats;
-    this.fastPathEnabled = fastPathEnabled;
-    this.fastPathCount = fastPathCount;
-    this.verifiedCount = verifiedCount;
-    this.mismatchCount = mismatchCount;
-    this.handOvers = Collections.unmodifiableMap(handOvers);
+  DeserializerStats(Counts counts) {
+    this.counts = counts;
   }
 
-  /** Returns the counters of a source that runs without a decorator. */
-  static DeserializerStats off() {
-    return new DeserializerStats(
-        Settings.DEFAULTS.newCache().stats(), 0, false, 0, 0, 0, Collections.emptyMap());
-  }
-
-  /** Returns the number of look-ups that found a plan. A record takes one per distinct schema. */
+  /** Returns the number of look-ups that found a usable plan. A record takes one per schema. */
   public long hitCount() {
-    return cache.hitCount() + repeats;
+    return counts.hits;
   }
 
   /** Returns the number of look-ups that inferred a row type. */
   public long missCount() {
-    return cache.missCount();
+    return counts.misses;
   }
 
-  /** Returns the number of tables dropped to stay within the maximum size. */
+  /** Returns the number of tables dropped to stay within the bound. */
   public long evictionCount() {
-    return cache.evictionCount();
+    return counts.evictions;
   }
 
   /** Returns the number of cached tables dropped by a schema change event. */
   public long invalidationCount() {
-    return cache.invalidationCount();
+    return counts.invalidations;
   }
 
   /** Returns the number of cached tables. */
   public long size() {
-    return cache.size();
+    return counts.tables;
   }
 
   /** Returns false if every record goes to the delegate. */
   public boolean isFastPathEnabled() {
-    return fastPathEnabled;
+    return counts.enabled;
   }
 
   /** Returns the number of records that the fast path served, including those verified. */
   public long fastPathCount() {
-    return fastPathCount;
+    return counts.served;
   }
 
   /** Returns the number of records that were compared with the delegate's result. */
   public long verifiedCount() {
-    return verifiedCount;
-  }
-
-  /** Returns the number of comparisons that found a difference. The first ends the fast path. */
-  public long mismatchCount() {
-    return mismatchCount;
+    return counts.verified;
   }
 
   /**
-   * Returns the number of data changes handed to the delegate. Other records always go there, and
-   * count only under {@link HandOverReason#ROW_LEVEL_OVERRIDE}, where no record is looked at.
+   * Returns the number of comparisons that found a difference. The first ends the fast path, or the
+   * binlog plans if it was theirs.
    */
+  public long mismatchCount() {
+    return counts.mismatches;
+  }
+
+  /** Returns the number of data changes handed to the delegate. Other records are not counted. */
   public long handOverCount() {
-    return handOvers.values().stream().mapToLong(Long::longValue).sum();
+    return counts.totalHandOvers();
   }
 
   /** Returns the number of records handed to the delegate for one reason. */
   public long handOverCount(HandOverReason reason) {
-    return handOvers.getOrDefault(reason, 0L);
+    return handOverCounts().getOrDefault(reason, 0L);
   }
 
   /** Returns the reasons that have occurred, with their counts. */
   public Map<HandOverReason, Long> handOverCounts() {
-    return handOvers;
+    Map<HandOverReason, Long> byReason = new EnumMap<>(HandOverReason.class);
+    counts.handOvers.forEach(
+        (reason, count) -> byReason.put(HandOverReason.valueOf(reason.name()), count));
+    return Collections.unmodifiableMap(byReason);
   }
 
+  /** Lists the counters, and says whether the fast path is on, or why not. */
   @Override
   public String toString() {
-    return "hits="
-        + hitCount()
-        + ", misses="
-        + missCount()
-        + ", evictions="
-        + evictionCount()
-        + ", invalidations="
-        + invalidationCount()
-        + ", size="
-        + size()
+    return CacheStats.of(hitCount(), missCount(), 0, evictionCount(), invalidationCount(), size())
         + ", fastPath="
-        + fastPathCount
+        + counts.served
         + ", handedOver="
-        + handOvers
+        + counts.handOvers
         + ", verified="
-        + verifiedCount
+        + counts.verified
         + ", mismatches="
-        + mismatchCount;
+        + counts.mismatches
+        + (counts.enabled ? ", fast path on" : ", fast path off: " + counts.offReason);
   }
 }

@@ -1,6 +1,6 @@
 package io.schemacache.mysql;
 
-/** Why a data change went to the delegate whole. Later releases may add reasons. */
+/** Why a data change went to the delegate. Later releases may add reasons. */
 public enum HandOverReason {
   /** The delegate overrides a method that handles whole records or rows. Applies to all records. */
   ROW_LEVEL_OVERRIDE,
@@ -11,10 +11,13 @@ public enum HandOverReason {
   /** Verification found a difference. Applies to all later records. */
   VERIFICATION_FAILED,
 
-  /** The table has a nested struct, an array, a map or a variable-scale decimal. */
+  /** The table has a nested struct or a variable-scale decimal. */
   UNSUPPORTED_COLUMN,
 
-  /** The table has a kind of column that this Flink CDC release writes differently. */
+  /**
+   * The table has a kind of column that this Flink CDC release writes differently. If all kinds
+   * differ, this applies to all records.
+   */
   SELF_CHECK_FAILED,
 
   /** The record is no insert, update or delete, lacks an image, or disagrees with its envelope. */

@@ -1,64 +1,38 @@
 package io.schemacache.mysql;
 
-import io.schemacache.SchemaInferenceCache;
-import io.schemacache.internal.Arguments;
+import io.schemacache.internal.event.Options;
 import java.io.Serializable;
 
-/** The validated, immutable settings that travel with a job. */
+/** The serialized form of {@link Options} in the public types. Its name and fields are fixed. */
 final class Settings implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  static final Settings DEFAULTS =
-      new Settings(SchemaInferenceCache.DEFAULT_MAXIMUM_SIZE, false, false, 0);
+  /** 0 if memory is the bound. */
+  private final long maximumSize;
 
-  final long maximumSize;
-  final boolean caseInsensitiveTableIds;
-  final boolean inferenceIgnoresValues;
-  final long verifyEvery;
+  private final boolean caseInsensitiveTableIds;
+  private final boolean inferenceIgnoresValues;
+  private final long verifyEvery;
 
-  Settings(
-      long maximumSize,
-      boolean caseInsensitiveTableIds,
-      boolean inferenceIgnoresValues,
-      long verifyEvery) {
-    this.maximumSize = Arguments.requireAtLeast("maximumSize", maximumSize, 1);
-    this.caseInsensitiveTableIds = caseInsensitiveTableIds;
-    this.inferenceIgnoresValues = inferenceIgnoresValues;
-    this.verifyEvery = Arguments.requireAtLeast("verifyEvery", verifyEvery, 0);
+  // Streams of 0.1.0 lack these, so zero must be their default.
+  private final boolean binlogDisabled;
+  private final long pollIntervalMillis;
+
+  Settings(Options options) {
+    this.maximumSize = options.maximumSize();
+    this.caseInsensitiveTableIds = options.caseInsensitiveTableIds();
+    this.inferenceIgnoresValues = options.inferenceIgnoresValues();
+    this.verifyEvery = options.verifyEvery();
+    this.binlogDisabled = !options.binlogEnabled();
+    this.pollIntervalMillis = options.pollIntervalMillis();
   }
 
-  Settings withMaximumSize(long tables) {
-    return new Settings(tables, caseInsensitiveTableIds, inferenceIgnoresValues, verifyEvery);
-  }
-
-  Settings withCaseInsensitiveTableIds(boolean enabled) {
-    return new Settings(maximumSize, enabled, inferenceIgnoresValues, verifyEvery);
-  }
-
-  Settings withInferenceIgnoresValues(boolean declared) {
-    return new Settings(maximumSize, caseInsensitiveTableIds, declared, verifyEvery);
-  }
-
-  Settings withVerifyEvery(long records) {
-    return new Settings(maximumSize, caseInsensitiveTableIds, inferenceIgnoresValues, records);
-  }
-
-  <V> SchemaInferenceCache<V> newCache() {
-    return SchemaInferenceCache.builder()
-        .maximumSize(maximumSize)
-        .caseInsensitiveTableIds(caseInsensitiveTableIds)
-        .build();
-  }
-
-  @Override
-  public String toString() {
-    return "maximumSize="
-        + maximumSize
-        + ", caseInsensitiveTableIds="
-        + caseInsensitiveTableIds
-        + ", inferenceIgnoresValues="
-        + inferenceIgnoresValues
-        + ", verifyEvery="
-        + verifyEvery;
+  Options toOptions() {
+    return (maximumSize == 0 ? Options.DEFAULTS : Options.DEFAULTS.withMaximumSize(maximumSize))
+        .withCaseInsensitiveTableIds(caseInsensitiveTableIds)
+        .withInferenceIgnoresValues(inferenceIgnoresValues)
+        .withVerifyEvery(verifyEvery)
+        .withBinlogEnabled(!binlogDisabled)
+        .withPollIntervalMillis(pollIntervalMillis);
   }
 }

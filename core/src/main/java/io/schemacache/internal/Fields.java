@@ -1,0 +1,35 @@
+package io.schemacache.internal;
+
+/** Finds private fields, for the few classes that reach into a foreign component. */
+public final class Fields {
+  private Fields() {}
+
+  /** Returns the field of this name that is declared highest in a class's ancestry. */
+  public static java.lang.reflect.Field topmost(Class<?> type, String name)
+      throws NoSuchFieldException {
+    java.lang.reflect.Field found = null;
+    for (Class<?> c = type; c != null; c = c.getSuperclass()) {
+      try {
+        found = c.getDeclaredField(name);
+      } catch (NoSuchFieldException e) {
+        // An ancestor may have it.
+      }
+    }
+    if (found == null) {
+      throw new NoSuchFieldException(type.getName() + " has no field " + name);
+    }
+    found.setAccessible(true);
+    return found;
+  }
+
+  /** Returns the value of an object's field, which must be a non-null {@code type}. */
+  public static <T> T read(Object target, String name, Class<T> type)
+      throws ReflectiveOperationException {
+    Object value = topmost(target.getClass(), name).get(target);
+    if (!type.isInstance(value)) {
+      throw new NoSuchFieldException(
+          target.getClass().getName() + "." + name + " holds no " + type.getName());
+    }
+    return type.cast(value);
+  }
+}

@@ -1,0 +1,42 @@
+package io.schemacache.internal.cache;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.kafka.connect.data.Schema;
+
+/** Keeps the schemas that came last from being collected, up to 2 MiB of them. Thread-safe. */
+final class NewestSchemas {
+  private static final long MAXIMUM_BYTES = 2 << 20;
+
+  private static final class Kept {
+    final TableId table;
+    final Schema schema;
+    final long bytes;
+
+    Kept(TableId table, Schema schema) {
+      this.table = table;
+      this.schema = schema;
+      this.bytes = SchemaTraits.bytes(schema);
+    }
+  }
+
+  private final Deque<Kept> kept = new ArrayDeque<>();
+  private long bytes;
+
+  synchronized void keep(TableId table, Schema schema) {
+    if (!kept.isEmpty() && kept.getLast().schema == schema) {
+      return;
+    }
+    kept.addLast(new Kept(table, schema));
+    bytes += kept.getLast().bytes;
+    while (bytes > MAXIMUM_BYTES) {
+      bytes -= kept.removeFirst().bytes;
+    }
+  }
+
+  synchronized void release(TableId table) {
+    kept.removeIf(entry -> entry.table.equals(table));
+    bytes = kept.stream().mapToLong(entry -> entry.bytes).sum();
+  }
+}

@@ -1,0 +1,108 @@
+package io.schemacache.internal.delegate;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What is known of an official connector. An adapter states it in the resource {@code
+ * META-INF/schema-cache/<identifier>.properties}: as plain data, it is understood by the copy of
+ * the engine in any other adapter's jar too.
+ */
+public final class Connector {
+  private static final Pattern OFFICIAL_CLASS =
+      Pattern.compile("org\\.apache\\.flink\\.cdc\\.connectors\\.(\\w+)\\..*");
+
+  private final String identifier;
+  private final Properties facts = new Properties();
+
+  private Connector(String identifier, InputStream description) throws IOException {
+    this.identifier = identifier;
+    facts.load(description);
+  }
+
+  /** Returns the connector of a stock YAML type, whose description must be there. */
+  public static Connector named(String identifier) {
+    return find(identifier)
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "The resource "
+                        + resourceOf(identifier)
+                        + " is missing. Keep it when you repackage Schema Cache."));
+  }
+
+  /**
+   * Whether an official class declares this override, which changes no more than is planned for.
+   */
+  static boolean vouchesFor(Method override) {
+    String owner = override.getDeclaringClass().getName();
+    Matcher official = OFFICIAL_CLASS.matcher(owner);
+    return official.matches()
+        && find(official.group(1))
+            .filter(connector -> connector.lists(owner, override.getName()))
+            .isPresent();
+  }
+
+  /** Returns the stock source's YAML type. */
+  public String identifier() {
+    return identifier;
+  }
+
+  /** Returns the database's name, for messages. */
+  public String title() {
+    return fact("title");
+  }
+
+  /** Returns the name of the pipeline connector's deserializer class. */
+  public String deserializer() {
+    return fact("deserializer");
+  }
+
+  /** Returns a regular expression for the name of the thread that reads the database's log. */
+  public String readerThread() {
+    return fact("reader-thread");
+  }
+
+  /** Returns the poll interval that the YAML source sets. */
+  public long pollIntervalMillis() {
+    return Long.parseLong(fact("poll-interval-ms"));
+  }
+
+  public boolean hasBinlogPlans() {
+    return Boolean.parseBoolean(fact("binlog-plans"));
+  }
+
+  private boolean lists(String owner, String method) {
+    for (String role : Arrays.asList("deserializer", "inference")) {
+      if (fact(role).equals(owner)) {
+        return Arrays.asList(fact(role + ".harmless").split(" ", -1)).contains(method);
+      }
+    }
+    return false;
+  }
+
+  private String fact(String key) {
+    return requireNonNull(facts.getProperty(key), key);
+  }
+
+  private static Optional<Connector> find(String identifier) {
+    try (InputStream in = Connector.class.getResourceAsStream("/" + resourceOf(identifier))) {
+      return in == null ? Optional.empty() : Optional.of(new Connector(identifier, in));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String resourceOf(String identifier) {
+    return "META-INF/schema-cache/" + identifier + ".properties";
+  }
+}

@@ -1,0 +1,116 @@
+package io.schemacache.internal.event;
+
+import io.schemacache.internal.delegate.DelegateAccess;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.cdc.common.event.ChangeEvent;
+import org.apache.flink.cdc.common.event.CreateTableEvent;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
+import org.apache.flink.util.Collector;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A deserializer that sends data changes to the {@link FastPath}, and everything else to its
+ * delegate. It has no serialized fields, so a subclass keeps its own serialized form.
+ */
+public abstract class Decorator extends DebeziumEventDeserializationSchema {
+  private static final long serialVersionUID = 1L;
+
+  private transient volatile @Nullable FastPath fastPath;
+
+  protected Decorator(DebeziumEventDeserializationSchema delegate) {
+    super(DelegateAccess.inference(delegate), DelegateAccess.changelogMode(delegate));
+  }
+
+  protected abstract DebeziumEventDeserializationSchema delegate();
+
+  protected abstract Options options();
+
+  @Override
+  public void deserialize(SourceRecord record, Collector<Event> out) throws Exception {
+    if (started().bypasses(record)) {
+      delegate().deserialize(record, out);
+    } else {
+      super.deserialize(record).forEach(out::collect);
+    }
+  }
+
+  /** The base class's dispatch asks each question once, which the delegate's DDL parser needs. */
+  @Override
+  public List<? extends Event> deserialize(SourceRecord record) throws Exception {
+    return started().bypasses(record) ? delegate().deserialize(record) : super.deserialize(record);
+  }
+
+  @Override
+  public List<DataChangeEvent> deserializeDataChangeRecord(SourceRecord record) throws Exception {
+    return started().deserialize(record);
+  }
+
+  @Override
+  protected List<SchemaChangeEvent> deserializeSchemaChangeRecord(SourceRecord record) {
+    List<SchemaChangeEvent> events = DelegateAccess.schemaChanges(delegate(), record);
+    fastPath().evict(events);
+    return events;
+  }
+
+  @Override
+  protected boolean isDataChangeRecord(SourceRecord record) {
+    return DelegateAccess.isDataChange(delegate(), record);
+  }
+
+  @Override
+  protected boolean isSchemaChangeRecord(SourceRecord record) {
+    return DelegateAccess.isSchemaChange(delegate(), record);
+  }
+
+  @Override
+  protected TableId getTableId(SourceRecord record) {
+    return DelegateAccess.tableId(delegate(), record);
+  }
+
+  @Override
+  protected Map<String, String> getMetadata(SourceRecord record) {
+    return DelegateAccess.metadata(delegate(), record);
+  }
+
+  @Override
+  public TypeInformation<Event> getProducedType() {
+    return delegate().getProducedType();
+  }
+
+  /** Returns the delegate's own map. Exists from Flink CDC 3.5, whose record emitters call it. */
+  @Override
+  public Map<io.debezium.relational.TableId, CreateTableEvent> getCreateTableEventCache() {
+    return delegate().getCreateTableEventCache();
+  }
+
+  /** Forwards to the delegate. Exists from Flink CDC 3.5, whose record emitters call it. */
+  @Override
+  public void applyChangeEvent(ChangeEvent changeEvent) {
+    delegate().applyChangeEvent(changeEvent);
+  }
+
+  final FastPath fastPath() {
+    FastPath current = fastPath;
+    return current != null ? current : create();
+  }
+
+  private FastPath started() {
+    FastPath current = fastPath();
+    current.start("");
+    return current;
+  }
+
+  private synchronized FastPath create() {
+    if (fastPath == null) {
+      fastPath = new FastPath(delegate(), options());
+    }
+    return fastPath;
+  }
+}

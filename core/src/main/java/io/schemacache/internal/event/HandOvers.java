@@ -1,0 +1,64 @@
+package io.schemacache.internal.event;
+
+import io.schemacache.internal.Failures;
+import io.schemacache.internal.row.Outcome.HandOver;
+import io.schemacache.internal.row.Reason;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts hand-overs by reason, and names each table and reason once, up to a cap. Thread-safe. */
+final class HandOvers {
+  private static final Logger LOG = LoggerFactory.getLogger(FastPath.class);
+  private static final int MAX_LINES = 100;
+
+  private final AtomicLongArray counts = new AtomicLongArray(Reason.values().length);
+  private final Set<List<Object>> named = ConcurrentHashMap.newKeySet();
+
+  /** Counts a hand-over whose reason has been logged already. Returns the new count. */
+  @SuppressWarnings("EnumOrdinal")
+  long count(Reason reason) {
+    return counts.incrementAndGet(reason.ordinal());
+  }
+
+  /** Counts a hand-over of a record of {@code table}, which may be a topic's name. */
+  void countAndLog(HandOver handOver, @Nullable Object table) {
+    boolean first = count(handOver.reason) == 1;
+    boolean isNew = named.size() < MAX_LINES && named.add(Arrays.asList(table, handOver.reason));
+    if (first && handOver.failure != null) {
+      LOG.warn(
+          "Schema Cache handed a record of table {} to the delegate: FAILURE. The events are the"
+              + " delegate's own. If the job goes on, please report this.",
+          table,
+          Failures.withoutMessages(handOver.failure));
+    } else if (first || isNew) {
+      LOG.info(
+          "Schema Cache handed a record of table {} to the delegate: {} ({}). {}",
+          table,
+          handOver.reason,
+          handOver.detail,
+          named.size() < MAX_LINES
+              ? "Further ones of this table are only counted."
+              : "No further tables will be named.");
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  Map<Reason, Long> snapshot() {
+    Map<Reason, Long> snapshot = new EnumMap<>(Reason.class);
+    for (Reason reason : Reason.values()) {
+      long count = counts.get(reason.ordinal());
+      if (count > 0) {
+        snapshot.put(reason, count);
+      }
+    }
+    return snapshot;
+  }
+}

@@ -1,0 +1,77 @@
+package io.schemacache.internal.inference;
+
+import io.schemacache.CacheStats;
+import io.schemacache.internal.cache.LiveSchemaCache;
+import io.schemacache.internal.cache.SchemaTraits;
+import io.schemacache.internal.cache.TableCache;
+import java.util.concurrent.atomic.LongAdder;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.common.types.DataType;
+import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/** Gives exactly an inference's types, and calls it as seldom as it can. Thread-safe. */
+public final class RowTypeCache {
+  private static final long MAXIMUM_BYTES = 48L << 20;
+
+  private final SchemaDataTypeInference inference;
+  private final LiveSchemaCache<RowTypeVariants> cache;
+  private final LongAdder hits = new LongAdder();
+  private final LongAdder misses = new LongAdder();
+  private final LongAdder loadNanos = new LongAdder();
+
+  /**
+   * Creates a cache of at most {@code maximumSize} tables; with 0, memory is the bound.
+   *
+   * @param inference must look at values only where the stock class does
+   */
+  public RowTypeCache(SchemaDataTypeInference inference, long maximumSize) {
+    this.inference = inference;
+    this.cache = new LiveSchemaCache<>(maximumSize, MAXIMUM_BYTES, RowTypeVariants::bytes, false);
+  }
+
+  public DataType infer(@Nullable Object value, Schema schema) {
+    if (value == null || value.getClass() != Struct.class || ((Struct) value).schema() != schema) {
+      return inference.infer(value, schema);
+    }
+    Struct row = (Struct) value;
+    TableId table = TableId.tableId(String.valueOf(schema.name()));
+    RowTypeVariants known = cache.find(table, schema);
+    DataType type = known == null ? null : known.typeOf(row);
+    if (type != null) {
+      hits.increment();
+      return type;
+    }
+    type = load(row);
+    if (known != null || SchemaTraits.isImmutable(schema)) {
+      RowTypeVariants more = known == null ? RowTypeVariants.of(row, type) : known.with(row, type);
+      if (more != known) {
+        cache.put(table, schema, more);
+      }
+    }
+    return type;
+  }
+
+  public CacheStats stats() {
+    TableCache<?> tables = cache.tables();
+    return CacheStats.of(
+        hits.sum(),
+        misses.sum(),
+        loadNanos.sum(),
+        tables.evictionCount(),
+        tables.invalidationCount(),
+        tables.size());
+  }
+
+  private DataType load(Struct row) {
+    misses.increment();
+    long start = System.nanoTime();
+    try {
+      return inference.infer(row, row.schema());
+    } finally {
+      loadNanos.add(System.nanoTime() - start);
+    }
+  }
+}

@@ -1,0 +1,270 @@
+package io.schemacache.internal.row;
+
+import static java.util.Objects.requireNonNull;
+
+import io.schemacache.internal.row.Outcome.HandOver;
+import io.schemacache.internal.row.Outcome.Rows;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import org.apache.flink.cdc.common.data.DecimalData;
+import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
+import org.apache.flink.cdc.common.types.DecimalType;
+import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes Connect {@link Struct}s straight into {@link BinaryRecordData}s, by their {@link RowPlan}.
+ *
+ * <p>For one thread at a time. <b>An encoder that has thrown must be dropped:</b> an error can
+ * strike between any two writes to its scratch space.
+ */
+public final class RowEncoder {
+  /** Stock parses a decimal's text again, which fails for an extreme exponent. */
+  private static final int MAX_SCALE = 1 << 16;
+
+  private static final Object[] NO_VALUES = {};
+
+  /** A value that only the delegate can be trusted with. It never leaves this class. */
+  private static final class Doubt extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    Doubt() {
+      super(null, null, false, false);
+    }
+  }
+
+  private final RowBuffer out = new RowBuffer();
+  private final BufferReads reads = new BufferReads();
+  private final ConvertedValueWriter converted = new ConvertedValueWriter();
+  private final UtcTimestampParser timestamps = new UtcTimestampParser();
+  private final SchemaDataTypeInference inference;
+  private final Set<Capability> capabilities;
+
+  @SuppressWarnings("UnusedVariable") // Keeps the JIT from removing the prefetch.
+  private int prefetched;
+
+  public RowEncoder(SchemaDataTypeInference inference, Set<Capability> capabilities) {
+    this.inference = inference;
+    this.capabilities = capabilities;
+  }
+
+  /**
+   * Returns the rows that stock would make of a record's images, or why that is in doubt. Each plan
+   * must be for its image's schema or an equal one.
+   *
+   * @param consume whether the rows will be emitted, so that the record's byte buffers are to be
+   *     left consumed, as by stock. In every other case, the record is as it was.
+   * @throws Exception if a converter fails or a value has the wrong class; not as stock would
+   */
+  public Outcome encode(
+      RowPlan firstPlan, Struct first, RowPlan secondPlan, @Nullable Struct second, boolean consume)
+      throws Exception {
+    HandOver obstacle = firstPlan.obstacle != null ? firstPlan.obstacle : secondPlan.obstacle;
+    if (obstacle != null) {
+      return obstacle;
+    }
+    boolean emitted = false;
+    try {
+      BinaryRecordData row = encode(firstPlan, first, NO_VALUES, null);
+      Object[] done = firstPlan == secondPlan ? firstPlan.valuesOf(first) : NO_VALUES;
+      Rows rows = new Rows(row, second == null ? null : encode(secondPlan, second, done, row));
+      emitted = consume;
+      return rows;
+    } catch (Doubt e) {
+      out.forget();
+      return new HandOver(Reason.UNUSUAL_VALUE, "in one of its rows");
+    } finally {
+      if (!emitted) {
+        reads.undo();
+      }
+      reads.forget();
+    }
+  }
+
+  /**
+   * Encodes one image.
+   *
+   * @param done the other image's values, if {@code other} holds them under the same plan
+   */
+  private BinaryRecordData encode(
+      RowPlan plan, Struct row, Object[] done, @Nullable BinaryRecordData other) throws Exception {
+    for (int column : plan.unsettled) {
+      Schema schema = plan.fieldOf(column, row.schema()).schema();
+      if (!plan.columns[column].type.equals(inference.infer(null, schema))) {
+        throw new Doubt();
+      }
+    }
+    Object[] values = plan.valuesOf(row);
+    prefetch(values);
+    out.start(plan.columns.length);
+    Column[] columns = plan.columns;
+    for (int i = 0; i < columns.length; i++) {
+      Column column = columns[i];
+      Object value = values[i];
+      if (value == null) {
+        if (column.failsOnNull) {
+          throw new Doubt();
+        }
+        out.setSlot(i, out.markNull(i));
+        continue;
+      }
+      // The binlog plans give both images one object for an unchanged value.
+      boolean repeated = i < done.length && done[i] == value;
+      // The switch is too large for the JIT to inline, so it stays in the loop to save a call.
+      long slot;
+      switch (column.kind) {
+        case BOOLEAN:
+          slot = (Boolean) value ? 1 : 0;
+          break;
+        case BYTE:
+          slot = Byte.toUnsignedLong((Byte) value);
+          break;
+        case SHORT:
+          slot = Short.toUnsignedLong((Short) value);
+          break;
+        case INT:
+        case DATE:
+        case TIME_MILLIS:
+          slot = Integer.toUnsignedLong((Integer) value);
+          break;
+        case LONG:
+          slot = (Long) value;
+          break;
+        case FLOAT:
+          slot = Integer.toUnsignedLong(Float.floatToRawIntBits((Float) value));
+          break;
+        case DOUBLE:
+          slot = Double.doubleToRawLongBits((Double) value);
+          break;
+        case TIME_MICROS:
+          slot = Integer.toUnsignedLong((int) ((Long) value / 1_000));
+          break;
+        case TIME_NANOS:
+          slot = Integer.toUnsignedLong((int) ((Long) value / 1_000_000));
+          break;
+        case TIMESTAMP_MILLIS:
+          slot = out.appendTimestamp((Long) value, 0);
+          break;
+        case TIMESTAMP_MICROS:
+          slot = timestamp((Long) value, 1_000, 1_000);
+          break;
+        case TIMESTAMP_NANOS:
+          slot = timestamp((Long) value, 1_000_000, 1);
+          break;
+        case ZONED_TIMESTAMP:
+          slot = repeated ? copyTimestamp(other, i) : zonedTimestamp((String) value);
+          break;
+        case COMPACT_DECIMAL:
+        case WIDE_DECIMAL:
+          slot = decimal((DecimalType) column.type, i, (BigDecimal) value);
+          break;
+        case DECIMAL_AS_STRING:
+          slot = out.appendString(value.toString());
+          break;
+        case STRING:
+          slot = repeated ? copyString(other, i) : out.appendString((String) value);
+          break;
+        case BINARY:
+          slot = binary(value);
+          break;
+        case CONVERTED:
+          slot = convert(column, i, value, plan.fieldOf(i, row.schema()).schema());
+          break;
+        default:
+          throw new AssertionError(column.kind);
+      }
+      out.setSlot(i, slot);
+    }
+    return out.finish();
+  }
+
+  /**
+   * Touches the values in a loop so short that their cache misses overlap. A record arrives cold,
+   * from another thread, and the main loop's unpredictable branches would wait for one value at a
+   * time.
+   */
+  private void prefetch(Object[] values) {
+    int strings = 0;
+    for (Object value : values) {
+      strings += value instanceof String ? 1 : 0;
+    }
+    prefetched = strings;
+  }
+
+  private long copyString(@Nullable BinaryRecordData row, int column) {
+    long slot = requireNonNull(row).getLong(column);
+    if (slot < 0) {
+      return slot;
+    }
+    byte[] bytes = row.getSegments()[0].getArray();
+    return out.appendWords(bytes, (int) (slot >>> 32), RowBuffer.toWords((int) slot), (int) slot);
+  }
+
+  private long copyTimestamp(@Nullable BinaryRecordData row, int column) {
+    long slot = requireNonNull(row).getLong(column);
+    return out.appendTimestamp(row.getSegments()[0].getLong((int) (slot >>> 32)), (int) slot);
+  }
+
+  private long timestamp(long units, long unitsPerMillisecond, int nanosPerUnit) throws Doubt {
+    long millis = Math.floorDiv(units, unitsPerMillisecond);
+    int rest = (int) (units - millis * unitsPerMillisecond);
+    if (units < 0 && rest != 0 && !capabilities.contains(Capability.Values.FRACTIONS_BEFORE_1970)) {
+      throw new Doubt();
+    }
+    return out.appendTimestamp(millis, rest * nanosPerUnit);
+  }
+
+  private long zonedTimestamp(String text) throws Doubt {
+    if (!timestamps.parse(text)) {
+      throw new Doubt();
+    }
+    int nanos = timestamps.nanoOfSecond();
+    return out.appendTimestamp(
+        timestamps.epochSecond() * 1000 + nanos / 1_000_000, nanos % 1_000_000);
+  }
+
+  private long decimal(DecimalType type, int index, BigDecimal value) throws Doubt {
+    // Stock goes through toString, which a subclass may override.
+    if (value.getClass() != BigDecimal.class || Math.abs((long) value.scale()) > MAX_SCALE) {
+      throw new Doubt();
+    }
+    BigDecimal rounded = value.setScale(type.getScale(), RoundingMode.HALF_UP);
+    int digits = rounded.precision();
+    if (digits > type.getPrecision()) {
+      return out.markNull(index);
+    }
+    if (!DecimalData.isCompact(digits)) {
+      return out.appendWideDecimal(rounded.unscaledValue());
+    }
+    // Unlike unscaledValue(), this makes no BigInteger.
+    long unscaled = rounded.scaleByPowerOfTen(type.getScale()).longValue();
+    return DecimalData.isCompact(type.getPrecision()) ? unscaled : out.appendWideDecimal(unscaled);
+  }
+
+  private long binary(Object value) throws Doubt {
+    if (value instanceof byte[]) {
+      return out.appendBytes((byte[]) value);
+    }
+    ByteBuffer buffer = (ByteBuffer) value;
+    if (reads.hasConsumed(buffer)) {
+      throw new Doubt();
+    }
+    reads.note(buffer);
+    return out.appendBytes(buffer);
+  }
+
+  private long convert(Column column, int index, Object value, Schema schema) throws Exception {
+    if (ValueDependence.isZonedTimestamp(schema) && !timestamps.parse((String) value)) {
+      throw new Doubt(); // Stock's inference might throw.
+    }
+    if (!(value instanceof String)) {
+      reads.note(value);
+    }
+    Object result = requireNonNull(column.converter).convert(value, schema);
+    return result == null ? out.markNull(index) : converted.append(out, result, column.type);
+  }
+}

@@ -1,0 +1,81 @@
+package io.schemacache.internal.source;
+
+import io.schemacache.internal.event.Counts;
+import io.schemacache.internal.event.Decorator;
+import io.schemacache.internal.event.FastPath;
+import io.schemacache.internal.event.Options;
+import java.util.Optional;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
+import org.apache.flink.metrics.MetricGroup;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts the decorator and its metrics into a new reader, or leaves the reader as stock. */
+public final class ReaderDecoration {
+  private static final Logger LOG = LoggerFactory.getLogger(SourceWrapper.class);
+
+  /** What an adapter adds to a reader that has a decorator. */
+  public interface Extension {
+    /** Installs itself, and returns its sentence for the start-up line, if it has one. */
+    Optional<String> install(SourceReader<?, ?> reader, FastPath fastPath);
+  }
+
+  private ReaderDecoration() {}
+
+  /** Installs a decorator. One that is there already stays, with its own options. */
+  public static void install(
+      SourceReader<?, ?> reader, Options options, MetricGroup metrics, Extension extension) {
+    if (!options.enabled()) {
+      LOG.info("Schema Cache fast path is off: schema-cache.enabled is false.");
+      CacheMetrics.register(metrics, () -> Counts.OFF);
+      return;
+    }
+    String polling =
+        options.pollIntervalMillis() == 0
+            ? ""
+            : " debezium.poll.interval.ms is shortened to " + options.pollIntervalMillis() + ".";
+    FastPath fastPath;
+    try {
+      ReaderAccess access = new ReaderAccess(reader);
+      DebeziumEventDeserializationSchema stock = access.deserializer();
+      Decorator decorator =
+          stock instanceof Decorator ? (Decorator) stock : new Installed(stock, options);
+      // This comes first, while a failure to link still leaves the reader as it was.
+      fastPath = FastPath.of(decorator);
+      access.replaceDeserializer(decorator);
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      LOG.warn(
+          "Schema Cache fast path is off: this reader has no place for the decorator, so it runs as stock ({}).{}",
+          e.toString(),
+          polling);
+      CacheMetrics.register(metrics, () -> Counts.OFF);
+      return;
+    }
+    fastPath.start(extension.install(reader, fastPath).map(" "::concat).orElse("") + polling);
+    CacheMetrics.register(metrics, fastPath::counts);
+  }
+
+  private static final class Installed extends Decorator {
+    private static final long serialVersionUID = 1L;
+
+    private final DebeziumEventDeserializationSchema delegate;
+    private final Options options;
+
+    Installed(DebeziumEventDeserializationSchema delegate, Options options) {
+      super(delegate);
+      this.delegate = delegate;
+      this.options = options;
+    }
+
+    @Override
+    protected DebeziumEventDeserializationSchema delegate() {
+      return delegate;
+    }
+
+    @Override
+    protected Options options() {
+      return options;
+    }
+  }
+}

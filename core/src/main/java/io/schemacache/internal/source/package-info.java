@@ -1,0 +1,2 @@
+/** A Flink source and its reader, the YAML options, the jar checks and the metrics. */
+package io.schemacache.internal.source;

@@ -1,0 +1,37 @@
+package io.schemacache.internal.row;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.kafka.connect.data.Struct;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class SelfCheckTest {
+  @Test
+  void everyKindPassesOnASupportedRelease() {
+    assertThat(SelfCheck.run().differingKinds()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(ColumnKind.class)
+  void aKindsSamplesAreWrittenAsThatKindAndBlockedWithoutIt(ColumnKind kind) {
+    StockRows stock = new StockRows();
+    Struct row = SelfCheckSamples.of(kind);
+    ColumnConverters converters = stock.converters(kind == ColumnKind.CONVERTED);
+    Set<Capability> capabilities = new HashSet<>(Set.of(ColumnKind.values()));
+    assertThat(
+            new RowPlanner(converters, capabilities).plan(row.schema(), stock.infer(row)).columns)
+        .isNotEmpty()
+        .allMatch(column -> column.kind == kind);
+    capabilities.remove(kind);
+    assertThat(
+            new RowPlanner(converters, capabilities)
+                .plan(row.schema(), stock.infer(row))
+                .obstacle
+                .reason)
+        .isEqualTo(Reason.SELF_CHECK_FAILED);
+  }
+}

@@ -1,0 +1,64 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.schemacache</groupId>
+    <artifactId>schema-cache-parent</artifactId>
+    <version>0.2.0</version>
+  </parent>
+  <artifactId>schema-cache-postgres</artifactId>
+  <name>Schema Cache: Postgres adapter</name>
+  <description>The YAML source postgres-cached.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.schemacache</groupId>
+      <artifactId>schema-cache-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-cdc-common</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <!-- This jar shares no class with the MySQL one, so any two versions can lie in one folder. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <relocations combine.children="append">
+            <relocation>
+              <pattern>com.github.benmanes.caffeine</pattern>
+              <shadedPattern>io.schemacache.postgres.shaded.caffeine</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>io.schemacache</pattern>
+              <shadedPattern>io.schemacache.postgres.shaded</shadedPattern>
+              <excludes>
+                <exclude>io.schemacache.postgres.**</exclude>
+              </excludes>
+            </relocation>
+          </relocations>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

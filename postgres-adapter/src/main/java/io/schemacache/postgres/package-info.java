@@ -1,0 +1,2 @@
+/** The YAML source {@code type: postgres-cached}. */
+package io.schemacache.postgres;

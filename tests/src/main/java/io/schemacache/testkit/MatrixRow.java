@@ -1,0 +1,54 @@
+package io.schemacache.testkit;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One row of {@code releases.txt}, and the jars of its releases. */
+public record MatrixRow(String cdc, String flink, List<String> suites) {
+  public static List<MatrixRow> all() {
+    return Project.read("tests/releases.txt")
+        .lines()
+        .filter(line -> !line.startsWith("#"))
+        .map(line -> List.of(line.split(" +")))
+        .map(words -> new MatrixRow(words.get(0), words.get(1), words.subList(2, words.size())))
+        .toList();
+  }
+
+  /**
+   * Has Maven resolve profiles of {@code classpath/pom.xml}, once per build.
+   *
+   * @param properties more arguments for Maven, such as a library's version
+   */
+  public List<Path> resolve(String profiles, String... properties) throws Exception {
+    Path pom = Project.ROOT.resolve("tests/classpath/pom.xml");
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("-Dcdc.version=" + cdc, "-Dflink.version=" + flink, "-P" + profiles));
+    arguments.addAll(List.of(properties));
+    int inputs = Objects.hash(arguments, Files.readString(pom), Project.read("pom.xml"));
+    Path result =
+        Project.ROOT.resolve("tests/target/classpaths/" + cdc + "-" + profiles + "-" + inputs);
+    if (!Files.exists(result)) {
+      String home = System.getProperty("maven.home");
+      arguments.add(0, home == null ? "mvn" : Path.of(home, "bin", "mvn").toString());
+      Optional.ofNullable(System.getProperty("maven.repo.local"))
+          .ifPresent(repository -> arguments.add("-Dmaven.repo.local=" + repository));
+      arguments.addAll(
+          List.of(
+              "-B",
+              "-q",
+              "-f",
+              pom.toString(),
+              "dependency:build-classpath",
+              "-Dmdep.outputFile=" + result));
+      Programs.run(arguments);
+    }
+    return Stream.of(Files.readString(result).split(File.pathSeparator)).map(Path::of).toList();
+  }
+}

@@ -1,0 +1,114 @@
+package io.schemacache.matrix;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.testkit.Distribution;
+import io.schemacache.testkit.MatrixRow;
+import io.schemacache.testkit.Programs;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/**
+ * Runs each suite of the active profiles on each of its releases. Releases share class names, so
+ * every run has a JVM of its own. {@code -Dsuites=<regex>} picks runs by name, and {@code
+ * -Dclasses=<regex>} their test classes.
+ */
+class MatrixIT {
+  /** The settings that a user may give Maven for the suites. */
+  private static final Pattern PASSED_ON =
+      Pattern.compile(
+          "cdc\\.home|mysqld|postgres|java8\\.home|newestJava\\.home|maven\\.home|maven\\.repo\\.local|binlog\\..*|jqwik\\..*");
+
+  @TestFactory
+  Stream<DynamicTest> suites() throws IOException {
+    Distribution distribution = Distribution.configured();
+    List<DynamicTest> runs = new ArrayList<>();
+    for (MatrixRow row : MatrixRow.all()) {
+      for (String name : row.suites()) {
+        Suite suite = Suite.valueOf(name.toUpperCase(Locale.ROOT));
+        add(runs, suite, suite == Suite.YAML ? distribution.release() : row);
+      }
+    }
+    if (distribution.isUnpacked()) {
+      add(runs, Suite.POSTGRES_YAML, distribution.release());
+    }
+    assertThat(runs).as("suites that were picked").isNotEmpty();
+    return runs.stream();
+  }
+
+  private static void add(List<DynamicTest> runs, Suite suite, MatrixRow row) {
+    String name = suite.name().toLowerCase(Locale.ROOT) + "-" + row.cdc();
+    if (System.getProperty("profiles", "").contains(suite.profile)
+        && name.matches(System.getProperty("suites", ".*"))) {
+      runs.add(DynamicTest.dynamicTest(name, () -> run(name, suite, row)));
+    }
+  }
+
+  private static void run(String name, Suite suite, MatrixRow row) throws Exception {
+    // Tests compare exception messages, which the JIT drops from hot throw sites by default.
+    List<String> options =
+        new ArrayList<>(
+            List.of(
+                "-ea", "-Xmx2g", "-XX:-OmitStackTraceInFastThrow", "-Dcdc.release=" + row.cdc()));
+    System.getProperties().stringPropertyNames().stream()
+        .filter(PASSED_ON.asMatchPredicate())
+        .forEach(key -> options.add("-D" + key + "=" + System.getProperty(key)));
+    if (suite == Suite.CAFFEINE_3) {
+      options.add("-Dcaffeine.release=" + Suite.CAFFEINE_3_VERSION);
+    }
+    Path log = Files.createDirectories(Path.of("target/suites")).resolve(name + ".log");
+    Process jvm =
+        new ProcessBuilder(
+                Programs.java(
+                    options, suite.classPath(row), SuiteRunner.class.getName(), classesOf(suite)))
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    try {
+      assertThat(jvm.waitFor(1, TimeUnit.HOURS)).as("%s ended", name).isTrue();
+    } finally {
+      jvm.destroy();
+    }
+    String printed = new String(Files.readAllBytes(log), UTF_8);
+    printed
+        .lines()
+        .filter(line -> line.matches("\\d+ passed, .*"))
+        .forEach(line -> System.out.println(name + ": " + line));
+    int from = Math.max(printed.lastIndexOf("\nFailures ("), printed.length() - 20_000);
+    assertThat(jvm.exitValue())
+        .withFailMessage("%s failed; see %s%n%s", name, log, printed.substring(Math.max(0, from)))
+        .isZero();
+  }
+
+  private static List<String> classesOf(Suite suite) throws IOException {
+    Path root = Path.of("src/test/java");
+    try (Stream<Path> files = Files.walk(root)) {
+      return files
+          .filter(file -> file.getFileName().toString().matches("(" + suite.classes + ")\\.java"))
+          .filter(
+              file ->
+                  file.getFileName()
+                      .toString()
+                      .matches("(" + System.getProperty("classes", ".*") + ")\\.java"))
+          .map(
+              file ->
+                  root.relativize(file)
+                      .toString()
+                      .replace(".java", "")
+                      .replace(File.separatorChar, '.'))
+          .sorted()
+          .toList();
+    }
+  }
+}

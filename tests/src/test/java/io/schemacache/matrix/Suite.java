@@ -1,0 +1,80 @@
+package io.schemacache.matrix;
+
+import io.schemacache.testkit.Distribution;
+import io.schemacache.testkit.MatrixRow;
+import io.schemacache.testkit.Project;
+import io.schemacache.testkit.Release;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Tests, and the class path that they need. {@code releases.txt} names the releases of each. */
+enum Suite {
+  CONTRACT("releases", ".*ContractTest"),
+  CAFFEINE_3("releases", ".*ContractTest"),
+  UNSUPPORTED("releases", "UnsupportedReleaseIT"),
+  PLAIN_JAR("", "PackagingIT|WrongJarIT|MissingConnectorIT"),
+  OFFICIAL("", ".*ContractTest|OfficialDeserializerIT|WrongJarIT"),
+  JVMS("jvms", "OtherJvmsIT"),
+  DATASTREAM("mysql", "DataStreamIT|Binlog.*IT"),
+  POSTGRES("postgres", "PostgresDataStreamIT"),
+  /** Runs on the configured distribution instead of its row's release. */
+  YAML("mysql", "Yaml.*IT"),
+  /** Has no row, and runs only on an unpacked distribution. */
+  POSTGRES_YAML("postgres", "PostgresYamlIT");
+
+  static final String CAFFEINE_3_VERSION = "3.2.2";
+
+  /** The Maven profile that turns the suite on; empty if it always runs. */
+  final String profile;
+
+  final String classes;
+
+  Suite(String profile, String classes) {
+    this.profile = profile;
+    this.classes = classes;
+  }
+
+  List<Path> classPath(MatrixRow row) throws Exception {
+    List<Path> path = new ArrayList<>();
+    switch (this) {
+      case OFFICIAL -> {
+        path.add(Project.jar("tests", "-shaded-tests"));
+        path.addAll(Distribution.fromMaven().classPathWith("mysql"));
+      }
+      case YAML, POSTGRES_YAML -> {
+        // As on a real cluster, our jar and the connector arrive only with the job.
+        path.addAll(List.of(Project.jar("tests", "-tests"), Project.jar("tests", "")));
+        path.addAll(Distribution.configured().runtime());
+        if (this == POSTGRES_YAML) {
+          path.add(Release.jarOf(org.postgresql.Driver.class));
+        }
+      }
+      default -> {
+        path.addAll(
+            List.of(
+                Project.jar("tests", "-tests"),
+                Project.jar("tests", ""),
+                Project.jar("mysql-adapter", ""),
+                Project.jar("core", "")));
+        path.addAll(libraries(row));
+      }
+    }
+    path.addAll(MatrixRow.all().get(0).resolve("junit"));
+    return path;
+  }
+
+  private List<Path> libraries(MatrixRow row) throws Exception {
+    return switch (this) {
+      case CAFFEINE_3 ->
+          row.resolve("debezium,caffeine", "-Dcaffeine.version=" + CAFFEINE_3_VERSION);
+      case DATASTREAM, POSTGRES ->
+          Stream.concat(
+                  row.resolve("cluster,caffeine," + profile).stream(),
+                  MatrixRow.all().get(0).resolve("guava").stream())
+              .toList();
+      default -> row.resolve("debezium,caffeine");
+    };
+  }
+}

@@ -1,0 +1,197 @@
+package io.schemacache.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.mysql.Sql.Step;
+import io.schemacache.testkit.Cluster;
+import io.schemacache.testkit.Cluster.Job;
+import io.schemacache.testkit.Events;
+import io.schemacache.testkit.GeometryAsText;
+import io.schemacache.testkit.MySqlServer;
+import io.schemacache.testkit.Recording;
+import io.schemacache.testkit.Release;
+import io.schemacache.testkit.StandInDeserializer;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
+import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
+import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
+import org.apache.flink.cdc.runtime.typeutils.EventTypeInfo;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.Collector;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The plain jar with {@code MySqlSource} and a custom deserializer, on a real server and cluster.
+ */
+class DataStreamIT {
+  private static MySqlServer mysql;
+  private static Cluster cluster;
+  private static int nextServerId = 7000;
+
+  /** Prints geometry by content, so that two jobs agree on it. */
+  static class Custom extends StandInDeserializer {
+    Custom() {
+      super(new GeometryAsText(), DebeziumChangelogMode.ALL);
+    }
+
+    @Override
+    protected Object convertToString(Object value, Schema schema) {
+      return super.convertToString(
+          value instanceof Struct geometry ? Arrays.toString(geometry.getBytes("wkb")) : value,
+          schema);
+    }
+  }
+
+  /** Has no converters to cache, because it does not extend the base class. */
+  static class Foreign implements DebeziumDeserializationSchema<Event> {
+    private final StandInDeserializer inner = new StandInDeserializer();
+
+    @Override
+    public void deserialize(SourceRecord record, Collector<Event> out) throws Exception {
+      inner.deserialize(record, out);
+    }
+
+    @Override
+    public TypeInformation<Event> getProducedType() {
+      return inner.getProducedType();
+    }
+  }
+
+  @BeforeAll
+  static void start() throws Exception {
+    assertThat(Release.locationOf(MySqlSource.class).getPath())
+        .endsWith("-" + Release.name() + ".jar");
+    mysql = new MySqlServer();
+    cluster = new Cluster(Map.of());
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    if (cluster != null) {
+      cluster.close();
+    }
+    if (mysql != null) {
+      mysql.close();
+    }
+  }
+
+  @Test
+  void theWrapperInstallsTheDecorator() throws Exception {
+    mysql.execute(Sql.database("shop", 10));
+    compare(
+        "shop",
+        new StandInDeserializer(),
+        new StandInDeserializer(),
+        10,
+        40,
+        new Step("UPDATE shop.t SET n = 0", 10),
+        new Step(
+            "USE shop; ALTER TABLE t MODIFY n BIGINT; UPDATE t SET n = 5000000000; DELETE FROM t",
+            20));
+  }
+
+  @Test
+  void aConfiguredDecoratorIsKeptAndServesEveryColumnType() throws Exception {
+    mysql.execute(Sql.captureSetup());
+    compare(
+        "cap",
+        new Custom(),
+        CachingDeserializer.builder(new Custom()).inferenceIgnoresValues(true).build(),
+        Sql.CAPTURE_SNAPSHOT,
+        23,
+        Sql.captureChanges());
+  }
+
+  @Test
+  void aReaderWithNoPlaceForTheDecoratorRunsAsStock() throws Exception {
+    mysql.execute(Sql.database("other", 2));
+    List<String> log =
+        Logs.of(
+            () ->
+                compare(
+                    "other",
+                    new Foreign(),
+                    new Foreign(),
+                    2,
+                    0,
+                    new Step("DELETE FROM other.t", 2)));
+    assertThat(log).singleElement().asString().contains("WARN", "runs as stock", "Foreign");
+  }
+
+  private static void compare(
+      String database,
+      DebeziumDeserializationSchema<Event> bare,
+      DebeziumDeserializationSchema<Event> toWrap,
+      int snapshotRows,
+      long fastPath,
+      Step... steps)
+      throws Exception {
+    Recording stock = Recording.create();
+    Recording cached = Recording.create();
+    try (Job stockJob = submit(source(database, bare), stock);
+        Job cachedJob = submit(CachingSource.wrap(source(database, toWrap)), cached)) {
+      stockJob.await("the snapshot", () -> stock.changes().size() >= snapshotRows);
+      cachedJob.await("the snapshot", () -> cached.changes().size() >= snapshotRows);
+      for (Step step : steps) {
+        int total = stock.changes().size() + step.changes();
+        mysql.execute(step.sql());
+        stockJob.await("the binlog", () -> stock.changes().size() >= total);
+        cachedJob.await("the binlog", () -> cached.changes().size() >= total);
+      }
+
+      assertThat(Events.describe(cached.events(), snapshotRows))
+          .isEqualTo(Events.describe(stock.events(), snapshotRows));
+      assertThat(cachedJob.metric("fastPathCount")).containsExactly(fastPath);
+      assertThat(cachedJob.metric("fastPathEnabled")).containsExactly(Math.min(1, fastPath));
+    }
+  }
+
+  private static MySqlSource<Event> source(
+      String database, DebeziumDeserializationSchema<Event> deserializer) {
+    Properties jdbc = new Properties();
+    jdbc.setProperty("allowPublicKeyRetrieval", "true");
+    return MySqlSource.<Event>builder()
+        .hostname("127.0.0.1")
+        .port(mysql.port())
+        .username(MySqlServer.USER)
+        .password(MySqlServer.PASSWORD)
+        .databaseList(database)
+        .tableList(database + "\\..*")
+        .serverId(Integer.toString(nextServerId++))
+        .serverTimeZone("UTC")
+        .jdbcProperties(jdbc)
+        .includeSchemaChanges(true)
+        .deserializer(deserializer)
+        .build();
+  }
+
+  private static Job submit(Source<Event, ?, ?> source, Recording recording) throws Exception {
+    StreamExecutionEnvironment env =
+        new StreamExecutionEnvironment(Configuration.fromMap(cluster.clientSettings()));
+    env.setParallelism(1);
+    DataStream<Event> events = env.fromSource(source, WatermarkStrategy.noWatermarks(), "mysql");
+    assertThat(events.getType()).isInstanceOf(EventTypeInfo.class);
+    String name = recording.name();
+    events.filter(
+        event -> {
+          Recording.named(name).add(event);
+          return false;
+        });
+    return cluster.submit(env::executeAsync);
+  }
+}

@@ -1,0 +1,98 @@
+package io.schemacache.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.testkit.StandInDeserializer;
+import io.schemacache.testkit.TestTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.cdc.common.configuration.ConfigOption;
+import org.apache.flink.util.InstantiationUtil;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Holds this build to what each release offered, as recorded under {@code released/}. */
+class ReleasedApiTest {
+  private static final Path RELEASED = Path.of("src/test/resources/released");
+
+  static List<Path> releases() throws IOException {
+    try (Stream<Path> folders = Files.list(RELEASED)) {
+      return folders.filter(Files::isDirectory).toList();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("releases")
+  void noPublicClassOrMemberIsLost(Path release) throws Exception {
+    for (String line : Files.readAllLines(release.resolve("api.txt"))) {
+      assertThat(Signatures.of(Class.forName(line.substring(0, line.indexOf(' '))))).contains(line);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("releases")
+  void noOptionOrMetricIsLost(Path release) throws IOException {
+    RecordedMetrics metrics = new RecordedMetrics();
+    CachingDeserializer.wrap(new StandInDeserializer()).registerMetrics(metrics);
+    assertThat(metrics.names())
+        .containsAll(
+            Files.readAllLines(release.resolve("metrics.txt")).stream()
+                .map("schemaCache."::concat)
+                .toList());
+    CachedMySqlSourceFactory factory = new CachedMySqlSourceFactory();
+    assertThat(factory.identifier()).isEqualTo("mysql-cached");
+    assertThat(factory.optionalOptions().stream().map(ConfigOption::key))
+        .containsAll(Files.readAllLines(release.resolve("options.txt")));
+  }
+
+  @ParameterizedTest
+  @MethodSource("releases")
+  void aStoredDeserializerKeepsEverySetting(Path release) throws Exception {
+    CachingDeserializer stored = open(release, CachingDeserializer.class);
+    SourceRecord record = TestTable.of("t", Schema.INT32_SCHEMA).insert(1);
+    assertThat(
+            Logs.of(
+                () ->
+                    assertThat(stored.deserialize(record))
+                        .isEqualTo(new StandInDeserializer().deserialize(record))))
+        .singleElement()
+        .asString()
+        .contains(
+            "is on",
+            "maximumSize=1, caseInsensitiveTableIds=true, inferenceIgnoresValues=true, verifyEvery=2");
+    assertThat(stored.options().binlogEnabled()).isTrue();
+  }
+
+  @ParameterizedTest
+  @MethodSource("releases")
+  void aStoredInferenceKeepsEverySetting(Path release) throws Exception {
+    CachingTypeInference stored = open(release, CachingTypeInference.class);
+    TestTable a = TestTable.of("a", Schema.INT32_SCHEMA);
+    TestTable b = TestTable.of("b", Schema.INT32_SCHEMA);
+    Stream.of(a, a, b).forEach(table -> stored.infer(table.row(1), table.schema()));
+    assertThat(stored.stats())
+        .hasToString("hits=1, misses=2, evictions=1, invalidations=0, size=1");
+  }
+
+  @ParameterizedTest
+  @MethodSource("releases")
+  void aStoredSourceKeepsItsDelegateAndSettings(Path release) throws Exception {
+    CachingSource<?, ?> stored = open(release, CachingSource.class);
+    assertThat(stored.getBoundedness()).isEqualTo(Boundedness.BOUNDED);
+    assertThat(stored.options().enabled()).isTrue();
+    assertThat(stored.options().maximumSize()).isEqualTo(10_000);
+  }
+
+  private static <T> T open(Path release, Class<T> type) throws Exception {
+    return type.cast(
+        InstantiationUtil.deserializeObject(
+            Files.readAllBytes(release.resolve(type.getSimpleName() + ".ser")),
+            type.getClassLoader()));
+  }
+}
