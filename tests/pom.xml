@@ -268,7 +268,7 @@
               <crossModule>true</crossModule>
               <targetClasses>${pit.classes}</targetClasses>
               <targetTests>io.schemacache.*Test</targetTests>
-              <excludedClasses>io.schemacache.testkit.*</excludedClasses>
+              <excludedClasses>io.schemacache.testkit.*,*.BinlogReplay</excludedClasses>
               <excludedGroups>child-jvm</excludedGroups>
               <avoidCallsTo>org.slf4j</avoidCallsTo>
               <outputFormats>HTML,CSV</outputFormats>

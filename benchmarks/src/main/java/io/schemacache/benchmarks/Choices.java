@@ -1,6 +1,8 @@
 package io.schemacache.benchmarks;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Reads a command-line word that names a constant. */
 final class Choices {
@@ -17,5 +19,12 @@ final class Choices {
                         + word
                         + "'. Use one of "
                         + Arrays.toString(type.getEnumConstants())));
+  }
+
+  /** Reads all words but the first. None stands for every constant. */
+  static <E extends Enum<E>> List<E> parseAll(Class<E> type, String[] args) {
+    return args.length <= 1
+        ? List.of(type.getEnumConstants())
+        : Stream.of(args).skip(1).map(word -> parse(type, word)).toList();
   }
 }

@@ -54,6 +54,32 @@ enum ColumnType {
     return IntStream.range(0, width).mapToObj(i -> MIX.get(i % MIX.size())).toList();
   }
 
+  /** Returns the same, with Chinese and emoji text in half of the text columns. */
+  static List<ColumnType> withProse(int width) {
+    return mixed(width).stream().map(type -> type == NAME ? PROSE : type).toList();
+  }
+
+  String postgresType() {
+    return switch (this) {
+      case TINYINT -> "SMALLINT";
+      case DOUBLE -> "DOUBLE PRECISION";
+      case UNSIGNED -> "DECIMAL(20,0)";
+      case DATETIME -> "TIMESTAMP(3)";
+      case TIMESTAMP -> "TIMESTAMPTZ(3)";
+      default -> sqlType;
+    };
+  }
+
+  String postgresValue() {
+    return switch (this) {
+      case DATE -> "DATE '2024-01-01' + id % 1000";
+      case DATETIME, TIMESTAMP -> "TIMESTAMP '2024-01-01 00:00:00.123' + id * INTERVAL '1 minute'";
+      case CODE -> "LEFT(MD5(id::text), 2 + id % 11)";
+      case NAME -> "LEFT(REPEAT(MD5(id::text), 2), 8 + id % 33)";
+      default -> sqlValue.replace("RAND(id)", "RANDOM()");
+    };
+  }
+
   /** Returns a new instance, as Debezium makes one per column. */
   Schema schema() {
     SchemaBuilder builder =

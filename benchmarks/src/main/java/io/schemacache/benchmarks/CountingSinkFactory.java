@@ -23,7 +23,7 @@ public final class CountingSinkFactory extends RecordingSinkFactory {
     return FlinkSinkFunctionProvider.of(new Sink());
   }
 
-  @SuppressWarnings("deprecation") // Flink 1.18 runs it.
+  @SuppressWarnings("deprecation") // Flink 1.x runs it.
   private static final class Sink implements SinkFunction<Event> {
     private static final long serialVersionUID = 1L;
 

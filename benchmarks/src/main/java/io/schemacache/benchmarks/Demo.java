@@ -24,11 +24,11 @@ public final class Demo {
             + (Stock.isOfficial()
                 ? "the official MySqlEventDeserializer of Flink CDC 3.2.0, which is slower than later releases"
                 : "a subclass of the published base class"));
-    boolean same =
+    boolean same = replay("Hot-row UPDATEs on a table of 50 columns", Scenario.UPDATE_50.records());
+    same &=
         replay(
             "Real MySQL records: 64 columns of every type, with geometry and DDL",
             Capture.records());
-    same &= replay("Hot-row UPDATEs on a table of 50 columns", Scenario.UPDATE_50.records());
     System.exit(same ? 0 : 1);
   }
 

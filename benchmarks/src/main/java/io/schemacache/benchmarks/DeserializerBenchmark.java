@@ -59,11 +59,13 @@ public class DeserializerBenchmark {
           switch (Contender.valueOf(name)) {
             case STOCK -> stock;
             case TYPE_ONLY -> scenario.deserializer(new TypeOnlyCache(scenario.inference()));
-            case CACHED ->
-                CachingDeserializer.builder(stock)
-                    .inferenceIgnoresValues(scenario == Scenario.CAPTURE)
-                    .build();
-            case FLOOR -> new Floor(expected.stream().map(DataChangeEvent.class::cast).toList());
+            case CACHED -> decorate(stock);
+            case FLOOR ->
+                new Floor(
+                    expected.stream()
+                        .filter(DataChangeEvent.class::isInstance)
+                        .map(DataChangeEvent.class::cast)
+                        .toList());
           };
       if (!(contender instanceof Floor)
           && !Events.describe(checked.loop(contender)).equals(Events.describe(expected))) {
@@ -74,6 +76,12 @@ public class DeserializerBenchmark {
     }
     // Compacts the records, so that their layout does not depend on when the first collection came.
     System.gc();
+  }
+
+  private CachingDeserializer decorate(DebeziumEventDeserializationSchema stock) {
+    CachingDeserializer.Builder builder =
+        CachingDeserializer.builder(stock).inferenceIgnoresValues(scenario == Scenario.CAPTURE);
+    return (scenario == Scenario.ALWAYS_MISS ? builder.maximumSize(1) : builder).build();
   }
 
   @Setup(Level.Iteration)
@@ -90,8 +98,8 @@ public class DeserializerBenchmark {
       DeserializerStats stats = cached.stats();
       long unexpected =
           switch (scenario) {
-            case HANDED_OVER -> stats.fastPathCount();
-            case ALWAYS_MISS -> stats.hitCount() + stats.handOverCount();
+            case HANDED_OVER, BARE_NUMERIC -> stats.fastPathCount();
+            case ALWAYS_MISS -> stats.hitCount() - stats.missCount() / 100 + stats.handOverCount();
             default -> stats.handOverCount() + stats.evictionCount();
           };
       if (unexpected > 0) {

@@ -1,82 +1,203 @@
 package io.schemacache.benchmarks;
 
+import com.sun.management.ThreadMXBean;
 import io.schemacache.mysql.CachingDeserializer;
+import io.schemacache.mysql.CachingTypeInference;
+import io.schemacache.mysql.binlog.BinlogReplay;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.TestTable;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
+import org.apache.flink.cdc.debezium.event.DebeziumSchemaDataTypeInference;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
 
 /**
- * Measures what one decorator with default settings retains after abuse. Exits with 1 above the
- * bound.
+ * Measures what the library retains after abuse, with default settings and beyond what the
+ * connector holds. Exits with 1 above the bound.
  */
 public final class MemoryBenchmark {
   private static final int MIB = 1 << 20;
-  private static final long BOUND = 200L * MIB;
+  private static final double BOUND_MIB = 64;
   private static final List<ColumnType> COLUMNS = ColumnType.mixed(50);
+
+  private final Random random = new Random(1);
 
   private MemoryBenchmark() {}
 
   public static void main(String[] args) throws Exception {
-    System.out.printf("Heap limit: %d MiB%n", Runtime.getRuntime().maxMemory() / MIB);
-    Random random = new Random(1);
-    CachingDeserializer cached = CachingDeserializer.wrap(new StandInDeserializer());
-    cached.deserialize(new SyntheticTable("first", COLUMNS).change("c", random));
-    long baseline = liveBytes();
-    long schemaBytes = bytesPerSchema(baseline);
+    new MemoryBenchmark().run();
+  }
 
-    for (int i = 0; i < 100_000; i++) {
-      cached.deserialize(new SyntheticTable("t" + i, COLUMNS).change("c", random));
-    }
-    long afterTables = report("100,000 short-lived tables", baseline);
+  private void run() throws Exception {
+    System.out.printf(
+        "Heap limit: %d MiB%n%n| After | Retained, MiB |%n|---|--:|%n",
+        Runtime.getRuntime().maxMemory() / MIB);
+    feed(1, i -> insert("first", COLUMNS));
+    SyntheticTable wide = new SyntheticTable("wide", ColumnType.mixed(1_000));
+    Struct wideRow = wide.row(random);
+    double decorator =
+        Collections.max(
+            List.of(
+                report(
+                    "A snapshot of 10,000 tables of 250 columns",
+                    () -> feed(10_000, i -> insert("t" + i, ColumnType.mixed(250)))),
+                report(
+                    "A snapshot of 10,000 tables of 1,000 columns",
+                    () -> feed(10_000, i -> insert("t" + i, ColumnType.mixed(1_000)))),
+                report(
+                    "100,000 equal schemas of one table",
+                    () -> feed(100_000, i -> insert("t", COLUMNS))),
+                report(
+                    "10,000 live tables of 1,000 columns",
+                    () ->
+                        feed(
+                            10_000,
+                            i -> new TestTable("t" + i, wide.schema()).change("c", null, wideRow))),
+                manyNarrowTables(),
+                liveTablesAllHit(),
+                report(
+                    "Rows of 32 MiB on 100 tables", () -> feed(100, MemoryBenchmark::largeRow))));
+    double binlog = binlogPlans();
+    require(decorator + binlog <= BOUND_MIB, "a source retains at most 64 MiB");
+    require(inference() <= BOUND_MIB, "an inference retains at most 64 MiB");
+
+    SourceRecord huge =
+        TestTable.of("huge", Schema.BYTES_SCHEMA, Schema.STRING_SCHEMA)
+            .insert(new byte[100 * MIB], "a short text");
+    double stock = allocatedMib(new StandInDeserializer(), huge);
+    double cached = allocatedMib(CachingDeserializer.wrap(new StandInDeserializer()), huge);
     System.out.printf(
         Locale.ROOT,
-        "Per cached table: %,d bytes, of which the schema is %,d%n",
-        afterTables / cached.stats().size(),
-        schemaBytes);
-
-    for (int i = 0; i < 100_000; i++) {
-      cached.deserialize(new SyntheticTable("snapshot", COLUMNS).change("r", random));
-    }
-    long afterTwins = report("100,000 equal schemas of one table", baseline);
-
-    for (int i = 0; i < 100; i++) {
-      cached.deserialize(
-          i % 2 == 0
-              ? TestTable.of("large" + i, Schema.BYTES_SCHEMA).insert(ByteBuffer.allocate(32 * MIB))
-              : TestTable.of("large" + i, Schema.STRING_SCHEMA).insert("x".repeat(32 * MIB)));
-    }
-    long afterRows = report("rows of 32 MiB on 100 tables", baseline);
-
-    System.out.println(cached.stats());
-    if (Math.max(afterTables, Math.max(afterTwins, afterRows)) > BOUND
-        || cached.stats().handOverCount() > 0) {
-      System.out.printf("FAILED: expected at most %d MiB, and no hand-overs%n", BOUND / MIB);
-      System.exit(1);
-    }
+        "%nA row of 100 MiB allocates %.0f MiB, and in stock %.0f MiB.%n",
+        cached,
+        stock);
+    require(cached <= stock, "a large row needs no more heap than in stock");
   }
 
-  private static long bytesPerSchema(long baseline) {
-    List<Schema> schemas =
-        IntStream.range(0, 10_000)
-            .mapToObj(i -> new SyntheticTable("t" + i, COLUMNS).schema())
-            .toList();
-    return (liveBytes() - baseline) / schemas.size();
+  private double manyNarrowTables() throws Exception {
+    SyntheticTable narrow = new SyntheticTable("narrow", ColumnType.mixed(2));
+    return report(
+        "300,000 live tables of 2 columns",
+        () ->
+            feed(
+                300_000,
+                i ->
+                    new TestTable("t" + i, narrow.schema()).change("c", null, narrow.row(random))));
   }
 
-  private static long report(String step, long baseline) {
-    long retained = liveBytes() - baseline;
-    System.out.printf(Locale.ROOT, "Retained after %s: %.1f MiB%n", step, (double) retained / MIB);
-    return retained;
+  private double liveTablesAllHit() throws Exception {
+    List<SyntheticTable> live = liveTables();
+    return report(
+        "10,000 live tables of 50 columns, which all hit",
+        () -> {
+          CachingDeserializer cached =
+              feed(2 * live.size(), i -> live.get(i % live.size()).change("c", random));
+          require(cached.stats().hitCount() == live.size(), "10,000 live tables all hit");
+          return cached;
+        });
+  }
+
+  private double inference() throws Exception {
+    List<SyntheticTable> live = liveTables();
+    return report(
+        "`CachingTypeInference`: 10,000 live tables of 50 columns, five of them TIMESTAMP(3)",
+        () -> {
+          CachingTypeInference inference =
+              CachingTypeInference.wrap(new DebeziumSchemaDataTypeInference());
+          for (SyntheticTable table : live) {
+            for (int i = 0; i < 32; i++) {
+              inference.infer(table.row(random), table.schema());
+            }
+          }
+          return inference;
+        });
+  }
+
+  private static double binlogPlans() throws Exception {
+    WideBinlog.play(new BinlogReplay(Map.of())); // The DDL parser keeps static caches.
+    double stock = retainedMib(() -> WideBinlog.play(new BinlogReplay(Map.of())));
+    double planned =
+        retainedMib(
+            () -> {
+              BinlogReplay replay = WideBinlog.play(new BinlogReplay(Map.of()).plan(0, true));
+              require(
+                  replay.metric("handedOverRowCount") == 0 && replay.metric("builtImageCount") > 0,
+                  "the plans serve the rows");
+              return replay;
+            });
+    return print("Binlog plans: 5,000 tables of 1,000 columns", planned - stock);
+  }
+
+  private static List<SyntheticTable> liveTables() {
+    return IntStream.range(0, 10_000).mapToObj(i -> new SyntheticTable("t" + i, COLUMNS)).toList();
+  }
+
+  private SourceRecord insert(String table, List<ColumnType> columns) {
+    return new SyntheticTable(table, columns).change("r", random);
+  }
+
+  private static SourceRecord largeRow(int table) {
+    return table % 2 == 0
+        ? TestTable.of("large" + table, Schema.BYTES_SCHEMA).insert(ByteBuffer.allocate(32 * MIB))
+        : TestTable.of("large" + table, Schema.STRING_SCHEMA).insert("x".repeat(32 * MIB));
+  }
+
+  private static CachingDeserializer feed(int count, IntFunction<SourceRecord> record)
+      throws Exception {
+    CachingDeserializer cached = CachingDeserializer.wrap(new StandInDeserializer());
+    for (int i = 0; i < count; i++) {
+      cached.deserialize(record.apply(i));
+    }
+    require(cached.stats().fastPathCount() == count, "the fast path serves every record");
+    return cached;
+  }
+
+  private static double allocatedMib(
+      DebeziumEventDeserializationSchema deserializer, SourceRecord record) throws Exception {
+    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+    long before = threads.getCurrentThreadAllocatedBytes();
+    deserializer.deserialize(record);
+    return (double) (threads.getCurrentThreadAllocatedBytes() - before) / MIB;
+  }
+
+  private static double report(String step, Callable<Object> subject) throws Exception {
+    return print(step, retainedMib(subject));
+  }
+
+  private static double print(String step, double mib) {
+    System.out.printf(Locale.ROOT, "| %s | %.1f |%n", step, mib);
+    return mib;
+  }
+
+  private static double retainedMib(Callable<Object> subject) throws Exception {
+    long before = liveBytes();
+    Object kept = subject.call();
+    long after = liveBytes();
+    Reference.reachabilityFence(kept);
+    Reference.reachabilityFence(subject); // It holds the live schemas.
+    return (double) (after - before) / MIB;
   }
 
   private static long liveBytes() {
     System.gc();
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+  }
+
+  private static void require(boolean holds, String promise) {
+    if (!holds) {
+      throw new IllegalStateException("Broken promise: " + promise);
+    }
   }
 }

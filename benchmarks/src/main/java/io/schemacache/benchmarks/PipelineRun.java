@@ -1,34 +1,63 @@
 package io.schemacache.benchmarks;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.schemacache.benchmarks.PipelineBenchmark.Effort;
 import io.schemacache.testkit.Cli;
 import io.schemacache.testkit.Cluster;
+import io.schemacache.testkit.MySqlServer;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.io.Writer;
+import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Properties;
+import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.util.ExceptionUtils;
 
-/** Drains the binlog once, in a JVM of its own, and writes the steady state's figures to a file. */
+/**
+ * The program of a {@link PipelineJvm}: for each command, runs a pipeline and writes its figures.
+ */
 public final class PipelineRun {
+  static final String DONE = "figures written";
+
+  /** How often a workload is read from its start, while the JIT is still at work. */
+  static final int ATTEMPTS = 6;
+
+  /** The rows that a run on a quiet server reads first. */
+  static final int QUIET_ROWS = 1_000;
+
+  /** A snapshot's rows come in bursts of a chunk, so marks are set at the same place in one. */
+  private static final int CHUNK_ROWS = 8_096;
+
   private record Mark(long rows, long nanos, long cpuNanos, Map<String, Long> cpuByThread) {
     static Mark now() {
+      long rows = CountingSinkFactory.ROWS.get();
+      long nanos = System.nanoTime();
       ThreadMXBean threads = ManagementFactory.getThreadMXBean();
       Map<String, Long> byThread = new TreeMap<>();
-      for (ThreadInfo thread : threads.dumpAllThreads(false, false, 0)) {
-        byThread.merge(
-            thread.getThreadName(), threads.getThreadCpuTime(thread.getThreadId()), Long::sum);
+      for (ThreadInfo thread : threads.getThreadInfo(threads.getAllThreadIds())) {
+        if (thread != null) {
+          byThread.merge(
+              thread.getThreadName(), threads.getThreadCpuTime(thread.getThreadId()), Long::sum);
+        }
       }
       return new Mark(
-          CountingSinkFactory.ROWS.get(),
-          System.nanoTime(),
+          rows,
+          nanos,
           ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime(),
           byThread);
     }
@@ -36,70 +65,159 @@ public final class PipelineRun {
 
   private PipelineRun() {}
 
-  /** Takes the YAML file, the rows of warm-up, the rows in all, and the file for the result. */
-  public static void main(String[] args) throws Exception {
-    // The binlog client logs each connection, in the middle of the progress line.
-    java.util.logging.LogManager.getLogManager()
-        .getLogger("")
-        .setLevel(java.util.logging.Level.SEVERE);
-    Path yaml = Path.of(args[0]);
+  /** Takes the folder of the YAML file and the figures. Commands come on standard input. */
+  public static void main(String[] args) {
     // Everything is on the class path, and the sink's counter must be the one that is read here.
-    try (Cluster cluster =
-            new Cluster(
-                Map.of(
-                    "classloader.resolve-order",
-                    "parent-first",
-                    "execution.checkpointing.interval",
-                    "10 s"));
-        Cluster.Job job =
-            cluster.submit(
-                () ->
-                    Cli.run(
-                        cluster.clientSettings(),
-                        requireNonNull(yaml.getParent()),
-                        Files.readString(yaml),
-                        List.of(),
-                        List.of()))) {
-      Mark start = markAt(job, Long.parseLong(args[1]));
-      Mark end = markAt(job, Long.parseLong(args[2]));
-      if (Files.readString(yaml).contains("type: mysql-cached")
-          && job.total("fastPathCount") < end.rows()) {
-        throw new IllegalStateException("The fast path did not serve every row");
+    Map<String, String> settings =
+        Map.of(
+            "classloader.resolve-order",
+            "parent-first",
+            "execution.checkpointing.interval",
+            "10 s");
+    try {
+      Cluster cluster = new Cluster(settings);
+      BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+      for (String line = commands.readLine(); line != null; line = commands.readLine()) {
+        run(cluster, Path.of(args[0]), line.split(" ", -1));
+        System.out.println(DONE);
       }
-      Files.write(Path.of(args[3]), describe(start, end));
+    } catch (Exception | AssertionError e) {
+      System.err.println(ExceptionUtils.stringifyException(e));
+    } finally {
+      Runtime.getRuntime().halt(0);
     }
-    System.exit(0);
   }
 
-  private static Mark markAt(Cluster.Job job, long rows) throws Exception {
-    while (CountingSinkFactory.ROWS.get() < rows) {
-      long step = Math.min(rows, CountingSinkFactory.ROWS.get() + 100_000);
-      job.await(step + " rows", () -> CountingSinkFactory.ROWS.get() >= step);
-      System.err.print(".");
+  private static void run(Cluster cluster, Path folder, String[] command) throws Exception {
+    CountingSinkFactory.ROWS.set(0);
+    String yaml = Files.readString(folder.resolve("pipeline.yaml"));
+    try (Cluster.Job job =
+            cluster.submit(
+                () -> Cli.run(cluster.clientSettings(), folder, yaml, List.of(), List.of()));
+        Writer out = Files.newBufferedWriter(folder.resolve("figures"))) {
+      job.await("the first row", () -> CountingSinkFactory.ROWS.get() > 0);
+      if (command[0].equals("idle")) {
+        idle(job, Integer.parseInt(command[1])).store(out, null);
+      } else {
+        boolean last = Integer.parseInt(command[4]) == ATTEMPTS - 1;
+        drain(job, Effort.valueOf(command[1]), Long.parseLong(command[2]), last).store(out, null);
+        long rows = CountingSinkFactory.ROWS.get();
+        // The binlog plans start after the first fetch, by when Debezium's queue may be full.
+        if (!command[3].equals("-") && job.total(command[3]) < rows - 12_000) {
+          throw new IllegalStateException(command[3] + " did not count the rows");
+        }
+      }
+      // A cancelled job waits for a reader thread that is waiting for room in its queue.
+      Thread.getAllStackTraces().keySet().stream()
+          .filter(thread -> thread.getName().matches("blc-\\d.*|debezium-reader-.*"))
+          .forEach(Thread::interrupt);
     }
-    return Mark.now();
+    System.gc();
   }
 
-  /** Rows per second, CPU microseconds per row, then a line for each thread that matters. */
-  private static List<String> describe(Mark start, Mark end) {
-    double rows = (double) (end.rows() - start.rows());
-    List<String> lines = new ArrayList<>();
-    lines.add(Double.toString(rows * 1e9 / (end.nanos() - start.nanos())));
-    lines.add(Double.toString((end.cpuNanos() - start.cpuNanos()) / 1e3 / rows));
+  /**
+   * Waits until the JIT compiles for less than a tenth of the time, which takes half a minute on
+   * two cores. Returns false if half of the rows are gone first.
+   */
+  private static boolean warmUp(Cluster.Job job, long rows) throws Exception {
+    CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+    for (int quietSeconds = 0; quietSeconds < 2; ) {
+      long compiled = jit.getTotalCompilationTime();
+      if (awaitSecondsOrRow(job, 1, rows / 2)) {
+        return false;
+      }
+      quietSeconds = jit.getTotalCompilationTime() - compiled < 100 ? quietSeconds + 1 : 0;
+    }
+    return true;
+  }
+
+  /** Returns no figures if the rows did not last for the warm-up. */
+  private static Properties drain(Cluster.Job job, Effort effort, long rows, boolean lastAttempt)
+      throws Exception {
+    long lastRow = rows - rows / 50;
+    if (effort != Effort.SMOKE && !warmUp(job, rows) && !lastAttempt) {
+      awaitSecondsOrRow(job, effort.seconds, lastRow);
+      return new Properties();
+    }
+    Mark start = markAfter(job, 0, rows * 2 / 3);
+    Mark end = markAfter(job, effort.seconds, lastRow);
+    double done = (double) (end.rows() - start.rows());
+    long cpu = end.cpuNanos() - start.cpuNanos();
+    long elapsed = end.nanos() - start.nanos();
+    StringBuilder threads = new StringBuilder();
     end.cpuByThread()
         .forEach(
             (name, nanos) -> {
               long used = nanos - start.cpuByThread().getOrDefault(name, 0L);
-              if (used > (end.cpuNanos() - start.cpuNanos()) / 50) {
-                lines.add(
+              if (used > cpu / 50) {
+                threads.append(
                     String.format(
                         Locale.ROOT,
-                        "    %5.1f µs/row, %3.0f%% busy: %.60s",
-                        used / 1e3 / rows,
-                        100.0 * used / (end.nanos() - start.nanos()),
+                        "    %5.1f µs/row, %3.0f%% busy: %.60s%n",
+                        used / 1e3 / done,
+                        100.0 * used / elapsed,
                         name));
               }
             });
-    return lines;
+    Properties figures = new Properties();
+    figures.setProperty("rate", Double.toString(done * 1e9 / elapsed));
+    figures.setProperty("cpu", Double.toString(cpu / 1e3 / done));
+    figures.setProperty("threads", threads.toString());
+    return figures;
+  }
+
+  /** Waits for some seconds or for a row, whichever comes first. */
+  private static Mark markAfter(Cluster.Job job, int seconds, long lastRow) throws Exception {
+    awaitSecondsOrRow(job, seconds, lastRow);
+    awaitRow(
+        Math.min(
+            lastRow,
+            (CountingSinkFactory.ROWS.get() / CHUNK_ROWS + 1) * CHUNK_ROWS + CHUNK_ROWS / 2));
+    return Mark.now();
+  }
+
+  /** Returns whether the row came. */
+  private static boolean awaitSecondsOrRow(Cluster.Job job, int seconds, long row)
+      throws Exception {
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
+    job.await("rows", () -> System.nanoTime() > deadline || CountingSinkFactory.ROWS.get() >= row);
+    return CountingSinkFactory.ROWS.get() >= row;
+  }
+
+  private static Properties idle(Cluster.Job job, int port) throws Exception {
+    job.await("the first rows", () -> CountingSinkFactory.ROWS.get() >= QUIET_ROWS);
+    List<Double> latencies = new ArrayList<>();
+    Random random = new Random(1);
+    try (Connection connection = MySqlServer.connect(port);
+        Statement sql = connection.createStatement()) {
+      for (int i = 1; i <= 21; i++) {
+        Thread.sleep(random.nextInt(500));
+        sql.execute(SqlTable.mixed("bench.hot").touch() + " WHERE id = 1");
+        long committed = System.nanoTime();
+        awaitRow(QUIET_ROWS + i);
+        latencies.add((System.nanoTime() - committed) / 1e6);
+      }
+    }
+    Thread.sleep(3_000);
+    Mark start = Mark.now();
+    Thread.sleep(8_000);
+    Mark end = Mark.now();
+    Properties figures = new Properties();
+    figures.setProperty(
+        "latency", Double.toString(Samples.of(latencies, millis -> millis).median()));
+    figures.setProperty(
+        "idle",
+        Double.toString(
+            100.0 * (end.cpuNanos() - start.cpuNanos()) / (end.nanos() - start.nanos())));
+    return figures;
+  }
+
+  private static void awaitRow(long row) throws InterruptedException {
+    for (int waited = 0; CountingSinkFactory.ROWS.get() < row; waited++) {
+      if (waited > 60_000) {
+        throw new IllegalStateException("Row " + row + " did not come");
+      }
+      Thread.sleep(1);
+    }
   }
 }

@@ -7,10 +7,11 @@ import io.schemacache.testkit.GeometryAsText;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.TestTable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.cdc.common.data.binary.BinaryStringData;
@@ -18,7 +19,10 @@ import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 import org.apache.flink.cdc.debezium.event.DebeziumSchemaDataTypeInference;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /**
@@ -27,6 +31,7 @@ import org.apache.kafka.connect.source.SourceRecord;
  */
 public enum Scenario {
   UPDATE_50("50 columns, UPDATE"),
+  SHARED_50("50 columns, from the binlog plans"),
   REWRITE_50("50 columns, all changed"),
   INSERT_50("50 columns, INSERT"),
   DELETE_50("50 columns, DELETE"),
@@ -36,6 +41,7 @@ public enum Scenario {
   TABLES_1000_SKEWED("1,000 tables, skewed"),
   TABLES_10000("10,000 tables in turn"),
   TABLES_10000_SKEWED("10,000 tables, skewed"),
+  NARROW_50000("50,000 tables of 2 columns in turn"),
   SNAPSHOT("Snapshot chunks"),
   CUSTOM_STRINGS("Custom convertToString"),
   TEXT("Chinese and emoji text"),
@@ -43,7 +49,9 @@ public enum Scenario {
   CAPTURE("All-types capture"),
   NEW_SCHEMA("New equal schema per INSERT"),
   ALWAYS_MISS("Every INSERT a miss"),
-  HANDED_OVER("Every INSERT handed over");
+  COLLECTIONS("With two arrays, one of enums"),
+  HANDED_OVER("Every INSERT handed over"),
+  BARE_NUMERIC("With a Postgres bare numeric");
 
   /** Enough distinct records that the branch predictor cannot learn them. */
   private static final int RECORDS = 2_048;
@@ -84,6 +92,26 @@ public enum Scenario {
     Random random = new Random(1);
     return switch (this) {
       case UPDATE_50, CUSTOM_STRINGS -> oneTable(mixed(50), "u", RECORDS, random);
+      case SHARED_50 ->
+          oneTable(mixed(50), "u", RECORDS, random).stream().map(Scenario::shareUnchanged).toList();
+      case NARROW_50000 ->
+          IntStream.range(0, 50_000)
+              .mapToObj(i -> new SyntheticTable("t" + i, mixed(2)).change("c", random))
+              .toList();
+      case COLLECTIONS ->
+          withLast(
+              random,
+              List.of(
+                  SchemaBuilder.array(Schema.OPTIONAL_INT32_SCHEMA).build(),
+                  SchemaBuilder.array(io.debezium.data.Enum.builder("a,b")).build()),
+              () -> List.of(List.of(1, 2, 3), List.of("a", "b")));
+      case BARE_NUMERIC -> {
+        Schema numeric = io.debezium.data.VariableScaleDecimal.schema();
+        yield withLast(
+            random,
+            List.of(numeric),
+            () -> List.of(new Struct(numeric).put("scale", 1).put("value", new byte[] {15})));
+      }
       case REWRITE_50 -> {
         SyntheticTable table = new SyntheticTable("t", mixed(50));
         yield Stream.generate(() -> table.update(1, random)).limit(RECORDS).toList();
@@ -108,21 +136,22 @@ public enum Scenario {
               .limit(2)
               .flatMap(List::stream)
               .toList();
-      case TEXT ->
-          oneTable(
-              mixed(50).stream()
-                  .map(type -> type == ColumnType.NAME ? ColumnType.PROSE : type)
-                  .toList(),
-              "u",
-              RECORDS,
-              random);
+      case TEXT -> oneTable(ColumnType.withProse(50), "u", RECORDS, random);
       case CAPTURE -> Replay.dataChanges(Capture.records());
-      case NEW_SCHEMA ->
-          Stream.generate(() -> new SyntheticTable("t", mixed(50)).change("c", random))
-              .limit(RECORDS)
+      case NEW_SCHEMA -> {
+        // The DDL makes the cache forget the instances before they come round again.
+        Stream<SourceRecord> inserts =
+            Stream.generate(() -> new SyntheticTable("t", mixed(50)).change("c", random));
+        yield Stream.concat(inserts.limit(RECORDS), Stream.of(TestTable.of("t").alter())).toList();
+      }
+      case ALWAYS_MISS ->
+          IntStream.range(0, RECORDS)
+              .mapToObj(i -> new SyntheticTable("t" + i, mixed(50)).change("c", random))
               .toList();
-      case ALWAYS_MISS -> moreShapesThanSlots(random);
-      case HANDED_OVER -> withNestedStruct(random);
+      case HANDED_OVER -> {
+        SyntheticTable inner = new SyntheticTable("inner", mixed(1));
+        yield withLast(random, List.of(inner.schema()), () -> List.of(inner.row(random)));
+      }
     };
   }
 
@@ -146,35 +175,32 @@ public enum Scenario {
         .toList();
   }
 
-  /** The shapes differ in their last column only, which is the worst case for finding a twin. */
-  private static List<SourceRecord> moreShapesThanSlots(Random random) {
-    List<SyntheticTable> shapes =
-        Arrays.stream(ColumnType.values())
-            .limit(8)
-            .map(
-                last ->
-                    new SyntheticTable(
-                        "t", Stream.concat(mixed(49).stream(), Stream.of(last)).toList()))
-            .toList();
-    return IntStream.range(0, RECORDS)
-        .mapToObj(i -> shapes.get(i % shapes.size()).change("c", random))
-        .toList();
+  /** Gives both images one object for each unchanged value. */
+  private static SourceRecord shareUnchanged(SourceRecord update) {
+    Struct before = ((Struct) update.value()).getStruct("before");
+    Struct after = ((Struct) update.value()).getStruct("after");
+    for (Field field : before.schema().fields()) {
+      if (Objects.equals(before.get(field), after.get(field))) {
+        before.put(field, after.get(field));
+      }
+    }
+    return update;
   }
 
-  private static List<SourceRecord> withNestedStruct(Random random) {
-    SyntheticTable inner = new SyntheticTable("inner", mixed(1));
-    List<ColumnType> scalars = mixed(49);
+  /** Returns INSERTs to a table of 50 columns, of which the last are the given ones. */
+  private static List<SourceRecord> withLast(
+      Random random, List<Schema> last, Supplier<List<?>> values) {
+    List<ColumnType> scalars = mixed(50 - last.size());
     TestTable table =
         TestTable.of(
             "t",
-            Stream.concat(scalars.stream().map(ColumnType::schema), Stream.of(inner.schema()))
+            Stream.concat(scalars.stream().map(ColumnType::schema), last.stream())
                 .toArray(Schema[]::new));
     return Stream.generate(
             () ->
                 table.insert(
                     Stream.concat(
-                            scalars.stream().map(type -> type.value(random)),
-                            Stream.of(inner.row(random)))
+                            scalars.stream().map(type -> type.value(random)), values.get().stream())
                         .toArray()))
         .limit(RECORDS)
         .toList();

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
@@ -16,9 +17,23 @@ final class SyntheticTable {
   private final TestTable table;
 
   SyntheticTable(String name, List<ColumnType> columns) {
+    this(
+        columns,
+        TestTable.of(name, columns.stream().map(ColumnType::schema).toArray(Schema[]::new)));
+  }
+
+  private SyntheticTable(List<ColumnType> columns, TestTable table) {
     this.columns = columns;
-    this.table =
-        TestTable.of(name, columns.stream().map(ColumnType::schema).toArray(Schema[]::new));
+    this.table = table;
+  }
+
+  /** Returns a table whose row schema has no name. */
+  static SyntheticTable unnamed(List<ColumnType> columns) {
+    SchemaBuilder row = SchemaBuilder.struct();
+    for (int i = 0; i < columns.size(); i++) {
+      row.field("c" + i, columns.get(i).schema());
+    }
+    return new SyntheticTable(columns, new TestTable("t", row.build()));
   }
 
   Schema schema() {

@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.Options;
 import io.schemacache.internal.source.JarCheck;
+import io.schemacache.internal.source.ReaderDecoration;
 import io.schemacache.internal.source.SourceWrapper;
+import io.schemacache.mysql.binlog.BinlogPlans;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.metrics.MetricGroup;
 
 /**
  * A {@code MySqlSource<Event>} or an {@code IncrementalSource<Event, ?>} whose readers decorate
@@ -73,6 +76,11 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
   @Override
   protected Connector connector() {
     return Connector.named(MySql.TYPE);
+  }
+
+  @Override
+  protected ReaderDecoration.Extension extension(MetricGroup metrics) {
+    return new BinlogPlans(metrics);
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {

@@ -1,5 +1,6 @@
 package io.schemacache.testkit;
 
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 
@@ -16,6 +17,17 @@ public final class Await {
         throw new AssertionError("Timed out waiting for " + what);
       }
       Thread.sleep(50);
+    }
+  }
+
+  /** Collects garbage until the referent is gone. */
+  public static void collection(WeakReference<?> reference) throws InterruptedException {
+    for (int i = 0; i < 20 && !reference.refersTo(null); i++) {
+      System.gc();
+      Thread.sleep(10);
+    }
+    if (!reference.refersTo(null)) {
+      throw new AssertionError("It is still referenced");
     }
   }
 }

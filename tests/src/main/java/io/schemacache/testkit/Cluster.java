@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -106,6 +107,18 @@ public final class Cluster implements AutoCloseable {
             }
             return condition.call();
           });
+    }
+
+    /** Returns the root cause of the job's end, if it has failed. */
+    public Optional<String> failure() throws Exception {
+      if (!status().isGloballyTerminalState()) {
+        return Optional.empty();
+      }
+      Throwable cause = cluster.requestJobResult(id).get().getSerializedThrowable().orElseThrow();
+      while (cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      return Optional.of(cause.toString());
     }
 
     public void checkpoint() throws Exception {

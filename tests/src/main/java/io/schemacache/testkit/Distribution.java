@@ -97,11 +97,6 @@ public final class Distribution {
     return jars;
   }
 
-  /** Prints Maven's class path for MySQL, for a shell script. */
-  public static void main(String[] args) throws Exception {
-    System.out.println(Programs.join(fromMaven().classPathWith("mysql")));
-  }
-
   private static Path find(Path lib, String prefix) throws IOException {
     try (Stream<Path> files = Files.isDirectory(lib) ? Files.list(lib) : Stream.empty()) {
       return files

@@ -1,65 +1,44 @@
 package io.schemacache.testkit;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.util.FileUtils;
 
-/** A real {@code mysqld} of our own, on a free loopback port, in a temporary folder. */
-public final class MySqlServer implements AutoCloseable {
-  public static final String USER = "cdc";
-  public static final String PASSWORD = "change-me";
-
-  private final Path folder;
-  private final int port;
-  private final Process process;
-  private final Thread killer;
-
-  /** Starts the program that the property {@code mysqld} names, or else the one on PATH. */
+/** A real {@code mysqld} 8.0. */
+public final class MySqlServer extends DatabaseServer {
   public MySqlServer(String... options) throws Exception {
-    folder = Files.createTempDirectory("schema-cache-mysql");
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = socket.getLocalPort();
-    }
-    if (launch(options, "--initialize-insecure").waitFor() != 0) {
-      throw failure("did not initialise");
-    }
-    process =
-        launch(
+    super("mysqld");
+    Programs.run(command(options, "--initialize-insecure"));
+    start(
+        command(
             options,
             "--bind-address=127.0.0.1",
-            "--port=" + port,
+            "--port=" + port(),
             "--socket=" + folder.resolve("socket"),
             "--mysqlx=OFF",
             "--server-id=1",
             "--log-bin=binlog",
             "--sync-binlog=0",
-            "--innodb-flush-log-at-trx-commit=0");
-    killer = new Thread(process::destroyForcibly);
-    Runtime.getRuntime().addShutdownHook(killer);
-    Await.until("mysqld to accept connections", this::isUp);
+            "--innodb-flush-log-at-trx-commit=0"));
     execute(
-        "CREATE USER "
-            + USER
-            + " IDENTIFIED BY '"
-            + PASSWORD
-            + "'; GRANT SELECT, SHOW DATABASES, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO "
-            + USER);
+        "CREATE USER %s IDENTIFIED BY '%s'; GRANT SELECT, SHOW DATABASES, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %1$s"
+            .formatted(USER, PASSWORD));
   }
 
-  public int port() {
-    return port;
+  public static MySqlServer withGtids() throws Exception {
+    return new MySqlServer("--gtid-mode=ON", "--enforce-gtid-consistency=ON");
   }
 
+  @Override
   public Connection connect() throws SQLException {
+    return connect(port());
+  }
+
+  public static Connection connect(int port) throws SQLException {
     return DriverManager.getConnection(
         "jdbc:mysql://127.0.0.1:"
             + port
@@ -68,27 +47,17 @@ public final class MySqlServer implements AutoCloseable {
         "");
   }
 
-  /** Runs statements that are separated by semicolons. */
-  public void execute(String sql) throws SQLException {
-    try (Connection connection = connect();
-        Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
+  /** Runs statements in a new binlog, and returns its bytes. The older logs are gone after that. */
+  public byte[] binlogOf(String sql) throws SQLException, IOException {
+    execute("RESET MASTER; " + sql + "; FLUSH BINARY LOGS");
+    return Files.readAllBytes(folder.resolve("data/binlog.000001"));
   }
 
-  @Override
-  public void close() throws IOException {
-    process.destroyForcibly().onExit().join();
-    Runtime.getRuntime().removeShutdownHook(killer);
-    FileUtils.deleteDirectory(folder.toFile());
-  }
-
-  private Process launch(String[] options, String... more) throws IOException {
-    String program = System.getProperty("mysqld", "mysqld");
+  private List<String> command(String[] options, String... more) throws IOException {
     List<String> command =
         new ArrayList<>(
             List.of(
-                program,
+                locate().toString(),
                 "--no-defaults",
                 "--datadir=" + folder.resolve("data"),
                 "--default-time-zone=+00:00"));
@@ -97,34 +66,6 @@ public final class MySqlServer implements AutoCloseable {
     }
     command.addAll(List.of(more));
     command.addAll(List.of(options));
-    try {
-      return new ProcessBuilder(command)
-          .redirectErrorStream(true)
-          .redirectOutput(folder.resolve("log").toFile())
-          .start();
-    } catch (IOException e) {
-      FileUtils.deleteDirectory(folder.toFile());
-      throw new IllegalStateException(
-          "This needs a MySQL 8.0 server, and '"
-              + program
-              + "' could not be run. Put mysqld on PATH, or pass -Dmysqld=/path/to/mysqld.",
-          e);
-    }
-  }
-
-  private boolean isUp() throws IOException {
-    if (!process.isAlive()) {
-      throw failure("stopped");
-    }
-    try (Connection connection = connect()) {
-      return connection.isValid(1);
-    } catch (SQLException notYet) {
-      return false;
-    }
-  }
-
-  private IllegalStateException failure(String what) throws IOException {
-    return new IllegalStateException(
-        "mysqld " + what + ":\n" + Files.readString(folder.resolve("log")));
+    return command;
   }
 }

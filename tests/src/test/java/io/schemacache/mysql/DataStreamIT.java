@@ -7,6 +7,7 @@ import io.schemacache.testkit.Cluster;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.GeometryAsText;
+import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.MySqlServer;
 import io.schemacache.testkit.Recording;
 import io.schemacache.testkit.Release;
@@ -16,17 +17,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import java.util.TreeMap;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
 import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
 import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
-import org.apache.flink.cdc.runtime.typeutils.EventTypeInfo;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.Collector;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
@@ -43,10 +40,20 @@ class DataStreamIT {
   private static Cluster cluster;
   private static int nextServerId = 7000;
 
-  /** Prints geometry by content, so that two jobs agree on it. */
+  /** Prints geometry by content, so that two jobs agree on it, and shows each binlog offset. */
   static class Custom extends StandInDeserializer {
     Custom() {
       super(new GeometryAsText(), DebeziumChangelogMode.ALL);
+    }
+
+    @Override
+    protected Map<String, String> getMetadata(SourceRecord record) {
+      boolean snapshot = ((Struct) record.value()).getString("op").equals("r");
+      return snapshot
+          ? Map.of()
+          : Map.of(
+              "offset",
+              new TreeMap<>(record.sourceOffset()) + " " + ((Struct) record.value()).get("source"));
     }
 
     @Override
@@ -76,7 +83,7 @@ class DataStreamIT {
   static void start() throws Exception {
     assertThat(Release.locationOf(MySqlSource.class).getPath())
         .endsWith("-" + Release.name() + ".jar");
-    mysql = new MySqlServer();
+    mysql = MySqlServer.withGtids();
     cluster = new Cluster(Map.of());
   }
 
@@ -147,6 +154,9 @@ class DataStreamIT {
         Job cachedJob = submit(CachingSource.wrap(source(database, toWrap)), cached)) {
       stockJob.await("the snapshot", () -> stock.changes().size() >= snapshotRows);
       cachedJob.await("the snapshot", () -> cached.changes().size() >= snapshotRows);
+      if (fastPath > 0) {
+        PlanMetrics.await(mysql, cachedJob);
+      }
       for (Step step : steps) {
         int total = stock.changes().size() + step.changes();
         mysql.execute(step.sql());
@@ -158,6 +168,9 @@ class DataStreamIT {
           .isEqualTo(Events.describe(stock.events(), snapshotRows));
       assertThat(cachedJob.metric("fastPathCount")).containsExactly(fastPath);
       assertThat(cachedJob.metric("fastPathEnabled")).containsExactly(Math.min(1, fastPath));
+      if (fastPath > 0) {
+        PlanMetrics.assertServed(cachedJob, fastPath - snapshotRows - 1);
+      }
     }
   }
 
@@ -181,17 +194,6 @@ class DataStreamIT {
   }
 
   private static Job submit(Source<Event, ?, ?> source, Recording recording) throws Exception {
-    StreamExecutionEnvironment env =
-        new StreamExecutionEnvironment(Configuration.fromMap(cluster.clientSettings()));
-    env.setParallelism(1);
-    DataStream<Event> events = env.fromSource(source, WatermarkStrategy.noWatermarks(), "mysql");
-    assertThat(events.getType()).isInstanceOf(EventTypeInfo.class);
-    String name = recording.name();
-    events.filter(
-        event -> {
-          Recording.named(name).add(event);
-          return false;
-        });
-    return cluster.submit(env::executeAsync);
+    return DataStreams.submit(cluster, cluster.clientSettings(), source, recording);
   }
 }

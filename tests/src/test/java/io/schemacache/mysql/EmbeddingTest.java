@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.internal.event.Options;
 import io.schemacache.internal.source.ReaderDecoration;
+import io.schemacache.testkit.Logs;
+import io.schemacache.testkit.RecordedMetrics;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.TestTable;
 import java.lang.reflect.Proxy;

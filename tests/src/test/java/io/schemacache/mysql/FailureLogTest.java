@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.schemacache.internal.Failures;
+import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Programs;
+import io.schemacache.testkit.RecordedMetrics;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.Stock;
 import io.schemacache.testkit.TestTable;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.Stock;
 import io.schemacache.testkit.TestTable;

@@ -2,6 +2,8 @@ package io.schemacache.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.testkit.Logs;
+import io.schemacache.testkit.RecordedMetrics;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.TestTable;
 import java.io.IOException;

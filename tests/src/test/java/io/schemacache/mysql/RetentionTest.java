@@ -60,7 +60,7 @@ class RetentionTest {
     insertIntoEach(cached, List.of(table, table));
     cached.deserialize(table.alter());
     table = null;
-    awaitCollection(schema);
+    Await.collection(schema);
 
     cached.deserialize(TestTable.of("kept", Schema.INT32_SCHEMA).insert(1));
     assertThat(cached.stats().missCount())
@@ -99,7 +99,7 @@ class RetentionTest {
     WeakReference<Schema> reference = new WeakReference<>(schema);
     cached.infer(new Struct(schema), schema);
     schema = null;
-    awaitCollection(reference);
+    Await.collection(reference);
     assertThat(cached.stats().missCount()).isOne();
   }
 
@@ -123,7 +123,7 @@ class RetentionTest {
     WeakReference<byte[]> reference = new WeakReference<>(blob);
     cached.deserialize(TestTable.of("t", Schema.BYTES_SCHEMA).insert(ByteBuffer.wrap(blob)));
     blob = null;
-    awaitCollection(reference);
+    Await.collection(reference);
     assertThat(cached.stats().fastPathCount()).isOne();
   }
 
@@ -176,13 +176,5 @@ class RetentionTest {
     for (TestTable table : tables) {
       cached.deserialize(table.insert(1));
     }
-  }
-
-  static void awaitCollection(WeakReference<?> reference) throws InterruptedException {
-    for (int i = 0; i < 20 && !reference.refersTo(null); i++) {
-      System.gc();
-      Thread.sleep(10);
-    }
-    assertThat(reference.refersTo(null)).as("collected").isTrue();
   }
 }

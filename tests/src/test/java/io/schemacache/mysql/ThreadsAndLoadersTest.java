@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.debezium.time.ZonedTimestamp;
 import io.schemacache.SchemaInferenceCache;
+import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.Release;
 import io.schemacache.testkit.StandInDeserializer;
@@ -83,10 +84,7 @@ class ThreadsAndLoadersTest {
   @Test
   void aLoaderThatHeldTheLibraryIsCollected() throws Throwable {
     WeakReference<ClassLoader> loader = useTheFastPathInAThrowawayLoader();
-    for (int i = 0; i < 20 && !loader.refersTo(null); i++) {
-      System.gc();
-      Thread.sleep(50);
-    }
+    Await.collection(loader);
     assertThat(loader.get()).isNull();
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.debezium.time.ZonedTimestamp;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.GeometryAsText;
+import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.TestTable;
 import java.math.BigDecimal;

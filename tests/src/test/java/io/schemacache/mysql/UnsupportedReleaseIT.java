@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
 import io.schemacache.testkit.Capture;
+import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Release;
 import io.schemacache.testkit.Stock;
 import io.schemacache.testkit.TestTable;

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.debezium.time.ZonedTimestamp;
 import io.schemacache.testkit.Events;
+import io.schemacache.testkit.Logs;
+import io.schemacache.testkit.RecordedMetrics;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.Stock;
 import io.schemacache.testkit.TestTable;
@@ -166,9 +168,10 @@ class VerificationTest {
                   change.accept((Struct) row, (BinaryRecordData) converted);
                   return converted;
                 });
-    CachingDeserializer cached = CachingDeserializer.builder(new StandInDeserializer()).verifyEvery(1).build();
-cached.registerMetrics(new RecordedMetrics()); // Logs the start-up line.
-return cached;
+    CachingDeserializer cached =
+        CachingDeserializer.builder(new StandInDeserializer()).verifyEvery(1).build();
+    cached.registerMetrics(new RecordedMetrics()); // Logs the start-up line.
+    return cached;
   }
 
   private void assertSameAsStock(CachingDeserializer cached) throws Exception {

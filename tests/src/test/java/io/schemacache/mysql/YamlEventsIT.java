@@ -183,6 +183,7 @@ class YamlEventsIT {
         Job cachedJob = cached.start()) {
       stock.awaitChanges(stockJob, snapshotRows);
       cached.awaitChanges(cachedJob, snapshotRows);
+      PlanMetrics.await(rig.mysql, cachedJob);
       int total = snapshotRows;
       for (Step step : steps) {
         rig.mysql.execute(step.sql());
@@ -199,6 +200,8 @@ class YamlEventsIT {
       assertThat(cachedJob.metric("handOverCount")).containsOnly(0L);
       assertThat(cachedJob.metric("fastPathEnabled")).containsOnly(1L);
       assertThat(stockJob.metric("fastPathEnabled")).isEmpty();
+      // An UPDATE of a key is one row, and two changes.
+      PlanMetrics.assertServed(cachedJob, total - snapshotRows - (database.equals("cap") ? 1 : 0));
       return new Result(
           cached.recording.changes(),
           perSubtask,

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.schemacache.mysql.YamlRig.Pipeline;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
+import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,16 +54,20 @@ class YamlOperationsIT {
       try (Job second = moving.type("mysql-cached").start("--from-savepoint", savepoint)) {
         moving.awaitChanges(second, 40);
         assertThat(second.total("fastPathCount")).isEqualTo(20);
+        PlanMetrics.await(rig.mysql, second);
+        rig.mysql.execute("UPDATE moved.t SET n = 1");
+        moving.awaitChanges(second, 60);
+        PlanMetrics.assertServed(second, 20);
         savepoint = second.stopWithSavepoint(folder);
       }
       rig.mysql.execute("DELETE FROM moved.t WHERE id <= 5");
       try (Job third = moving.type("mysql").start("--from-savepoint", savepoint)) {
-        moving.awaitChanges(third, 45);
+        moving.awaitChanges(third, 65);
       }
-      stock.awaitChanges(uninterrupted, 45);
+      stock.awaitChanges(uninterrupted, 65);
     }
     assertThat(Events.describe(moving.recording.changes(), 10))
-        .hasSize(45)
+        .hasSize(65)
         .isEqualTo(Events.describe(stock.recording.changes(), 10));
   }
 
@@ -88,9 +93,15 @@ class YamlOperationsIT {
           .as("served by the restarted task")
           .isBetween(90L, 180L);
       assertThat(cachedJob.total("handOverCount")).isZero();
+
+      PlanMetrics.await(rig.mysql, cachedJob);
+      rig.mysql.execute(Sql.insert("failing", 201, 210));
+      stock.awaitChanges(stockJob, 210);
+      cached.awaitChanges(cachedJob, 210);
+      PlanMetrics.assertServed(cachedJob, 10);
     }
     assertThat(Events.describe(cached.recording.changes(), 10))
-        .hasSize(200)
+        .hasSize(210)
         .isEqualTo(Events.describe(stock.recording.changes(), 10));
   }
 

@@ -11,8 +11,11 @@ import io.schemacache.testkit.Recording;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -47,6 +50,17 @@ final class YamlRig implements AutoCloseable {
   /** Starts to describe a job that reads every table of one database. */
   Pipeline pipeline(String type, String database) throws IOException {
     return new Pipeline(type, database);
+  }
+
+  /** Starts both sources on a database that has {@link SideBySide}'s marks. */
+  SideBySide sideBySide(String database, Consumer<Pipeline> edit) throws Exception {
+    List<SideBySide.Side> sides = new ArrayList<>();
+    for (String type : List.of("mysql", "mysql-cached")) {
+      Pipeline pipeline = pipeline("mysql-cached", database);
+      edit.accept(pipeline);
+      sides.add(new SideBySide.Side(pipeline.type(type).start(), pipeline.recording));
+    }
+    return new SideBySide(mysql, database, sides.get(0), sides.get(1));
   }
 
   @Override
@@ -90,8 +104,20 @@ final class YamlRig implements AutoCloseable {
       return edit("  hostname:", "  " + line + "\n  hostname:");
     }
 
+    /** Adds a source option, or replaces it. */
+    Pipeline set(String key, String value) {
+      yaml = yaml.replaceAll("(?m)^  " + Pattern.quote(key) + ":.*\n", "");
+      return option(key + ": '" + value + "'");
+    }
+
+    Pipeline connector(Path jar) {
+      jarFlag = List.of("--jar", jar.toString());
+      return lib(SHADED, jar);
+    }
+
     Pipeline restartable() {
       flinkSettings.put("restart-strategy.type", "fixed-delay");
+      flinkSettings.put("restart-strategy.fixed-delay.attempts", "5");
       return this;
     }
 

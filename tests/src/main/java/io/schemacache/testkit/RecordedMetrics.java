@@ -1,4 +1,4 @@
-package io.schemacache.mysql;
+package io.schemacache.testkit;
 
 import java.util.Map;
 import java.util.Set;
@@ -10,11 +10,11 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 
 /** A connector author's own metric group, which keeps what is registered under its dotted name. */
-final class RecordedMetrics extends UnregisteredMetricsGroup {
+public final class RecordedMetrics extends UnregisteredMetricsGroup {
   private final Map<String, Supplier<?>> metrics;
   private final String prefix;
 
-  RecordedMetrics() {
+  public RecordedMetrics() {
     this(new TreeMap<>(), "");
   }
 
@@ -23,11 +23,11 @@ final class RecordedMetrics extends UnregisteredMetricsGroup {
     this.prefix = prefix;
   }
 
-  Set<String> names() {
+  public Set<String> names() {
     return metrics.keySet();
   }
 
-  long value(String name) {
+  public long value(String name) {
     return ((Number) metrics.get("schemaCache." + name).get()).longValue();
   }
 

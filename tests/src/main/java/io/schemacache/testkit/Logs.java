@@ -1,4 +1,4 @@
-package io.schemacache.mysql;
+package io.schemacache.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,11 +8,11 @@ import java.util.List;
 import org.apache.flink.util.function.RunnableWithException;
 
 /** Captures what this library logs. The tests' SLF4J binding writes to standard error. */
-final class Logs {
+public final class Logs {
 
   private Logs() {}
 
-  static List<String> of(RunnableWithException action) throws Exception {
+  public static List<String> of(RunnableWithException action) throws Exception {
     return all(action)
         .lines()
         .filter(line -> line.matches(".*(INFO|WARN|ERROR) io[.]schemacache[.].*"))
@@ -20,7 +20,7 @@ final class Logs {
   }
 
   /** Returns what anyone logs, with stack traces. */
-  static String all(RunnableWithException action) throws Exception {
+  public static String all(RunnableWithException action) throws Exception {
     PrintStream original = System.err;
     ByteArrayOutputStream captured = new ByteArrayOutputStream();
     System.setErr(new PrintStream(captured, true, UTF_8));

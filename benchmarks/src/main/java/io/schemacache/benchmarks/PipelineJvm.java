@@ -1,0 +1,83 @@
+package io.schemacache.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.schemacache.testkit.DatabaseServer;
+import io.schemacache.testkit.Distribution;
+import io.schemacache.testkit.Programs;
+import io.schemacache.testkit.Project;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import org.apache.flink.util.FileUtils;
+
+/** A JVM that runs one source's pipelines, one after another, so that its code is compiled once. */
+final class PipelineJvm implements AutoCloseable {
+  private final Path folder = Files.createTempDirectory("schema-cache-pipeline");
+  private final Process process;
+  private final BufferedReader replies;
+
+  /** Starts on the configured distribution, with the connector of a stock type. */
+  PipelineJvm(String type) throws Exception {
+    List<Path> classPath = new ArrayList<>(Distribution.configured().classPathWith(type));
+    classPath.add(Project.jar("benchmarks", "-shaded"));
+    process =
+        new ProcessBuilder(
+                Programs.java(
+                    List.of("-Xms2g", "-Xmx2g", "-XX:+UseG1GC"),
+                    classPath,
+                    PipelineRun.class.getName(),
+                    List.of(folder.toString())))
+            .redirectError(folder.resolve("log").toFile())
+            .start();
+    replies = process.inputReader(UTF_8);
+  }
+
+  /** Drains a workload, and returns the figures {@code rate}, {@code cpu} and {@code threads}. */
+  Properties drain(
+      Workload workload, DatabaseServer server, SourceSetup setup, PipelineBenchmark.Effort effort)
+      throws Exception {
+    boolean planned = setup.equals(SourceSetup.CACHED) && workload.readsBinlog();
+    String proof =
+        setup.typeSuffix().isEmpty() ? "-" : planned ? "binlog.decodedRowCount" : "fastPathCount";
+    String command = "drain " + effort + " " + effort.rows(workload) + " " + proof;
+    for (int attempt = 0; attempt < PipelineRun.ATTEMPTS; attempt++) {
+      Properties figures = run(workload.pipeline(server, setup), command + " " + attempt);
+      if (!figures.isEmpty()) {
+        return figures;
+      }
+    }
+    throw new IllegalStateException("The last attempt gave no figures");
+  }
+
+  /** Commits single rows, and returns the figures {@code latency} and {@code idle}. */
+  Properties idle(DatabaseServer server, SourceSetup setup) throws Exception {
+    return run(Workload.UPDATES.pipeline(server, setup), "idle " + server.port());
+  }
+
+  @Override
+  public void close() throws IOException {
+    process.destroyForcibly().onExit().join();
+    FileUtils.deleteDirectory(folder.toFile());
+  }
+
+  private Properties run(String yaml, String command) throws IOException {
+    Files.writeString(folder.resolve("pipeline.yaml"), yaml);
+    process.outputWriter(UTF_8).append(command).append('\n').flush();
+    for (String line = ""; !PipelineRun.DONE.equals(line); line = replies.readLine()) {
+      if (line == null) {
+        String log = Files.readString(folder.resolve("log"));
+        throw new IllegalStateException(
+            "The pipeline failed:\n" + log.substring(Math.max(0, log.length() - 10_000)));
+      }
+    }
+    Properties figures = new Properties();
+    figures.load(new StringReader(Files.readString(folder.resolve("figures"))));
+    return figures;
+  }
+}

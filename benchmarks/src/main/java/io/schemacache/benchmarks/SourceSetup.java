@@ -1,0 +1,11 @@
+package io.schemacache.benchmarks;
+
+/** A source's type and options, as the pipeline benchmark compares them. */
+record SourceSetup(String title, String typeSuffix, String option) {
+  static final SourceSetup STOCK = new SourceSetup("stock", "", "");
+  static final SourceSetup CACHED = new SourceSetup("cached", "-cached", "");
+  static final SourceSetup PLANS_OFF =
+      new SourceSetup("cached, binlog plans off", "-cached", "schema-cache.binlog.enabled: false");
+  static final SourceSetup STOCK_POLLING =
+      new SourceSetup("stock, 10 ms poll interval", "", "debezium.poll.interval.ms: 10");
+}

@@ -1,0 +1,179 @@
+package io.schemacache.benchmarks;
+
+import io.schemacache.testkit.DatabaseServer;
+import io.schemacache.testkit.MySqlServer;
+import io.schemacache.testkit.PostgresServer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+
+/** What the pipeline benchmark has a server write, and how each source then reads it. */
+enum Workload {
+  UPDATES("UPDATEs, 100 rows per statement", 1_500_000),
+  TRANSACTIONS("One UPDATE per transaction, GTIDs on", 800_000),
+  INSERTS("INSERTs", 2_000_000, SourceSetup.PLANS_OFF),
+  REWRITES("UPDATEs of every column", 1_000_000, SourceSetup.PLANS_OFF),
+  CHINESE("UPDATEs with Chinese text", 800_000, SourceSetup.PLANS_OFF),
+  TABLES("1,000 tables, 10 rows per statement", 1_000_000, SourceSetup.PLANS_OFF),
+  SNAPSHOT("Snapshot", 600_000, SourceSetup.STOCK_POLLING),
+  TRANSFORM("UPDATEs, with a transform", 600_000),
+  POSTGRES("Postgres UPDATEs, 100 rows per statement", 500_000),
+  POSTGRES_SNAPSHOT("Postgres snapshot", 500_000, SourceSetup.STOCK_POLLING);
+
+  private static final int BATCH = 100;
+
+  final String title;
+  final int rows;
+
+  @SuppressWarnings("ImmutableEnumChecker") // It is unmodifiable.
+  final List<SourceSetup> setups;
+
+  Workload(String title, int rows, SourceSetup... more) {
+    this.title = title;
+    this.rows = rows;
+    this.setups =
+        Stream.of(List.of(SourceSetup.STOCK), List.of(more), List.of(SourceSetup.CACHED))
+            .flatMap(List::stream)
+            .toList();
+  }
+
+  String type() {
+    return this == POSTGRES || this == POSTGRES_SNAPSHOT ? "postgres" : "mysql";
+  }
+
+  boolean readsBinlog() {
+    return type().equals("mysql") && this != SNAPSHOT;
+  }
+
+  DatabaseServer startServer() throws Exception {
+    if (type().equals("postgres")) {
+      return new PostgresServer();
+    }
+    return this == TRANSACTIONS ? MySqlServer.withGtids() : new MySqlServer();
+  }
+
+  /** Writes that many rows or row changes, a multiple of 1,000. */
+  void fill(DatabaseServer server, int count) throws SQLException {
+    SqlTable hot =
+        this == CHINESE ? new SqlTable("hot", ColumnType.withProse(50)) : SqlTable.mixed("hot");
+    SqlTable model = SqlTable.mixed("model");
+    try (Connection connection = server.connect();
+        Statement sql = connection.createStatement()) {
+      if (type().equals("mysql")) {
+        sql.execute("CREATE DATABASE bench; USE bench; SET sql_log_bin = 0");
+      }
+      switch (this) {
+        case UPDATES, CHINESE, TRANSFORM -> {
+          sql.execute(hot.createWith(BATCH));
+          log(sql, count / BATCH, i -> hot.touch());
+        }
+        case REWRITES -> {
+          sql.execute(hot.createWith(BATCH));
+          log(sql, count / BATCH, i -> hot.rewrite(i + 1));
+        }
+        case TRANSACTIONS -> {
+          sql.execute(hot.createWith(BATCH));
+          sql.execute(
+              "CREATE PROCEDURE touch() BEGIN DECLARE i INT DEFAULT 1; WHILE i <= 100 DO "
+                  + hot.touch()
+                  + " WHERE id = i; SET i = i + 1; END WHILE; END");
+          log(sql, count / BATCH, i -> "CALL touch()");
+        }
+        case INSERTS -> {
+          // The engine stores nothing, and logs as any other does.
+          sql.execute(model.createWith(BATCH) + "; " + hot.create() + " ENGINE = BLACKHOLE");
+          log(sql, count / BATCH, i -> hot.copy(model, (long) i * BATCH));
+        }
+        case TABLES -> {
+          int tables = Math.min(1_000, count / 1_000);
+          for (int i = 0; i < tables; i++) {
+            // Each table has its own order of columns, after those that an UPDATE touches.
+            List<ColumnType> columns = new ArrayList<>(hot.columns());
+            Collections.shuffle(columns.subList(8, columns.size()), new Random(i));
+            sql.execute(new SqlTable("hot" + i, columns).createWith(10));
+          }
+          log(sql, count / 10, i -> SqlTable.mixed("hot" + i % tables).touch());
+        }
+        case SNAPSHOT -> {
+          sql.execute(model.createWith(1_000) + "; " + hot.create());
+          repeat(sql, count / 1_000, i -> hot.copy(model, i * 1_000L));
+          sql.execute("ANALYZE TABLE hot; SET sql_log_bin = 1");
+        }
+        case POSTGRES -> {
+          sql.execute(
+              hot.createInPostgresWith(BATCH)
+                  + "; CREATE PUBLICATION dbz_publication FOR ALL TABLES");
+          sql.execute("SELECT pg_create_logical_replication_slot('origin', 'pgoutput')");
+          repeat(sql, count / BATCH, i -> hot.touch());
+        }
+        case POSTGRES_SNAPSHOT -> sql.execute(hot.createInPostgresWith(count) + "; ANALYZE hot");
+      }
+    }
+  }
+
+  /** Returns the pipeline of one run, and readies the server for it. */
+  String pipeline(DatabaseServer server, SourceSetup setup) throws SQLException {
+    List<String> options = new ArrayList<>(List.of(setup.option()));
+    if (type().equals("mysql")) {
+      options.addAll(
+          List.of("tables: bench.hot[0-9]*", "jdbc.properties.allowPublicKeyRetrieval: true"));
+      options.add(readsBinlog() ? "scan.startup.mode: earliest-offset" : "");
+    } else {
+      String slot = "run_" + Long.toHexString(System.nanoTime());
+      options.addAll(
+          List.of(
+              "tables: postgres.public.hot",
+              "decoding.plugin.name: pgoutput",
+              "slot.name: " + slot));
+      if (this == POSTGRES) {
+        server.execute("SELECT pg_copy_logical_replication_slot('origin', '" + slot + "')");
+        options.add("scan.startup.mode: committed-offset");
+      }
+    }
+    String transform =
+        "transform:\n  - source-table: bench.hot\n    projection: \\*, UPPER(c1) AS shout\n";
+    return """
+        source:
+          type: %s
+          hostname: 127.0.0.1
+          port: %d
+          username: %s
+          password: %s
+          server-time-zone: UTC
+          %s
+        sink:
+          type: counting
+        %s
+        pipeline:
+          parallelism: 1
+          schema.change.behavior: evolve
+        """
+        .formatted(
+            type() + setup.typeSuffix(),
+            server.port(),
+            DatabaseServer.USER,
+            DatabaseServer.PASSWORD,
+            String.join("\n  ", options),
+            this == TRANSFORM ? transform : "");
+  }
+
+  /** Makes the statements all that MySQL's binlog holds. */
+  private static void log(Statement sql, int times, IntFunction<String> statement)
+      throws SQLException {
+    sql.execute("SET sql_log_bin = 1; RESET MASTER");
+    repeat(sql, times, statement);
+  }
+
+  private static void repeat(Statement sql, int times, IntFunction<String> statement)
+      throws SQLException {
+    for (int i = 0; i < times; i++) {
+      sql.execute(statement.apply(i));
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package io.schemacache.mysql.binlog;
+
+import com.github.shyiko.mysql.binlog.BinaryLogClient;
+import com.github.shyiko.mysql.binlog.event.EventData;
+import com.github.shyiko.mysql.binlog.event.FormatDescriptionEventData;
+import com.github.shyiko.mysql.binlog.event.TableMapEventData;
+import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
+import io.debezium.connector.mysql.MySqlDatabaseSchema;
+import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
+
+/**
+ * The plans of one binlog client. As its listener, this runs on the binlog thread between events,
+ * the only place where the client's decoders and the tables' schemas can be replaced with no race.
+ */
+final class BinlogSession implements BinaryLogClient.EventListener {
+  private final Oversight oversight;
+  private final Decoders decoders;
+  private final StructPlans structs;
+
+  BinlogSession(
+      EventDeserializer events,
+      MySqlDatabaseSchema schemas,
+      Oversight oversight,
+      boolean structsStayPrivate)
+      throws ReflectiveOperationException {
+    this.oversight = oversight;
+    this.structs = new StructPlans(schemas, oversight, structsStayPrivate);
+    this.decoders = new Decoders(events, oversight);
+  }
+
+  /**
+   * Has a session start after the client's next event. Debezium's own listeners are there by then,
+   * so ours comes last, and can let go of each event's rows.
+   *
+   * @param structsStayPrivate whether no user's code will see the records
+   */
+  static void attach(Object taskContext, Oversight oversight, boolean structsStayPrivate) {
+    StatefulTaskContext context = (StatefulTaskContext) taskContext;
+    BinaryLogClient client = context.getBinaryLogClient();
+    MySqlDatabaseSchema schemas = context.getDatabaseSchema();
+    client.registerEventListener(
+        new BinaryLogClient.EventListener() {
+          @Override
+          public void onEvent(com.github.shyiko.mysql.binlog.event.Event event) {
+            client.unregisterEventListener(this);
+            try {
+              if (oversight.mayRun()) {
+                BinlogSession session =
+                    new BinlogSession(
+                        ClientAccess.eventDeserializer(client),
+                        schemas,
+                        oversight,
+                        structsStayPrivate);
+                client.registerEventListener(session);
+                session.onEvent(event);
+                oversight.installed();
+              }
+            } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+              oversight.noPlace(e);
+            }
+          }
+        });
+  }
+
+  /** Must not throw an exception, which the client would log along with the event's rows. */
+  @Override
+  public void onEvent(com.github.shyiko.mysql.binlog.event.Event event) {
+    structs.endEvent();
+    try {
+      EventData data = event.getData();
+      if (!oversight.mayRun()) {
+        return;
+      }
+      if (data instanceof TableMapEventData) {
+        structs.plan((TableMapEventData) data);
+      } else if (data instanceof FormatDescriptionEventData) {
+        decoders.reconnected();
+      }
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      oversight.noPlace(e);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.schemacache.mysql.binlog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.debezium.relational.Column;
+import io.debezium.relational.RelationalDatabaseSchema;
+import io.debezium.relational.StructGenerator;
+import io.debezium.relational.TableId;
+import io.debezium.relational.TableSchema;
+import io.debezium.relational.ValueConverter;
+import io.schemacache.internal.Fields;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.kafka.connect.data.Field;
+
+/**
+ * The one way into Debezium's private members. A table's generator is a lambda, and this takes the
+ * very columns and converters that it has captured: none is made again, and none can differ.
+ */
+final class DebeziumAccess {
+  /** The classes whose converters have no state. The last only chains two of the others'. */
+  private static final Pattern STATELESS =
+      Pattern.compile(
+          "io\\.debezium\\.(connector\\.mysql\\.MySqlValueConverters|jdbc\\.JdbcValueConverters"
+              + "|relational\\.ValueConverter)\\$\\$Lambda.*");
+
+  // One element for each column that the generator reads.
+  final int[] cells;
+  final Field[] fields;
+  final ValueConverter[] converters;
+  final List<Column> columns;
+
+  @SuppressWarnings("unchecked")
+  DebeziumAccess(TableSchema table) throws ReflectiveOperationException {
+    Object generator = Fields.read(table, "valueGenerator", StructGenerator.class);
+    this.cells = required(generator, int[].class);
+    this.fields = required(generator, Field[].class);
+    this.converters = required(generator, ValueConverter[].class);
+    // The generator has captured the columns before any was excluded.
+    List<Column> all = required(generator, List.class);
+    this.columns = Arrays.stream(cells).mapToObj(all::get).collect(Collectors.toList());
+  }
+
+  @SuppressWarnings("unchecked")
+  static ConcurrentMap<TableId, TableSchema> tablesOf(RelationalDatabaseSchema database)
+      throws ReflectiveOperationException {
+    return Fields.read(
+        Fields.read(database, "schemasByTableId", Object.class), "values", ConcurrentMap.class);
+  }
+
+  /** Whether this is one of Debezium's own, and no custom converter, mask or truncation. */
+  static boolean isStateless(ValueConverter converter) {
+    return STATELESS.matcher(converter.getClass().getName()).matches();
+  }
+
+  /** Returns the character set of a converter for text. One that has captured none uses UTF-8. */
+  static Charset charsetOf(ValueConverter converter) throws ReflectiveOperationException {
+    return captured(converter, Charset.class).orElse(UTF_8);
+  }
+
+  private static <T> T required(Object lambda, Class<T> type) throws ReflectiveOperationException {
+    return captured(lambda, type)
+        .orElseThrow(
+            () -> new NoSuchFieldException("A table's generator has no " + type.getTypeName()));
+  }
+
+  private static <T> Optional<T> captured(Object lambda, Class<T> type)
+      throws ReflectiveOperationException {
+    for (java.lang.reflect.Field field : lambda.getClass().getDeclaredFields()) {
+      if (field.getType() == type) {
+        field.setAccessible(true);
+        return Optional.ofNullable(type.cast(field.get(lambda)));
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,108 @@
+package io.schemacache.mysql.binlog;
+
+import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import io.schemacache.internal.Failures;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One event's body, read into a fixed array so that stock can be given the same bytes afterwards.
+ * Nothing is allocated on the word of the event's length.
+ */
+final class EventBody {
+  /**
+   * A server cuts a statement's rows into events of 8 KiB. A larger one is one row of large values.
+   */
+  static final int CAPACITY = 256 << 10;
+
+  /** Has a word of slack, so that a number of any width can be read as a long. */
+  final byte[] bytes = new byte[CAPACITY + 8];
+
+  private final ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  private int expected;
+  private int length;
+  private int streamPosition;
+  private @Nullable IOException failure;
+
+  /** Whether {@link #read} may be called. */
+  static boolean fits(ByteArrayInputStream in) {
+    int length = ClientAccess.blockLength(in);
+    return length >= 0 && length <= CAPACITY;
+  }
+
+  /** Returns false if the stream ended or failed first, which {@link #replay} will repeat. */
+  boolean read(ByteArrayInputStream in) {
+    expected = ClientAccess.blockLength(in);
+    streamPosition = in.getPosition();
+    length = 0;
+    failure = null;
+    try {
+      while (length < expected) {
+        int count = in.read(bytes, length, expected - length);
+        if (count < 0) {
+          break;
+        }
+        length += count;
+      }
+    } catch (IOException e) {
+      failure = e;
+    }
+    return length == expected;
+  }
+
+  int length() {
+    return length;
+  }
+
+  /** Returns an unsigned number of 1 to 8 bytes. */
+  long littleEndian(int at, int size) {
+    return words.getLong(at) & (-1L >>> (64 - 8 * size));
+  }
+
+  long bigEndian(int at, int size) {
+    return Long.reverseBytes(words.getLong(at)) >>> (64 - 8 * size);
+  }
+
+  byte[] copy(int at, int size) {
+    return Arrays.copyOfRange(bytes, at, at + size);
+  }
+
+  boolean isSame(int at, int other, int size) {
+    int done = 0;
+    while (size - done > 8 && words.getLong(at + done) == words.getLong(other + done)) {
+      done += 8;
+    }
+    int rest = size - done;
+    return rest <= 8 && littleEndian(at + done, rest) == littleEndian(other + done, rest);
+  }
+
+  /** Returns a stream that acts as the client's would have, down to its error messages. */
+  ByteArrayInputStream replay() {
+    ByteArrayInputStream in =
+        new ByteArrayInputStream(
+            new java.io.ByteArrayInputStream(bytes, 0, length) {
+              @Override
+              public synchronized int read() {
+                return orFailure(super.read());
+              }
+
+              @Override
+              public synchronized int read(byte[] target, int offset, int count) {
+                return orFailure(super.read(target, offset, count));
+              }
+            });
+    in.enterBlock(expected);
+    ClientAccess.setPosition(in, streamPosition);
+    return in;
+  }
+
+  private int orFailure(int result) {
+    if (result < 0 && failure != null) {
+      throw Failures.rethrow(failure);
+    }
+    return result;
+  }
+}

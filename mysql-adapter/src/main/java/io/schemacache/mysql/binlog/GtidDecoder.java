@@ -1,0 +1,68 @@
+package io.schemacache.mysql.binlog;
+
+import com.github.shyiko.mysql.binlog.event.GtidEventData;
+import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
+import com.github.shyiko.mysql.binlog.event.deserialization.GtidEventDataDeserializer;
+import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes GTID events, where stock calls {@code String.format} for each byte of the server's id.
+ */
+final class GtidDecoder implements EventDataDeserializer<GtidEventData> {
+  //   | flags: 1 | server's UUID: 16 | transaction number: 8 | more, which stock ignores |
+  private static final int LENGTH = 25;
+
+  private final GtidEventDataDeserializer stock;
+  private final EventBody body;
+  private final Oversight oversight;
+  private long events;
+  private @Nullable Server server;
+
+  private static final class Server {
+    final UUID id;
+    final String prefix;
+
+    Server(UUID id) {
+      this.id = id;
+      this.prefix = id + ":";
+    }
+  }
+
+  GtidDecoder(GtidEventDataDeserializer stock, EventBody body, Oversight oversight) {
+    this.stock = stock;
+    this.body = body;
+    this.oversight = oversight;
+  }
+
+  @Override
+  public GtidEventData deserialize(ByteArrayInputStream in) throws IOException {
+    if (!oversight.mayRun() || !EventBody.fits(in)) {
+      return stock.deserialize(in);
+    }
+    if (!body.read(in) || body.length() < LENGTH) {
+      return stock.deserialize(body.replay());
+    }
+    UUID id = new UUID(body.bigEndian(1, 8), body.bigEndian(9, 8));
+    if (server == null || !server.id.equals(id)) {
+      server = new Server(id);
+    }
+    GtidEventData ours = new GtidEventData();
+    ours.setFlags(body.bytes[0]);
+    ours.setGtid(server.prefix.concat(Long.toString(body.littleEndian(17, 8))));
+    GtidEventData result = events == 0 || oversight.isSampled(events, 1) ? verify(ours) : ours;
+    events++;
+    return result;
+  }
+
+  private GtidEventData verify(GtidEventData ours) throws IOException {
+    oversight.comparisons.add(1);
+    GtidEventData theirs = stock.deserialize(body.replay());
+    if (!ours.getGtid().equals(theirs.getGtid()) || ours.getFlags() != theirs.getFlags()) {
+      oversight.mismatch("a GTID event");
+    }
+    return theirs;
+  }
+}

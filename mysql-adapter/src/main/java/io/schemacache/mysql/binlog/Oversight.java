@@ -1,0 +1,100 @@
+package io.schemacache.mysql.binlog;
+
+import io.schemacache.internal.Failures;
+import io.schemacache.internal.source.CacheMetrics;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.MetricGroup;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Whether one source reader's binlog plans may run, when they are checked, and what they did. */
+final class Oversight {
+  private static final Logger LOG = LoggerFactory.getLogger(BinlogPlans.class);
+
+  /** A count with one writer, the binlog thread, which a locked instruction per row would slow. */
+  static final class Tally {
+    private final AtomicLong count = new AtomicLong();
+
+    void add(long amount) {
+      count.lazySet(count.get() + amount);
+    }
+
+    long get() {
+      return count.get();
+    }
+  }
+
+  final Tally decodedRows = new Tally();
+  final Tally handedOverRows = new Tally();
+  final Tally builtImages = new Tally();
+  final Tally handedOverImages = new Tally();
+  final Tally comparisons = new Tally();
+
+  private final AtomicBoolean off = new AtomicBoolean();
+  private final AtomicBoolean failureLogged = new AtomicBoolean();
+  private volatile boolean installed;
+
+  // Set before any binlog thread starts.
+  private long verifyEvery;
+  private Runnable onMismatch = () -> {};
+
+  void configure(long verifyEvery, Runnable onMismatch) {
+    this.verifyEvery = verifyEvery;
+    this.onMismatch = onMismatch;
+  }
+
+  void register(MetricGroup parent) {
+    MetricGroup group = parent.addGroup("binlog");
+    group.gauge("enabled", (Gauge<Integer>) () -> installed && mayRun() ? 1 : 0);
+    CacheMetrics.counter(group, "decodedRowCount", decodedRows::get);
+    CacheMetrics.counter(group, "handedOverRowCount", handedOverRows::get);
+    CacheMetrics.counter(group, "builtImageCount", builtImages::get);
+    CacheMetrics.counter(group, "handedOverImageCount", handedOverImages::get);
+    CacheMetrics.counter(group, "comparisonCount", comparisons::get);
+  }
+
+  boolean mayRun() {
+    return !off.get();
+  }
+
+  void installed() {
+    installed = true;
+  }
+
+  /** Whether the next {@code count} items hold one to verify, after {@code done} earlier ones. */
+  boolean isSampled(long done, int count) {
+    return verifyEvery != 0 && done % verifyEvery + count >= verifyEvery;
+  }
+
+  /** Ends the plans. {@code where} must hold no row values. */
+  void mismatch(String where) {
+    if (off.compareAndSet(false, true)) {
+      onMismatch.run();
+      LOG.error(
+          "Schema Cache's binlog plans differ from stock in {}. This and all later events get"
+              + " stock's result. Earlier, unverified rows may be wrong: please report this.",
+          where);
+    }
+  }
+
+  void noPlace(Throwable cause) {
+    if (off.compareAndSet(false, true)) {
+      LOG.warn(
+          "Schema Cache's binlog plans are off: this connector release has no place for them ({})."
+              + " The events are the same, and the deserializer is still cached.",
+          cause.toString());
+    }
+  }
+
+  /** Notes that our code failed where stock's does not. */
+  void failed(Throwable failure) {
+    if (failureLogged.compareAndSet(false, true)) {
+      LOG.warn(
+          "Schema Cache's binlog plans failed on an event, which stock's code then read. The events"
+              + " are the same. Please report this.",
+          Failures.withoutMessages(failure));
+    }
+  }
+}

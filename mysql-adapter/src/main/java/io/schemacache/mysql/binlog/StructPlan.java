@@ -1,0 +1,158 @@
+package io.schemacache.mysql.binlog;
+
+import io.debezium.relational.TableSchema;
+import io.debezium.relational.ValueConverter;
+import io.schemacache.internal.Failures;
+import io.schemacache.internal.row.PrevalidatedStruct;
+import io.schemacache.internal.row.StructValues;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** How to make one table schema's struct of a row's cells. Immutable. */
+final class StructPlan {
+  private static final Logger LOG = LoggerFactory.getLogger(BinlogPlans.class);
+
+  private final TableSchema table;
+  private final int[] cells;
+  private final Field[] fields;
+  private final ValueConverter[] converters;
+  private final ValueKind[] kinds;
+  private final @Nullable Charset[] charsets;
+  private final int[] customColumns;
+  private final int leastCells;
+  private final boolean prevalidates;
+
+  /**
+   * Plans a table.
+   *
+   * @param structsStayPrivate whether no user's code will see the structs
+   */
+  StructPlan(TableSchema table, boolean structsStayPrivate) throws ReflectiveOperationException {
+    DebeziumAccess stock = new DebeziumAccess(table);
+    this.table = table;
+    this.cells = stock.cells;
+    this.fields = stock.fields;
+    this.converters = stock.converters;
+    this.kinds = new ValueKind[cells.length];
+    this.charsets = new Charset[cells.length];
+    for (int i = 0; i < kinds.length; i++) {
+      if (converters[i] == null) {
+        kinds[i] = ValueKind.OMITTED;
+      } else if (fields[i] == null || !DebeziumAccess.isStateless(converters[i])) {
+        kinds[i] = ValueKind.CUSTOM;
+      } else {
+        kinds[i] = ValueKind.of(stock.columns.get(i), fields[i].schema());
+        charsets[i] = kinds[i] == ValueKind.TEXT ? DebeziumAccess.charsetOf(converters[i]) : null;
+      }
+    }
+    this.customColumns =
+        IntStream.range(0, kinds.length).filter(i -> kinds[i] == ValueKind.CUSTOM).toArray();
+    this.leastCells = Arrays.stream(cells).max().orElse(-1) + 1;
+    this.prevalidates =
+        structsStayPrivate
+            && customColumns.length == 0
+            && !Arrays.asList(kinds).contains(ValueKind.OMITTED);
+  }
+
+  /** Estimates the heap that a plan takes, erring high. */
+  static long bytes(TableSchema table) {
+    return 320 + 20L * table.valueSchema().fields().size();
+  }
+
+  /**
+   * Returns a struct that lacks only the custom columns. That has no side effects, so stock's
+   * generator can still be given the row.
+   *
+   * @param oldRow the cells of the image built just before, or none; for an UPDATE, the other one
+   * @param oldValues that image's values
+   */
+  Struct start(Object[] row, Object[] oldRow, Object[] oldValues) throws Doubt {
+    if (row.length < leastCells) {
+      throw new Doubt();
+    }
+    Struct struct =
+        prevalidates
+            ? new PrevalidatedStruct(table.valueSchema())
+            : new Struct(table.valueSchema());
+    Object[] values = StructValues.of(struct);
+    boolean hasOld = oldRow.length > 0;
+    for (int i = 0; i < kinds.length; i++) {
+      ValueKind kind = kinds[i];
+      if (kind == ValueKind.CUSTOM || kind == ValueKind.OMITTED) {
+        continue;
+      }
+      Field field = fields[i];
+      Object cell = row[cells[i]];
+      Object value;
+      if (cell == null) {
+        // A geometry's schema is optional even if its column is not.
+        if (kind != ValueKind.CONVERTED && field.schema().isOptional()) {
+          continue;
+        }
+        value = null;
+      } else if (hasOld
+          && isSame(cell, oldRow[cells[i]])
+          && isImmutable(kind, oldValues[field.index()])) {
+        value = oldValues[field.index()];
+      } else {
+        value = kind.convert(cell, charsets[i]);
+      }
+      if (value == null) {
+        struct.put(field, converters[i].convert(cell));
+      } else {
+        values[field.index()] = value;
+      }
+    }
+    return struct;
+  }
+
+  /** Adds the custom columns. As in stock, one whose converter fails stays NULL. */
+  void finish(Struct struct, Object[] row) {
+    for (int i : customColumns) {
+      try {
+        struct.put(fields[i], converters[i].convert(row[cells[i]]));
+      } catch (Exception e) {
+        LOG.error(
+            "The converter of column {} of table {} failed. The column is NULL, as without Schema Cache.",
+            cells[i] + 1,
+            table.id(),
+            Failures.withoutMessages(e));
+      }
+    }
+  }
+
+  /** Names a column, other than the custom ones, in which two structs differ. */
+  Optional<String> difference(Struct ours, Struct theirs) {
+    return IntStream.range(0, kinds.length)
+        .filter(i -> kinds[i] != ValueKind.CUSTOM && kinds[i] != ValueKind.OMITTED)
+        .mapToObj(i -> fields[i])
+        .filter(
+            field ->
+                !Objects.deepEquals(
+                    StructValues.of(ours)[field.index()], StructValues.of(theirs)[field.index()]))
+        .map(Field::name)
+        .findFirst();
+  }
+
+  /** The decoder gives two images one object for equal bytes, unless that object is mutable. */
+  private static boolean isSame(Object cell, @Nullable Object old) {
+    return cell == old
+        || (cell instanceof byte[]
+            && old instanceof byte[]
+            && Arrays.equals((byte[]) cell, (byte[]) old));
+  }
+
+  private static boolean isImmutable(ValueKind kind, @Nullable Object value) {
+    return (kind != ValueKind.CONVERTED && kind != ValueKind.BITS)
+        || value instanceof String
+        || value instanceof Number;
+  }
+}

@@ -1,0 +1,152 @@
+package io.schemacache.mysql.binlog;
+
+import com.github.shyiko.mysql.binlog.event.TableMapEventData;
+import io.debezium.connector.mysql.MySqlDatabaseSchema;
+import io.debezium.relational.TableId;
+import io.debezium.relational.TableSchema;
+import io.schemacache.internal.row.StructValues;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentMap;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the connector's table schemas a planned generator. A plan lives in the connector's own map,
+ * so DDL drops it along with its schema. For the binlog thread.
+ */
+final class StructPlans {
+  /** The plans' part of a source subtask's 64 MiB. Further tables keep stock's generator. */
+  private static final long MAXIMUM_BYTES = 8L << 20;
+
+  /** How often to look whether DDL has made room, in refused table maps. */
+  private static final int RECOUNT_EVERY = 4096;
+
+  private static final Object[] NONE = {};
+
+  private final MySqlDatabaseSchema database;
+  private final ConcurrentMap<TableId, TableSchema> tables;
+  private final Oversight oversight;
+  private final boolean structsStayPrivate;
+  private long bytes;
+  private long refusals;
+  private long event;
+
+  /** The image built last in this event: Debezium builds an UPDATE's two in a row. */
+  private @Nullable Image previous;
+
+  StructPlans(MySqlDatabaseSchema database, Oversight oversight, boolean structsStayPrivate)
+      throws ReflectiveOperationException {
+    this.database = database;
+    this.tables = DebeziumAccess.tablesOf(database);
+    this.oversight = oversight;
+    this.structsStayPrivate = structsStayPrivate;
+  }
+
+  /** Plans the table whose rows come next, unless it is planned or not captured. */
+  void plan(TableMapEventData map) throws ReflectiveOperationException {
+    TableId id = new TableId(map.getDatabase(), null, map.getTable());
+    TableSchema stock = database.schemaFor(id);
+    if (stock == null || stock instanceof Planned || !hasRoomFor(stock)) {
+      return;
+    }
+    Planned planned = new Planned(stock);
+    if (tables.replace(id, stock, planned) || tables.replace(id.toLowercase(), stock, planned)) {
+      bytes += StructPlan.bytes(stock);
+    }
+  }
+
+  /** Lets go of the event's rows. */
+  void endEvent() {
+    previous = null;
+    event++;
+  }
+
+  private boolean hasRoomFor(TableSchema table) {
+    if (bytes + StructPlan.bytes(table) > MAXIMUM_BYTES && refusals++ % RECOUNT_EVERY == 0) {
+      bytes =
+          tables.values().stream()
+              .filter(Planned.class::isInstance)
+              .mapToLong(StructPlan::bytes)
+              .sum();
+    }
+    return bytes + StructPlan.bytes(table) <= MAXIMUM_BYTES;
+  }
+
+  private static final class Image {
+    final StructPlan plan;
+    final Object[] row;
+    final Object[] values;
+
+    Image(StructPlan plan, Object[] row, Struct struct) {
+      this.plan = plan;
+      this.row = row;
+      // A copy, because the struct may reach another thread before the next image is built.
+      this.values = StructValues.of(struct).clone();
+    }
+  }
+
+  /** The stock schema, with the same Connect schemas and another way to a row's value. */
+  private final class Planned extends TableSchema {
+    private final TableSchema stock;
+    private final StructPlan plan;
+
+    /** The event in which stock first confirmed the plan; all of its rows are compared. */
+    private long firstEvent = -1;
+
+    Planned(TableSchema stock) throws ReflectiveOperationException {
+      super(
+          stock.id(),
+          stock.keySchema(),
+          stock::keyFromColumnData,
+          stock.getEnvelopeSchema(),
+          stock.valueSchema(),
+          stock::valueFromColumnData);
+      this.stock = stock;
+      this.plan = new StructPlan(stock, structsStayPrivate);
+    }
+
+    @Override
+    public Struct valueFromColumnData(Object[] row) {
+      Image old = previous != null && previous.plan == plan ? previous : null;
+      previous = null;
+      if (row == null || !oversight.mayRun()) {
+        return handOver(row);
+      }
+      Struct ours;
+      try {
+        ours = old == null ? plan.start(row, NONE, NONE) : plan.start(row, old.row, old.values);
+      } catch (Doubt | RuntimeException e) {
+        return handOver(row); // Stock logs a converter's failure, and throws on a short row.
+      }
+      previous = old == null ? new Image(plan, row, ours) : null;
+      // Two in a row, so that a sample holds both images of an UPDATE.
+      if (firstEvent < 0
+          || firstEvent == event
+          || oversight.isSampled(oversight.builtImages.get() / 2, 1)) {
+        return verify(row, ours);
+      }
+      plan.finish(ours, row);
+      oversight.builtImages.add(1);
+      return ours;
+    }
+
+    private Struct verify(Object[] row, Struct ours) {
+      oversight.comparisons.add(1);
+      Struct theirs = stock.valueFromColumnData(row);
+      Optional<String> column = plan.difference(ours, theirs);
+      if (column.isPresent()) {
+        oversight.mismatch("table " + id() + ", column " + column.get());
+        oversight.handedOverImages.add(1);
+      } else {
+        firstEvent = firstEvent < 0 ? event : firstEvent;
+        oversight.builtImages.add(1);
+      }
+      return theirs;
+    }
+
+    private Struct handOver(Object @Nullable [] row) {
+      oversight.handedOverImages.add(1);
+      return stock.valueFromColumnData(row);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package io.schemacache.testkit;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.flink.util.FileUtils;
+
+/** A real database server of our own, on a free loopback port, in a temporary folder. */
+public abstract class DatabaseServer implements AutoCloseable {
+  public static final String USER = "cdc";
+  public static final String PASSWORD = "change-me";
+
+  final Path folder;
+  private final String program;
+  private final int port;
+  private Process process;
+  private final Thread killer = new Thread(this::kill);
+
+  /** Takes the server's program, which a system property of the same name may locate. */
+  DatabaseServer(String program) throws IOException {
+    this.program = program;
+    this.folder = Files.createTempDirectory("schema-cache-" + program);
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = socket.getLocalPort();
+    }
+  }
+
+  public final int port() {
+    return port;
+  }
+
+  public abstract Connection connect() throws SQLException;
+
+  /** Runs statements that are separated by semicolons. */
+  public final void execute(String sql) throws SQLException {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  /** Returns the first column of a query's rows. */
+  public final List<String> query(String sql) throws SQLException {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      List<String> values = new ArrayList<>();
+      while (rows.next()) {
+        values.add(rows.getString(1));
+      }
+      return values;
+    }
+  }
+
+  @Override
+  public final void close() throws IOException {
+    kill();
+    Runtime.getRuntime().removeShutdownHook(killer);
+    FileUtils.deleteDirectory(folder.toFile());
+  }
+
+  /** Returns the real path of the server's program. */
+  final Path locate() throws IOException {
+    String named = System.getProperty(program, program);
+    Optional<Path> found =
+        Stream.of(System.getenv("PATH").split(File.pathSeparator))
+            .map(directory -> Path.of(directory).resolve(named))
+            .filter(Files::isExecutable)
+            .findFirst();
+    if (found.isEmpty()) {
+      FileUtils.deleteDirectory(folder.toFile());
+      throw new IllegalStateException(
+          "This needs a database server, and '%s' was not found. Put %s on PATH, or pass -D%<s=/path/to/%<s."
+              .formatted(named, program));
+    }
+    return found.get().toRealPath();
+  }
+
+  final void start(List<String> command) throws Exception {
+    Path log = folder.resolve("log");
+    process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    Runtime.getRuntime().addShutdownHook(killer);
+    Await.until(
+        program + " to accept connections",
+        () -> {
+          if (!process.isAlive()) {
+            throw new IllegalStateException(program + " stopped:\n" + Files.readString(log));
+          }
+          try (Connection connection = connect()) {
+            return connection.isValid(1);
+          } catch (SQLException notYet) {
+            return false;
+          }
+        });
+  }
+
+  private void kill() {
+    List<ProcessHandle> children = process.descendants().toList();
+    process.destroyForcibly().onExit().join();
+    children.forEach(ProcessHandle::destroyForcibly);
+  }
+}

@@ -1,0 +1,196 @@
+package io.schemacache.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.mysql.SideBySide.Side;
+import io.schemacache.testkit.Cluster;
+import io.schemacache.testkit.Cluster.Job;
+import io.schemacache.testkit.Events;
+import io.schemacache.testkit.PostgresServer;
+import io.schemacache.testkit.Recording;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.apache.flink.cdc.common.event.Event;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Stock and cached on a real Postgres. A subclass says how a job is started. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class PostgresScenarios {
+  PostgresServer postgres;
+  Cluster cluster;
+  Path folder;
+
+  /** Starts a job on all tables of a schema, from a savepoint unless that is null. */
+  abstract Job start(
+      boolean cached, String schema, String slot, Recording recording, String savepoint)
+      throws Exception;
+
+  @BeforeAll
+  void startServers(@TempDir Path temporary) throws Exception {
+    folder = temporary;
+    postgres = new PostgresServer();
+    postgres.execute(
+        "CREATE PUBLICATION dbz_publication FOR ALL TABLES; CREATE TYPE mood AS ENUM ('sad', 'happy')");
+    cluster = new Cluster(Map.of());
+  }
+
+  @AfterAll
+  void stopServers() throws IOException {
+    if (cluster != null) {
+      cluster.close();
+    }
+    if (postgres != null) {
+      postgres.close();
+    }
+  }
+
+  @Test
+  void everyCommonTypeInTheSnapshotAndTheStreamAndAfterAddColumn() throws Exception {
+    String columns =
+        """
+        b boolean, i2 smallint, i8 bigint, f4 real, f8 double precision, n numeric(12,2), wide numeric(30,6), cash money,
+        c char(3), v varchar(20), big text, raw bytea, d date, t3 time(3), t6 time, ts timestamp, ts3 timestamp(3), tz timestamptz,
+        span interval, u uuid, j json, jb jsonb, x xml, ip inet, bits bit(3), m mood, ints int[], texts text[], moods mood[]""";
+    String values =
+        """
+        true, -32768, 9223372036854775807, 'NaN', '-Infinity', -1234567890.12, 123456789012345678901234.5, 12.34,
+        'a', '河流😀', (SELECT string_agg(md5(g::text), '') FROM generate_series(1, 400) g), '\\x00ff0102030405060708', '1969-12-31',
+        '23:59:59.999', '00:00:00.000001', '1969-12-31 23:59:59.999999', '2024-02-29 12:34:56.789', '2024-02-29 12:34:56.123456+08',
+        '1 day 2 hours', 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', '{"a": 1}', '[1, null]', '<a/>', '127.0.0.1', B'101', 'happy',
+        '{1,2,3}', '{"one long element",b}', '{sad,happy}'""";
+    try (SideBySide both =
+        start(
+            "common",
+            columns,
+            "INSERT INTO t VALUES (1, " + values + "); INSERT INTO t VALUES (2)")) {
+      // The first UPDATE leaves the TOAST value in big unchanged.
+      execute(
+          "common",
+          "INSERT INTO t VALUES (3, "
+              + values
+              + "); INSERT INTO t VALUES (4); UPDATE t SET i2 = 7; UPDATE t SET ints = '{}', v = NULL; DELETE FROM t WHERE id = 1");
+      assertThat(both.assertSame()).isEmpty();
+      assertThat(both.cached.job().total("fastPathCount")).isGreaterThan(13);
+      assertThat(both.cached.job().total("handOverCount")).isZero();
+      assertThat(both.cached.job().total("missCount"))
+          .as("a few shapes, not each row")
+          .isLessThan(8);
+      assertThat(both.cached.job().metric("fastPathEnabled")).containsExactly(1L);
+      assertThat(both.cached.job().metric("binlog.enabled")).doesNotContain(1L);
+
+      execute("common", "ALTER TABLE t ADD COLUMN added bigint; UPDATE t SET added = 5000000000");
+      assertThat(both.assertSame()).isEmpty();
+      List<Event> events = SideBySide.eventsOf(both.cached);
+      assertThat(((DataChangeEvent) events.get(events.size() - 1)).after().getLong(30))
+          .isEqualTo(5_000_000_000L);
+    }
+  }
+
+  /** Some of these fail in stock, depending on the release. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "endless | timestamp | 'infinity'",
+        "endless_zoned | timestamptz | '-infinity'",
+        "endless_date | date | 'infinity'",
+        "holes | int[] | '{1,NULL,3}'",
+        "blobs | bytea[] | ARRAY['\\x0102'::bytea]",
+        "spots | point | '(1.5,2)'",
+        "bare | numeric | 12345.678"
+      })
+  void anOddValueActsAsInStock(String schema, String type, String value) throws Exception {
+    try (SideBySide both = start(schema, "odd " + type, "INSERT INTO t VALUES (1)")) {
+      execute(schema, "INSERT INTO t VALUES (2, " + value + "); UPDATE t SET odd = " + value);
+      Optional<String> failure = both.assertSame();
+      System.out.println(schema + ": " + failure.orElse("no failure"));
+      if (schema.equals("bare")) {
+        assertThat(both.cached.job().total("reason.unsupported_column.handOverCount")).isEqualTo(4);
+      }
+    }
+  }
+
+  @Test
+  void anUpdateWithNoOldRowFailsAsInStock() throws Exception {
+    try (SideBySide both =
+        start(
+            "keyed",
+            "n int",
+            "INSERT INTO t VALUES (1, 1); ALTER TABLE t REPLICA IDENTITY DEFAULT")) {
+      execute("keyed", "UPDATE t SET n = 2");
+      assertThat(both.assertSame()).get().asString().contains("NullPointerException");
+    }
+  }
+
+  @Test
+  void aSavepointRestoresWithTheOtherSourceAndBack() throws Exception {
+    create("moved", "n int", "INSERT INTO t SELECT g, g FROM generate_series(1, 5) g");
+    Side stock = side(false, "moved", "moved_stock", Recording.create(), null);
+    Recording recording = Recording.create();
+    String savepoint = null;
+    try {
+      for (int round = 0; round < 3; round++) {
+        Side moving = side(round == 1, "moved", "moved_moving", recording, savepoint);
+        SideBySide both = new SideBySide(postgres, "moved", stock, moving);
+        both.sync();
+        execute("moved", "UPDATE t SET n = n + 1");
+        both.sync();
+        assertThat(changesOf(moving)).hasSize(10 * (round + 1)).isEqualTo(changesOf(stock));
+        assertThat(moving.job().total("fastPathCount") >= 10).isEqualTo(round == 1);
+        savepoint = moving.job().stopWithSavepoint(folder);
+        execute("moved", "UPDATE t SET n = -n");
+      }
+    } finally {
+      stock.job().close();
+    }
+  }
+
+  private static List<String> changesOf(Side side) {
+    return Events.describe(
+        SideBySide.eventsOf(side).stream().filter(DataChangeEvent.class::isInstance).toList(), 5);
+  }
+
+  private SideBySide start(String schema, String columns, String rows) throws Exception {
+    create(schema, columns, rows);
+    SideBySide both =
+        new SideBySide(
+            postgres,
+            schema,
+            side(false, schema, schema + "_stock", Recording.create(), null),
+            side(true, schema, schema + "_cached", Recording.create(), null));
+    both.sync();
+    return both;
+  }
+
+  private Side side(
+      boolean cached, String schema, String slot, Recording recording, String savepoint)
+      throws Exception {
+    return new Side(start(cached, schema, slot, recording, savepoint), recording);
+  }
+
+  private void create(String schema, String columns, String rows) throws SQLException {
+    postgres.execute("CREATE SCHEMA " + schema + "; " + SideBySide.createMarks(schema));
+    execute(
+        schema,
+        "CREATE TABLE t (id int PRIMARY KEY, "
+            + columns
+            + "); ALTER TABLE t REPLICA IDENTITY FULL; ALTER TABLE zz_mark REPLICA IDENTITY FULL; "
+            + rows);
+  }
+
+  private void execute(String schema, String sql) throws SQLException {
+    postgres.execute("SET search_path = " + schema + ", public; " + sql);
+  }
+}

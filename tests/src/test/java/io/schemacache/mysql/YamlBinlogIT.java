@@ -1,0 +1,217 @@
+package io.schemacache.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.mysql.YamlRig.Pipeline;
+import io.schemacache.testkit.Cluster.Job;
+import io.schemacache.testkit.Events;
+import io.schemacache.testkit.Logs;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The binlog plans through a job's life, on a server with GTIDs. */
+class YamlBinlogIT {
+  @TempDir static Path folder;
+  private static YamlRig rig;
+
+  @BeforeAll
+  static void start() throws Exception {
+    rig = new YamlRig(folder, "--gtid-mode=ON", "--enforce-gtid-consistency=ON");
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    if (rig != null) {
+      rig.close();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gtid", "file"})
+  void aStartFromAnOffset(String kind) throws Exception {
+    create(kind);
+    rig.mysql.execute("FLUSH BINARY LOGS");
+    String gtids = rig.mysql.query("SELECT @@gtid_executed").get(0);
+    String file = rig.mysql.query("SHOW MASTER STATUS").get(0);
+    rig.mysql.execute(Sql.insert(kind, 11, 15));
+    Consumer<Pipeline> start =
+        pipeline -> {
+          pipeline.set("scan.startup.mode", "specific-offset");
+          if (kind.equals("gtid")) {
+            pipeline.set("scan.startup.specific-offset.gtid-set", gtids);
+          } else {
+            pipeline
+                .set("scan.startup.specific-offset.file", file)
+                .set("scan.startup.specific-offset.pos", "4");
+          }
+        };
+    try (SideBySide both = rig.sideBySide(kind, start)) {
+      both.sync();
+      rig.mysql.execute(
+          "UPDATE %s.t SET n = 0; FLUSH BINARY LOGS; UPDATE %<s.t SET n = 1".formatted(kind));
+      assertThat(both.assertSame()).isEmpty();
+      assertThat(SideBySide.eventsOf(both.cached))
+          .filteredOn(DataChangeEvent.class::isInstance)
+          .hasSize(35);
+      PlanMetrics.assertServed(both.cached.job(), 30);
+    }
+  }
+
+  @Test
+  void aKilledReplicationConnection() throws Exception {
+    create("killed");
+    String dumps =
+        "SELECT id FROM information_schema.processlist WHERE command LIKE 'Binlog Dump%'";
+    try (SideBySide both =
+        rig.sideBySide(
+            "killed",
+            pipeline ->
+                pipeline.restartable().set("debezium.connect.keep.alive.interval.ms", "1000"))) {
+      both.sync();
+      rig.mysql.execute("UPDATE killed.t SET n = 0");
+      both.sync();
+      both.stock.job().checkpoint();
+      both.cached.job().checkpoint();
+      List<String> connections = rig.mysql.query(dumps);
+      for (String id : connections) {
+        rig.mysql.execute("KILL " + id);
+      }
+      both.sync();
+      assertThat(rig.mysql.query(dumps)).isNotEmpty().doesNotContainAnyElementsOf(connections);
+      PlanMetrics.await(rig.mysql, both.cached.job());
+      long before = both.cached.job().total("binlog.decodedRowCount");
+      rig.mysql.execute("UPDATE killed.t SET n = 1; UPDATE killed.t SET n = 2");
+      both.sync();
+      assertThat(both.cached.job().failure()).isEmpty();
+      assertThat(changesOf(both.cached)).hasSize(40).isEqualTo(changesOf(both.stock));
+      PlanMetrics.assertServed(both.cached.job(), before + 20);
+    }
+  }
+
+  @Test
+  void aNewlyAddedTable() throws Exception {
+    create("grown");
+    rig.mysql.execute(
+        "CREATE TABLE grown.late LIKE grown.t; INSERT INTO grown.late SELECT * FROM grown.t");
+    Map<String, List<String>> events = new HashMap<>();
+    for (String type : List.of("mysql", "mysql-cached")) {
+      rig.mysql.execute("UPDATE grown.t SET n = id; UPDATE grown.late SET n = id");
+      Pipeline pipeline =
+          rig.pipeline(type, "grown")
+              .set("tables", "grown.t")
+              .set("scan.newly-added-table.enabled", "true");
+      String savepoint;
+      try (Job job = pipeline.start()) {
+        pipeline.awaitChanges(job, 10);
+        job.checkpoint();
+        rig.mysql.execute("UPDATE grown.t SET n = 0");
+        pipeline.awaitChanges(job, 20);
+        savepoint = job.stopWithSavepoint(folder);
+      }
+      try (Job job =
+          pipeline.set("tables", "grown.t,grown.late").start("--from-savepoint", savepoint)) {
+        pipeline.awaitChanges(job, 30);
+        // The binlog reader is made anew once the added table's snapshot is done.
+        rig.mysql.execute("UPDATE grown.late SET n = 0");
+        pipeline.awaitChanges(job, 40);
+        long before = job.total("binlog.decodedRowCount");
+        rig.mysql.execute("UPDATE grown.late SET n = -1; UPDATE grown.t SET n = -1");
+        pipeline.awaitChanges(job, 60);
+        if (!type.equals("mysql")) {
+          PlanMetrics.assertServed(job, before + 20);
+        }
+      }
+      events.put(type, Events.describe(pipeline.recording.changes()).stream().sorted().toList());
+    }
+    assertThat(events.get("mysql-cached")).hasSize(60).isEqualTo(events.get("mysql"));
+  }
+
+  @Test
+  void theOptionTurnsThePlansOff() throws Exception {
+    assertThat(
+            runWithoutPlans(
+                "off", pipeline -> pipeline.set("schema-cache.binlog.enabled", "false")))
+        .singleElement()
+        .asString()
+        .contains(
+            "fast path is on",
+            "Binlog plans are off.",
+            "debezium.poll.interval.ms is shortened to 10.");
+  }
+
+  /** The official jar, with a private field renamed in its class's constant pool. */
+  @ParameterizedTest
+  @CsvSource({
+    "org/apache/flink/cdc/connectors/mysql/source/reader/MySqlSplitReader, reusedBinlogReader",
+    "com/github/shyiko/mysql/binlog/io/ByteArrayInputStream, blockLength",
+    "io/debezium/relational/TableSchema, valueGenerator"
+  })
+  void aReleaseWithNoPlaceForThePlansGivesOneWarning(String owner, String field) throws Exception {
+    Path jar =
+        Files.copy(
+            YamlRig.OFFICIAL,
+            Files.createTempDirectory(folder, "lib").resolve(YamlRig.OFFICIAL.getFileName()));
+    try (FileSystem zip = FileSystems.newFileSystem(jar)) {
+      Path file = zip.getPath(owner + ".class");
+      Files.writeString(
+          file,
+          Files.readString(file, StandardCharsets.ISO_8859_1)
+              .replace(field, field.toUpperCase(Locale.ROOT)),
+          StandardCharsets.ISO_8859_1);
+    }
+    assertThat(runWithoutPlans(field.toLowerCase(Locale.ROOT), pipeline -> pipeline.connector(jar)))
+        .filteredOn(line -> !line.contains("fast path is on"))
+        .singleElement()
+        .asString()
+        .contains("WARN", "no place", field);
+  }
+
+  private static List<String> runWithoutPlans(String database, Consumer<Pipeline> edit)
+      throws Exception {
+    create(database);
+    return Logs.of(
+        () -> {
+          try (SideBySide both = rig.sideBySide(database, edit)) {
+            both.sync();
+            rig.mysql.execute("UPDATE " + database + ".t SET n = 0");
+            assertThat(both.assertSame()).isEmpty();
+            assertThat(
+                    Stream.of("binlog.enabled", "binlog.builtImageCount", "fastPathEnabled")
+                        .map(both.cached.job()::total))
+                .containsExactly(0L, 0L, 1L);
+            assertThat(both.cached.job().metric("readerBusyTimeMsPerSecond"))
+                .singleElement()
+                .matches(millis -> millis >= 0 && millis <= 1000);
+          }
+        });
+  }
+
+  private static void create(String database) throws SQLException {
+    rig.mysql.execute(Sql.database(database, 10) + "; " + SideBySide.createMarks(database));
+  }
+
+  /** A restarted job announces its tables again, and only one of the two may have restarted. */
+  private static List<String> changesOf(SideBySide.Side side) {
+    return Events.describe(
+        SideBySide.eventsOf(side).stream().filter(DataChangeEvent.class::isInstance).toList(), 10);
+  }
+}
