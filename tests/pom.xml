@@ -266,6 +266,8 @@
             </executions>
             <configuration>
               <crossModule>true</crossModule>
+              <additionalClasspathElements>${project.basedir}/../core/target/test-classes</additionalClasspathElements>
+              <jvmArgs>-XX:+UseSerialGC</jvmArgs>
               <targetClasses>${pit.classes}</targetClasses>
               <targetTests>io.schemacache.*Test</targetTests>
               <excludedClasses>io.schemacache.testkit.*,*.BinlogReplay</excludedClasses>

@@ -184,10 +184,12 @@ public final class MemoryBenchmark {
   private static double retainedMib(Callable<Object> subject) throws Exception {
     long before = liveBytes();
     Object kept = subject.call();
-    long after = liveBytes();
-    Reference.reachabilityFence(kept);
-    Reference.reachabilityFence(subject); // It holds the live schemas.
-    return (double) (after - before) / MIB;
+    try {
+      return (double) (liveBytes() - before) / MIB;
+    } finally {
+      Reference.reachabilityFence(kept);
+      Reference.reachabilityFence(subject); // It holds the live schemas.
+    }
   }
 
   private static long liveBytes() {

@@ -70,7 +70,9 @@ final class WideBinlog {
   }
 
   private static ByteArrayInputStream finish(ByteBuffer event) {
-    return new ByteArrayInputStream(event.putInt(9, event.position()).array());
+    byte[] bytes = new byte[event.position()];
+    event.putInt(9, bytes.length).get(0, bytes);
+    return new ByteArrayInputStream(bytes);
   }
 
   private static Event ddl(String sql) {

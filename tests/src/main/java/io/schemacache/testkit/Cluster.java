@@ -38,6 +38,8 @@ public final class Cluster implements AutoCloseable {
     settings.put("metrics.reporter.test.factory.class", JobMetrics.class.getName());
     settings.put("execution.checkpointing.interval", "200 ms");
     settings.put("restart-strategy.type", "none");
+    // The CLI ships the jar of the kit's sinks, whose recordings must be the ones in this JVM.
+    settings.put("classloader.parent-first-patterns.additional", Cluster.class.getPackageName());
     settings.putAll(overrides);
     cluster =
         new MiniCluster(

@@ -35,7 +35,7 @@ public final class Distribution {
     // The row with the same suffix, such as -2.2, or else the last that is not newer.
     MatrixRow row =
         MatrixRow.all().stream()
-            .filter(known -> known.cdc().compareTo(version) <= 0)
+            .filter(known -> Release.compare(known.cdc(), version) <= 0)
             .filter(known -> known.flink().startsWith("2.") == version.contains("-2."))
             .reduce((older, newer) -> newer)
             .orElseThrow(() -> new IllegalStateException("releases.txt has no row for " + version));

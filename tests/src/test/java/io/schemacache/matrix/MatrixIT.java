@@ -67,6 +67,10 @@ class MatrixIT {
     if (suite == Suite.CAFFEINE_3) {
       options.add("-Dcaffeine.release=" + Suite.CAFFEINE_3_VERSION);
     }
+    if (suite == Suite.YAML || suite == Suite.POSTGRES_YAML) {
+      // Each short job loads the connector anew, and optimizing it would take a third of the time.
+      options.add("-XX:TieredStopAtLevel=1");
+    }
     Path log = Files.createDirectories(Path.of("target/suites")).resolve(name + ".log");
     Process jvm =
         new ProcessBuilder(

@@ -60,16 +60,21 @@ final class Differential {
 
   /**
    * Compares in every cache state, both changelog modes and both methods, and returns the
-   * statistics of one more pass with a new decorator. The records' buffers are rewound afterwards.
+   * statistics of one more pass with a new decorator, by the method that Flink calls. The records'
+   * buffers are rewound afterwards.
    */
   DeserializerStats check(List<SourceRecord> records) throws Exception {
     for (Cache cache : Cache.values()) {
       for (DebeziumChangelogMode mode : DebeziumChangelogMode.values()) {
-        run(records, cache, mode, false);
-        run(records, cache, mode, true);
+        DeserializerStats byList = run(records, cache, mode, false);
+        DeserializerStats byCollector = run(records, cache, mode, true);
+        // Caffeine picks a victim partly at random.
+        if (cache != Cache.SIZE_ONE) {
+          assertThat(byCollector).as("the counters of both methods").hasToString(byList.toString());
+        }
       }
     }
-    return run(records, Cache.SERIALIZED, DebeziumChangelogMode.ALL, false);
+    return run(records, Cache.SERIALIZED, DebeziumChangelogMode.ALL, true);
   }
 
   DeserializerStats run(
@@ -101,7 +106,11 @@ final class Differential {
       }
       all.forEach(Buffers::rewind);
     }
-    assertThat(cached.stats().mismatchCount()).isZero();
+    if (cache == Cache.VERIFYING) {
+      // A verified record gets stock's result, so only the counters can show a difference in it.
+      assertThat(cached.stats().mismatchCount()).isZero();
+      assertThat(cached.stats().verifiedCount()).isEqualTo(cached.stats().fastPathCount() / 2);
+    }
     return cached.stats();
   }
 

@@ -12,11 +12,16 @@ import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
 import org.apache.flink.api.connector.source.lib.util.IteratorSourceReader;
 import org.apache.flink.cdc.common.event.CreateTableEvent;
+import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.types.DataTypes;
+import org.apache.flink.streaming.api.lineage.LineageVertex;
+import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
@@ -104,5 +109,28 @@ class EmbeddingTest {
         .asString()
         .contains("WARN", "runs as stock", "IteratorSourceReader");
     assertThat(metrics.value("fastPathEnabled")).isZero();
+  }
+
+  @Test
+  @SuppressWarnings("unchecked")
+  void anInterfaceThatTheWrapperLacksIsNamed() throws Exception {
+    class WithLineage extends NumberSequenceSource implements LineageVertexProvider {
+      WithLineage() {
+        super(1, 2);
+      }
+
+      @Override
+      public LineageVertex getLineageVertex() {
+        return List::of;
+      }
+    }
+    Source<?, ?, ?> plain = new NumberSequenceSource(1, 2);
+    Source<?, ?, ?> richer = new WithLineage();
+
+    assertThat(Logs.of(() -> CachingSource.wrap((Source<Event, ?, ?>) plain))).isEmpty();
+    assertThat(Logs.of(() -> CachingSource.wrap((Source<Event, ?, ?>) richer)))
+        .singleElement()
+        .asString()
+        .contains("WARN", "[" + LineageVertexProvider.class.getName() + "]");
   }
 }

@@ -8,6 +8,7 @@ import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.PostgresServer;
 import io.schemacache.testkit.Recording;
+import io.schemacache.testkit.Release;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -115,7 +116,7 @@ abstract class PostgresScenarios {
     try (SideBySide both = start(schema, "odd " + type, "INSERT INTO t VALUES (1)")) {
       execute(schema, "INSERT INTO t VALUES (2, " + value + "); UPDATE t SET odd = " + value);
       Optional<String> failure = both.assertSame();
-      System.out.println(schema + ": " + failure.orElse("no failure"));
+      assertThat(failure.isPresent()).as("Failure: %s", failure).isEqualTo(failsInStock(schema));
       if (schema.equals("bare")) {
         assertThat(both.cached.job().total("reason.unsupported_column.handOverCount")).isEqualTo(4);
       }
@@ -155,6 +156,11 @@ abstract class PostgresScenarios {
     } finally {
       stock.job().close();
     }
+  }
+
+  private static boolean failsInStock(String oddValue) {
+    return oddValue.equals("endless_zoned")
+        || (oddValue.equals("holes") && !Release.atLeast("3.6"));
   }
 
   private static List<String> changesOf(Side side) {

@@ -1,5 +1,7 @@
 package io.schemacache.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.schemacache.mysql.YamlRig.Pipeline;
 import io.schemacache.testkit.Release;
 import java.io.IOException;
@@ -71,8 +73,9 @@ class YamlCasesIT {
           run(session, part);
         }
         Optional<String> failure = both.assertSame();
-        System.out.println(
-            database + ": " + failure.orElse(SideBySide.eventsOf(both.cached).size() + " events"));
+        assertThat(failure.isPresent())
+            .as("Failure: %s", failure)
+            .isEqualTo(failsInStock(database));
         if (failure.isEmpty()) {
           PlanMetrics.assertServed(both.cached.job(), 2);
         }
@@ -80,6 +83,10 @@ class YamlCasesIT {
         session.execute("SET GLOBAL time_zone = '+00:00'");
       }
     }
+  }
+
+  private static boolean failsInStock(String database) {
+    return database.equals("row_image_minimal");
   }
 
   private static void configure(Pipeline pipeline, String header) {

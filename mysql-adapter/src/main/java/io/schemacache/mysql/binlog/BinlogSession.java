@@ -6,6 +6,8 @@ import com.github.shyiko.mysql.binlog.event.FormatDescriptionEventData;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import io.debezium.connector.mysql.MySqlDatabaseSchema;
+import io.debezium.pipeline.EventDispatcher;
+import io.debezium.relational.TableId;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 
 /**
@@ -38,6 +40,7 @@ final class BinlogSession implements BinaryLogClient.EventListener {
     StatefulTaskContext context = (StatefulTaskContext) taskContext;
     BinaryLogClient client = context.getBinaryLogClient();
     MySqlDatabaseSchema schemas = context.getDatabaseSchema();
+    EventDispatcher<?, TableId> dispatcher = context.getDispatcher();
     client.registerEventListener(
         new BinaryLogClient.EventListener() {
           @Override
@@ -51,6 +54,7 @@ final class BinlogSession implements BinaryLogClient.EventListener {
                         schemas,
                         oversight,
                         structsStayPrivate);
+                DebeziumAccess.rememberLastTable(dispatcher);
                 client.registerEventListener(session);
                 session.onEvent(event);
                 oversight.installed();

@@ -2,12 +2,15 @@ package io.schemacache.mysql.binlog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.debezium.pipeline.EventDispatcher;
 import io.debezium.relational.Column;
 import io.debezium.relational.RelationalDatabaseSchema;
 import io.debezium.relational.StructGenerator;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.debezium.relational.ValueConverter;
+import io.debezium.schema.DataCollectionFilters.DataCollectionFilter;
+import io.debezium.schema.TopicSelector.DataCollectionTopicNamer;
 import io.schemacache.internal.Fields;
 import java.nio.charset.Charset;
 import java.util.Arrays;
@@ -51,6 +54,24 @@ final class DebeziumAccess {
       throws ReflectiveOperationException {
     return Fields.read(
         Fields.read(database, "schemasByTableId", Object.class), "values", ConcurrentMap.class);
+  }
+
+  /** Has a dispatcher filter and name each run of one table's rows once. */
+  @SuppressWarnings("unchecked")
+  static void rememberLastTable(EventDispatcher<?, TableId> dispatcher)
+      throws ReflectiveOperationException {
+    DataCollectionFilter<TableId> filter =
+        Fields.read(dispatcher, "filter", DataCollectionFilter.class);
+    Object topics = Fields.read(dispatcher, "topicSelector", Object.class);
+    DataCollectionTopicNamer<TableId> namer =
+        Fields.read(topics, "dataCollectionTopicNamer", DataCollectionTopicNamer.class);
+    LastTable<Boolean> included = new LastTable<>();
+    LastTable<String> topic = new LastTable<>();
+    DataCollectionFilter<TableId> ourFilter = id -> included.get(id, () -> filter.isIncluded(id));
+    DataCollectionTopicNamer<TableId> ourNamer =
+        (id, prefix, dot) -> topic.get(id, () -> namer.topicNameFor(id, prefix, dot));
+    Fields.topmost(dispatcher.getClass(), "filter").set(dispatcher, ourFilter);
+    Fields.topmost(topics.getClass(), "dataCollectionTopicNamer").set(topics, ourNamer);
   }
 
   /** Whether this is one of Debezium's own, and no custom converter, mask or truncation. */

@@ -1,5 +1,7 @@
 package io.schemacache.mysql.binlog;
 
+import com.github.shyiko.mysql.binlog.event.EventData;
+import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.schemacache.internal.Failures;
 import java.io.IOException;
@@ -33,7 +35,7 @@ final class EventBody {
     return length >= 0 && length <= CAPACITY;
   }
 
-  /** Returns false if the stream ended or failed first, which {@link #replay} will repeat. */
+  /** Returns false if the stream ended or failed first, which {@link #replayTo} will repeat. */
   boolean read(ByteArrayInputStream in) {
     expected = ClientAccess.blockLength(in);
     streamPosition = in.getPosition();
@@ -79,8 +81,17 @@ final class EventBody {
     return rest <= 8 && littleEndian(at + done, rest) == littleEndian(other + done, rest);
   }
 
+  /** Returns what stock's decoder would have made of the client's stream, or throws its failure. */
+  <T extends EventData> T replayTo(EventDataDeserializer<T> stock) throws IOException {
+    T result = stock.deserialize(replay());
+    if (failure != null) {
+      throw failure; // The client would have met it in skipping what its decoder left.
+    }
+    return result;
+  }
+
   /** Returns a stream that acts as the client's would have, down to its error messages. */
-  ByteArrayInputStream replay() {
+  private ByteArrayInputStream replay() {
     ByteArrayInputStream in =
         new ByteArrayInputStream(
             new java.io.ByteArrayInputStream(bytes, 0, length) {

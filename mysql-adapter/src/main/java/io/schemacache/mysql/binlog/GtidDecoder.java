@@ -43,7 +43,7 @@ final class GtidDecoder implements EventDataDeserializer<GtidEventData> {
       return stock.deserialize(in);
     }
     if (!body.read(in) || body.length() < LENGTH) {
-      return stock.deserialize(body.replay());
+      return body.replayTo(stock);
     }
     UUID id = new UUID(body.bigEndian(1, 8), body.bigEndian(9, 8));
     if (server == null || !server.id.equals(id)) {
@@ -59,7 +59,7 @@ final class GtidDecoder implements EventDataDeserializer<GtidEventData> {
 
   private GtidEventData verify(GtidEventData ours) throws IOException {
     oversight.comparisons.add(1);
-    GtidEventData theirs = stock.deserialize(body.replay());
+    GtidEventData theirs = body.replayTo(stock);
     if (!ours.getGtid().equals(theirs.getGtid()) || ours.getFlags() != theirs.getFlags()) {
       oversight.mismatch("a GTID event");
     }

@@ -36,12 +36,12 @@ final class RowsDecoder implements EventDataDeserializer<EventData> {
   @Override
   public EventData deserialize(ByteArrayInputStream in) throws IOException {
     if (!oversight.mayRun() || !EventBody.fits(in)) {
-      return handOver(in);
+      return handedOver(stock.deserialize(in));
     }
     boolean whole = body.read(in);
     TableMapEventData map = whole ? tableMaps.get(body.littleEndian(0, 6)) : null;
     if (map == null) {
-      return handOver(body.replay());
+      return handedOver(body.replayTo(stock));
     }
     TablePlan plan;
     EventData ours;
@@ -49,9 +49,9 @@ final class RowsDecoder implements EventDataDeserializer<EventData> {
       plan = plans.of(map);
       ours = new RowsReader(body, plan, stock).read(kind);
     } catch (Doubt e) {
-      return handOver(body.replay());
+      return handedOver(body.replayTo(stock));
     } catch (IOException | RuntimeException | LinkageError e) {
-      EventData theirs = handOver(body.replay()); // As a rule, this throws too.
+      EventData theirs = handedOver(body.replayTo(stock)); // As a rule, this throws too.
       oversight.failed(e);
       return theirs;
     }
@@ -69,7 +69,7 @@ final class RowsDecoder implements EventDataDeserializer<EventData> {
     oversight.comparisons.add(1);
     EventData theirs;
     try {
-      theirs = stock.deserialize(body.replay());
+      theirs = body.replayTo(stock);
     } catch (IOException | RuntimeException e) {
       oversight.mismatch(where + ", where stock threw " + e.getClass().getName());
       throw e;
@@ -84,8 +84,7 @@ final class RowsDecoder implements EventDataDeserializer<EventData> {
     return theirs;
   }
 
-  private EventData handOver(ByteArrayInputStream in) throws IOException {
-    EventData theirs = stock.deserialize(in);
+  private EventData handedOver(EventData theirs) {
     oversight.handedOverRows.add(RowsEvent.rowCount(theirs));
     return theirs;
   }

@@ -39,12 +39,12 @@ final class TableMapDecoder implements EventDataDeserializer<TableMapEventData> 
       return stock.deserialize(in);
     }
     if (!body.read(in)) {
-      return stock.deserialize(body.replay());
+      return body.replayTo(stock);
     }
     ByteBuffer bytes = ByteBuffer.wrap(body.bytes, 0, body.length());
     TableMapEventData data = known.getIfPresent(bytes);
     if (data == null) {
-      data = stock.deserialize(body.replay());
+      data = body.replayTo(stock);
       known.put(ByteBuffer.wrap(body.copy(0, body.length())), data);
     }
     return data;

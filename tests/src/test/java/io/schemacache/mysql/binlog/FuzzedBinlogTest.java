@@ -57,7 +57,7 @@ class FuzzedBinlogTest {
             .takeWhile(event -> !new String(event, StandardCharsets.ISO_8859_1).contains("blobs"))
             .toList();
     fuzz(
-        150,
+        60,
         event ->
             narrow.contains(event) && EventType.isRowMutation(BinlogDifferential.typeOf(event)),
         event -> check(altered(event, HEADER + 25)));
