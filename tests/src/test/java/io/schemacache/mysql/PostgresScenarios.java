@@ -37,6 +37,11 @@ abstract class PostgresScenarios {
       boolean cached, String schema, String slot, Recording recording, String savepoint)
       throws Exception;
 
+  /** Returns the type of a column that holds an array of moods. */
+  String arrayOfEnums() {
+    return "mood[]";
+  }
+
   @BeforeAll
   void startServers(@TempDir Path temporary) throws Exception {
     folder = temporary;
@@ -62,7 +67,8 @@ abstract class PostgresScenarios {
         """
         b boolean, i2 smallint, i8 bigint, f4 real, f8 double precision, n numeric(12,2), wide numeric(30,6), cash money,
         c char(3), v varchar(20), big text, raw bytea, d date, t3 time(3), t6 time, ts timestamp, ts3 timestamp(3), tz timestamptz,
-        span interval, u uuid, j json, jb jsonb, x xml, ip inet, bits bit(3), m mood, ints int[], texts text[], moods mood[]""";
+        span interval, u uuid, j json, jb jsonb, x xml, ip inet, bits bit(3), m mood, ints int[], texts text[], moods %s"""
+            .formatted(arrayOfEnums());
     String values =
         """
         true, -32768, 9223372036854775807, 'NaN', '-Infinity', -1234567890.12, 123456789012345678901234.5, 12.34,

@@ -66,6 +66,12 @@ class PostgresYamlIT extends PostgresScenarios {
     }
   }
 
+  /** The pipeline connector refuses a table with an array of enums. */
+  @Override
+  String arrayOfEnums() {
+    return "varchar(9)[]";
+  }
+
   @Override
   Job start(boolean cached, String schema, String slot, Recording recording, String savepoint)
       throws Exception {
