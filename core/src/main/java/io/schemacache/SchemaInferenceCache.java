@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Whole tables are evicted, by count or by weight. Each keeps its three most recent distinct
  * schemas, and an equal instance replaces its twin, so a snapshot's many copies of one schema push
- * nothing out. A schema that is or contains a mutable {@link SchemaBuilder} is loaded every time.
+ * nothing out. A schema that is or contains a mutable {@code SchemaBuilder} is loaded every time.
  *
  * <p>The cache starts no thread and needs no closing. Serialization keeps its settings; the copy
  * starts empty, with zero counters.

@@ -70,6 +70,9 @@ enum Workload {
       }
       switch (this) {
         case UPDATES, CHINESE, TRANSFORM -> {
+          if (this == CHINESE) {
+            sql.execute("ALTER DATABASE bench CHARACTER SET utf8mb4"); // Not every build's default.
+          }
           sql.execute(hot.createWith(BATCH));
           log(sql, count / BATCH, i -> hot.touch());
         }

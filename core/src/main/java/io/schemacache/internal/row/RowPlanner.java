@@ -32,7 +32,7 @@ public final class RowPlanner {
 
   /**
    * Whether a plan stays right for as long as the schema lives. An array's or map's elements may be
-   * mutable, as those of a Postgres {@code enum[]} are, since the encoder checks them per row.
+   * mutable, as those of an array of enums are, since the encoder checks them per row.
    */
   public static boolean isSettled(Schema row) {
     if (row.getClass() != ConnectSchema.class) {
