@@ -57,13 +57,13 @@ public final class MemoryBenchmark {
                     "A snapshot of 10,000 tables of 1,000 columns",
                     () -> feed(10_000, i -> insert("t" + i, ColumnType.mixed(1_000)))),
                 report(
-                    "100,000 equal schemas of one table",
-                    () -> feed(100_000, i -> insert("t", COLUMNS))),
+                    "20,000 equal schemas of one table",
+                    () -> feed(20_000, i -> insert("t", COLUMNS))),
                 report(
-                    "10,000 live tables of 1,000 columns",
+                    "5,000 live tables of 1,000 columns",
                     () ->
                         feed(
-                            10_000,
+                            5_000,
                             i -> new TestTable("t" + i, wide.schema()).change("c", null, wideRow))),
                 manyNarrowTables(),
                 liveTablesAllHit(),
@@ -89,10 +89,10 @@ public final class MemoryBenchmark {
   private double manyNarrowTables() throws Exception {
     SyntheticTable narrow = new SyntheticTable("narrow", ColumnType.mixed(2));
     return report(
-        "300,000 live tables of 2 columns",
+        "100,000 live tables of 2 columns",
         () ->
             feed(
-                300_000,
+                100_000,
                 i ->
                     new TestTable("t" + i, narrow.schema()).change("c", null, narrow.row(random))));
   }

@@ -99,8 +99,8 @@ public enum Stage {
             new BufferedSocketInputStream(
                 new java.io.ByteArrayInputStream(file, 4, file.length), 8192));
     List<Event> events = new ArrayList<>();
-    for (Event event = replay.decode(in); event != null; event = replay.decode(in)) {
-      events.add(event);
+    while (in.peek() != -1) {
+      events.add(replay.decode(in));
     }
     return events;
   }

@@ -1,11 +1,13 @@
 package io.schemacache.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.schemacache.mysql.YamlRig.Pipeline;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.Logs;
+import io.schemacache.testkit.Release;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
@@ -109,6 +111,9 @@ class YamlBinlogIT {
 
   @Test
   void aNewlyAddedTable() throws Exception {
+    assumeTrue(
+        Release.atLeast("3.5"),
+        "On 3.2.0 the stock job fails too: its enumerator asks twice for the binlog split's update");
     create("grown");
     rig.mysql.execute(
         "CREATE TABLE grown.late LIKE grown.t; INSERT INTO grown.late SELECT * FROM grown.t");

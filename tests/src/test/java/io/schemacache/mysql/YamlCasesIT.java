@@ -86,7 +86,12 @@ class YamlCasesIT {
   }
 
   private static boolean failsInStock(String database) {
-    return database.equals("row_image_minimal");
+    return switch (database) {
+      case "row_image_minimal" -> true;
+      case "time_connect" -> !Release.atLeast("3.5"); // Connect's own Timestamp and Time
+      case "time_zone" -> !Release.atLeast("3.4"); // A fraction of a millisecond before 1970
+      default -> false;
+    };
   }
 
   private static void configure(Pipeline pipeline, String header) {
