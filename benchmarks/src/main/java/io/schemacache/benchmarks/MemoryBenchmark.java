@@ -117,7 +117,7 @@ public final class MemoryBenchmark {
           CachingTypeInference inference =
               CachingTypeInference.wrap(new DebeziumSchemaDataTypeInference());
           for (SyntheticTable table : live) {
-            for (int i = 0; i < 32; i++) {
+            for (int i = 0; i < 8; i++) {
               inference.infer(table.row(random), table.schema());
             }
           }
