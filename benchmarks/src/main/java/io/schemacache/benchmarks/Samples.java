@@ -15,11 +15,7 @@ final class Samples {
   }
 
   double median() {
-    return quantile(0.5);
-  }
-
-  double quantile(double share) {
-    return sorted[(int) Math.round(share * (sorted.length - 1))];
+    return sorted[sorted.length / 2];
   }
 
   double min() {

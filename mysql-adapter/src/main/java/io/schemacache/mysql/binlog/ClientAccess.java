@@ -69,15 +69,11 @@ final class ClientAccess {
   }
 
   static @Nullable Serializable cell(
-      AbstractRowsEventDataDeserializer<?> stock,
-      ColumnType type,
-      int meta,
-      int length,
-      byte[] bytes)
+      AbstractRowsEventDataDeserializer<?> stock, ColumnType type, int meta, byte[] bytes)
       throws IOException {
     try {
-      return (Serializable)
-          CELL.invokeExact(stock, type, meta, length, new ByteArrayInputStream(bytes));
+      // The length is for CHAR, ENUM and SET, which the plans read themselves.
+      return (Serializable) CELL.invokeExact(stock, type, meta, 0, new ByteArrayInputStream(bytes));
     } catch (Throwable t) {
       throw Failures.<IOException>rethrow(t);
     }

@@ -166,7 +166,7 @@ final class RowsReader {
       case STOCK:
       case STOCK_MUTABLE:
         return ClientAccess.cell(
-            stock, requireNonNull(plan.type(column)), plan.meta(column), 0, body.copy(at, size));
+            stock, requireNonNull(plan.type(column)), plan.meta(column), body.copy(at, size));
       default:
         throw new Doubt();
     }
