@@ -32,6 +32,7 @@ final class SideBySide implements AutoCloseable {
   private final String marks;
   private int mark;
   private int snapshotEvents = -1;
+  private boolean failedInSnapshot;
 
   SideBySide(DatabaseServer server, String database, Side stock, Side cached) {
     this.server = server;
@@ -57,6 +58,7 @@ final class SideBySide implements AutoCloseable {
         });
     if (snapshotEvents < 0) {
       snapshotEvents = eventsOf(stock).size();
+      failedInSnapshot = stock.job().failure().isPresent();
     }
   }
 
@@ -64,7 +66,8 @@ final class SideBySide implements AutoCloseable {
   Optional<String> assertSame() throws Exception {
     sync();
     Optional<String> failure = stock.job().failure();
-    assertThat(cached.job().failure()).isEqualTo(failure);
+    assertThat(cached.job().failure().map(this::comparable))
+        .isEqualTo(failure.map(this::comparable));
     if (failure.isEmpty()) {
       assertThat(describe(cached)).isNotEmpty().isEqualTo(describe(stock));
       assertThat(cached.job().total("mismatchCount")).isZero();
@@ -104,6 +107,11 @@ final class SideBySide implements AutoCloseable {
     List<String> events = new ArrayList<>(Events.describe(eventsOf(side)));
     Collections.sort(events.subList(0, Math.min(snapshotEvents, events.size())));
     return events;
+  }
+
+  /** For the same reason, each job may fail on another row of a snapshot, and quote its value. */
+  private String comparable(String failure) {
+    return failedInSnapshot ? failure.replaceAll("\"[^\"]*\"", "a value") : failure;
   }
 
   private static boolean isMark(Event event) {
