@@ -13,15 +13,18 @@ import io.schemacache.testkit.Recording;
 import io.schemacache.testkit.Release;
 import io.schemacache.testkit.StandInDeserializer;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
+import org.apache.flink.cdc.connectors.mysql.source.MySqlSourceBuilder;
 import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
 import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
 import org.apache.flink.util.Collector;
@@ -31,6 +34,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * The plain jar with {@code MySqlSource} and a custom deserializer, on a real server and cluster.
@@ -140,6 +144,52 @@ class DataStreamIT {
     assertThat(log).singleElement().asString().contains("WARN", "runs as stock", "Foreign");
   }
 
+  @Test
+  void thePlansServeANewlyAddedTable(@TempDir Path folder) throws Exception {
+    mysql.execute(
+        Sql.database("grown", 10)
+            + "; CREATE TABLE grown.late LIKE grown.t; INSERT INTO grown.late SELECT * FROM grown.t");
+
+    assertThat(addATable(folder, true)).hasSize(60).isEqualTo(addATable(folder, false));
+  }
+
+  /** Returns the changes of a job that is restored with a second table. */
+  private static List<String> addATable(Path folder, boolean cached) throws Exception {
+    mysql.execute("UPDATE grown.t SET n = id; UPDATE grown.late SET n = id");
+    Recording recording = Recording.create();
+    Map<String, String> settings = cluster.clientSettings();
+    Function<String, Source<Event, ?, ?>> reading =
+        tables -> {
+          MySqlSource<Event> source =
+              builder("grown", new StandInDeserializer())
+                  .tableList(tables)
+                  .scanNewlyAddedTableEnabled(true)
+                  .build();
+          return cached ? CachingSource.wrap(source) : source;
+        };
+
+    try (Job job = DataStreams.submit(cluster, settings, reading.apply("grown.t"), recording)) {
+      job.await("the snapshot", () -> recording.changes().size() >= 10);
+      mysql.execute("UPDATE grown.t SET n = 0");
+      job.await("the binlog", () -> recording.changes().size() >= 20);
+      settings.put("execution.state-recovery.path", job.stopWithSavepoint(folder));
+    }
+    try (Job job =
+        DataStreams.submit(cluster, settings, reading.apply("grown.t,grown.late"), recording)) {
+      job.await("the added table's snapshot", () -> recording.changes().size() >= 30);
+      // The binlog reader is made anew once that snapshot is done.
+      mysql.execute("UPDATE grown.late SET n = 0");
+      job.await("the added table's binlog", () -> recording.changes().size() >= 40);
+      long before = cached ? job.total("binlog.decodedRowCount") : 0;
+      mysql.execute("UPDATE grown.late SET n = -1; UPDATE grown.t SET n = -1");
+      job.await("both tables' binlog", () -> recording.changes().size() >= 60);
+      if (cached) {
+        PlanMetrics.assertServed(job, before + 20);
+      }
+    }
+    return Events.describe(recording.changes()).stream().sorted().toList();
+  }
+
   private static void compare(
       String database,
       DebeziumDeserializationSchema<Event> bare,
@@ -150,8 +200,8 @@ class DataStreamIT {
       throws Exception {
     Recording stock = Recording.create();
     Recording cached = Recording.create();
-    try (Job stockJob = submit(source(database, bare), stock);
-        Job cachedJob = submit(CachingSource.wrap(source(database, toWrap)), cached)) {
+    try (Job stockJob = submit(builder(database, bare).build(), stock);
+        Job cachedJob = submit(CachingSource.wrap(builder(database, toWrap).build()), cached)) {
       stockJob.await("the snapshot", () -> stock.changes().size() >= snapshotRows);
       cachedJob.await("the snapshot", () -> cached.changes().size() >= snapshotRows);
       if (fastPath > 0) {
@@ -174,7 +224,7 @@ class DataStreamIT {
     }
   }
 
-  private static MySqlSource<Event> source(
+  private static MySqlSourceBuilder<Event> builder(
       String database, DebeziumDeserializationSchema<Event> deserializer) {
     Properties jdbc = new Properties();
     jdbc.setProperty("allowPublicKeyRetrieval", "true");
@@ -189,8 +239,7 @@ class DataStreamIT {
         .serverTimeZone("UTC")
         .jdbcProperties(jdbc)
         .includeSchemaChanges(true)
-        .deserializer(deserializer)
-        .build();
+        .deserializer(deserializer);
   }
 
   private static Job submit(Source<Event, ?, ?> source, Recording recording) throws Exception {
