@@ -21,6 +21,12 @@
   </properties>
 
   <dependencies>
+    <!-- PIT mutates only the modules that are named here. -->
+    <dependency>
+      <groupId>io.schemacache</groupId>
+      <artifactId>schema-cache-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>io.schemacache</groupId>
       <artifactId>schema-cache-mysql</artifactId>
@@ -267,7 +273,8 @@
             <configuration>
               <crossModule>true</crossModule>
               <additionalClasspathElements>${project.basedir}/../core/target/test-classes</additionalClasspathElements>
-              <jvmArgs>-XX:+UseSerialGC</jvmArgs>
+              <!-- Each class gets a new JVM, which the optimizing compiler would only slow down. -->
+              <jvmArgs>-XX:+UseSerialGC,-XX:TieredStopAtLevel=1</jvmArgs>
               <targetClasses>${pit.classes}</targetClasses>
               <targetTests>io.schemacache.*Test</targetTests>
               <excludedClasses>io.schemacache.testkit.*,*.BinlogReplay</excludedClasses>

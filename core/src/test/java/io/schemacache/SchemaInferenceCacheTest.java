@@ -73,7 +73,7 @@ class SchemaInferenceCacheTest {
             .field("a", SchemaBuilder.array(SchemaBuilder.int32()).build())
             .build();
     cache.get(ORDERS, nested, this::firstColumn);
-    cache.get(ORDERS, nested, this::firstColumn);
+    assertThat(cache.get(ORDERS, nested, this::firstColumn)).isEqualTo("a");
     assertThat(cache.stats()).hasToString("hits=0, misses=2, evictions=0, invalidations=0, size=0");
   }
 

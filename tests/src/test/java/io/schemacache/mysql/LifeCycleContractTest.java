@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.internal.delegate.DelegateAccess;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.Stock;
 import io.schemacache.testkit.TestTable;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
@@ -99,6 +101,23 @@ class LifeCycleContractTest {
                 .fastPathCount())
         .isOne();
     assertThat(once.stats().fastPathCount()).isZero();
+  }
+
+  @Test
+  void theTableIdAndTheMetadataAreTheDelegates() {
+    CachingDeserializer cached =
+        CachingDeserializer.wrap(
+            new StandInDeserializer() {
+              @Override
+              protected Map<String, String> getMetadata(SourceRecord record) {
+                return Map.of("topic", record.topic());
+              }
+            });
+    SourceRecord record = orders.insert(1);
+
+    assertThat(DelegateAccess.tableId(cached, record)).hasToString("db.orders");
+    assertThat(DelegateAccess.metadata(cached, record))
+        .isEqualTo(Map.of("topic", "server.db.orders"));
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.debezium.data.VariableScaleDecimal;
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.internal.row.PrevalidatedStruct;
 import io.schemacache.testkit.Capture;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.Release;
@@ -86,6 +87,16 @@ class OddRecordsContractTest {
     DeserializerStats stats =
         stock.check(table.insert(1, "a"), mislabelled, table.change("c", null, twin));
     assertThat(stats.handOverCounts()).isEqualTo(Map.of(UNUSUAL_RECORD, 2L));
+  }
+
+  @Test
+  void onlyOurOwnSubclassOfStructIsServed() throws Exception {
+    Struct ours = new PrevalidatedStruct(table.schema()).put("c0", 1);
+    Struct foreign = new Struct(table.schema()) {}.put("c0", 1);
+
+    assertThat(stock.check(table.change("c", null, ours)).fastPathCount()).isOne();
+    assertThat(stock.check(table.change("c", null, foreign)).handOverCounts())
+        .isEqualTo(Map.of(UNUSUAL_RECORD, 1L));
   }
 
   @Test

@@ -178,6 +178,7 @@ class RecordedBinlogTest {
     assertEndsThePlans(
         new BinlogDifferential(adjustedBy(nextDay), planned), "table bench.narrow, column c1");
     assertThat(planned.metric("builtImageCount")).isZero();
+    assertThat(planned.metric("handedOverImageCount")).isPositive();
   }
 
   @Test

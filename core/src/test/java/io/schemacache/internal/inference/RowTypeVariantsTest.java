@@ -1,0 +1,69 @@
+package io.schemacache.internal.inference;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.debezium.data.geometry.Geometry;
+import io.debezium.time.ZonedTimestamp;
+import java.util.List;
+import org.apache.flink.cdc.common.types.DataType;
+import org.apache.flink.cdc.common.types.DataTypes;
+import org.apache.flink.cdc.common.types.RowType;
+import org.apache.flink.cdc.debezium.event.DebeziumSchemaDataTypeInference;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.junit.jupiter.api.Test;
+
+class RowTypeVariantsTest {
+  private static final Schema ZONED = ZonedTimestamp.schema();
+  private static final Schema SCHEMA =
+      SchemaBuilder.struct().field("a", ZONED).field("b", ZONED).field("c", ZONED).build();
+
+  @Test
+  void sixteenVariantsAreKeptAndWeighed() {
+    RowTypeVariants variants = RowTypeVariants.of(row(0), infer(row(0)));
+    assertThat(variants.bytes()).isEqualTo(918);
+    for (int i = 1; i < 16; i++) {
+      variants = variants.with(row(i), infer(row(i)));
+    }
+    for (int i = 0; i < 16; i++) {
+      assertThat(variants.typeOf(row(i))).isEqualTo(infer(row(i)));
+    }
+    assertThat(variants.bytes()).isEqualTo(918 + 15 * 384);
+
+    assertThat(variants.with(row(16), infer(row(16))).bytes()).isEqualTo(918);
+  }
+
+  @Test
+  void aStructIsPredictableOnlyAsAScalar() {
+    Struct row =
+        new Struct(
+            SchemaBuilder.struct().field("g", Geometry.builder().optional().build()).build());
+    DataType scalar = RowType.builder().field("g", DataTypes.STRING()).build();
+    RowTypeVariants nested = RowTypeVariants.of(row, RowType.builder().field("g", scalar).build());
+
+    assertThat(RowTypeVariants.of(row, scalar).typeOf(row)).isSameAs(scalar);
+    assertThat(nested.typeOf(row)).isNull();
+    assertThat(nested.bytes()).isPositive();
+  }
+
+  /** Each number up to 63 gives other precisions. */
+  private static Struct row(int number) {
+    List<String> fractions = List.of("", ".001", ".000001", ".000000001");
+    Struct row = new Struct(SCHEMA);
+    SCHEMA
+        .fields()
+        .forEach(
+            field ->
+                row.put(
+                    field,
+                    "2024-01-01T00:00:00"
+                        + fractions.get((number >> (2 * field.index())) & 3)
+                        + "Z"));
+    return row;
+  }
+
+  private static DataType infer(Struct row) {
+    return new DebeziumSchemaDataTypeInference().infer(row, row.schema());
+  }
+}
