@@ -20,7 +20,7 @@ public final class PollingBenchmark {
         DatabaseServer binlog = Workload.UPDATES.startServer();
         PipelineJvm jvm = new PipelineJvm("mysql")) {
       Workload.SNAPSHOT.fill(snapshot, effort.rows(Workload.SNAPSHOT));
-      for (int millis : List.of(500, 50, 10, 2)) {
+      for (int millis : List.of(500, 100, 25, 10)) {
         SourceSetup setup = new SourceSetup("", "-cached", "debezium.poll.interval.ms: " + millis);
         Properties busy = jvm.drain(Workload.SNAPSHOT, snapshot, setup, effort);
         binlog.execute("DROP DATABASE IF EXISTS bench");

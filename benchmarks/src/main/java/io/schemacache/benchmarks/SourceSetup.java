@@ -7,5 +7,5 @@ record SourceSetup(String title, String typeSuffix, String option) {
   static final SourceSetup PLANS_OFF =
       new SourceSetup("cached, binlog plans off", "-cached", "schema-cache.binlog.enabled: false");
   static final SourceSetup STOCK_POLLING =
-      new SourceSetup("stock, 10 ms poll interval", "", "debezium.poll.interval.ms: 10");
+      new SourceSetup("stock, 25 ms poll interval", "", "debezium.poll.interval.ms: 25");
 }

@@ -122,7 +122,7 @@ class FactoryContractTest {
   void thePollIntervalIsShortenedUnlessTheUserHasSetIt() throws Exception {
     String key = "debezium.poll.interval.ms";
     create(Map.of());
-    assertThat(seenByStock.getFactoryConfiguration().toMap()).isEqualTo(Map.of(key, "10"));
+    assertThat(seenByStock.getFactoryConfiguration().toMap()).isEqualTo(Map.of(key, "25"));
     create(Map.of(key, "500"));
     assertThat(seenByStock.getFactoryConfiguration().toMap()).isEqualTo(Map.of(key, "500"));
   }

@@ -160,7 +160,7 @@ class YamlBinlogIT {
         .contains(
             "fast path is on",
             "Binlog plans are off.",
-            "debezium.poll.interval.ms is shortened to 10.");
+            "debezium.poll.interval.ms is shortened to 25.");
   }
 
   /** The official jar, with a private field renamed in its class's constant pool. */
