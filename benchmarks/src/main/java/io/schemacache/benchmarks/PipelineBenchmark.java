@@ -23,13 +23,11 @@ public final class PipelineBenchmark {
 
     final int rounds;
     final int shrink;
-
     final int seconds;
 
     Effort(int rounds, int shrink, int seconds) {
       this.rounds = rounds;
       this.shrink = shrink;
-
       this.seconds = seconds;
     }
 
@@ -69,7 +67,9 @@ public final class PipelineBenchmark {
     Map<String, PipelineJvm> jvms = new HashMap<>();
     try {
       for (Workload workload : workloads) {
-        table.append(describe(workload, measure(workload, effort, jvms)));
+        String rows = describe(workload, measure(workload, effort, jvms));
+        System.out.print(rows);
+        table.append(rows);
       }
     } finally {
       IOUtils.closeAll(jvms.values());

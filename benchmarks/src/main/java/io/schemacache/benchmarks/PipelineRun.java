@@ -73,7 +73,10 @@ public final class PipelineRun {
             "classloader.resolve-order",
             "parent-first",
             "execution.checkpointing.interval",
-            "10 s");
+            "10 s",
+            // The schemas of 1,000 tables are too large for the JobManager's memory storage.
+            "state.checkpoints.dir",
+            Path.of(args[0], "checkpoints").toUri().toString());
     try {
       Cluster cluster = new Cluster(settings);
       BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
@@ -145,10 +148,9 @@ public final class PipelineRun {
     long cpu = end.cpuNanos() - start.cpuNanos();
     long elapsed = end.nanos() - start.nanos();
     StringBuilder threads = new StringBuilder();
-    end.cpuByThread()
+    cpuByThread(start, end)
         .forEach(
-            (name, nanos) -> {
-              long used = nanos - start.cpuByThread().getOrDefault(name, 0L);
+            (name, used) -> {
               if (used > cpu / 50) {
                 threads.append(
                     String.format(
@@ -164,6 +166,16 @@ public final class PipelineRun {
     figures.setProperty("cpu", Double.toString(cpu / 1e3 / done));
     figures.setProperty("threads", threads.toString());
     return figures;
+  }
+
+  private static Map<String, Long> cpuByThread(Mark start, Mark end) {
+    Map<String, Long> used = new TreeMap<>(end.cpuByThread());
+    used.replaceAll((name, nanos) -> nanos - start.cpuByThread().getOrDefault(name, 0L));
+    // A snapshot starts a reader thread for each chunk, under one name.
+    used.values().removeIf(nanos -> nanos < 0);
+    long named = used.values().stream().mapToLong(Long::longValue).sum();
+    used.put("the rest: GC, JIT and threads that ended", end.cpuNanos() - start.cpuNanos() - named);
+    return used;
   }
 
   /** Waits for some seconds or for a row, whichever comes first. */

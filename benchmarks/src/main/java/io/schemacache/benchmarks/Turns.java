@@ -34,17 +34,20 @@ final class Turns<C extends Enum<C>> {
   private static final int TURN_MILLIS = 100;
 
   enum Effort {
-    FULL(2, 12, 16),
-    QUICK(1, 10, 8),
+    FULL(2, 48, 16),
+    QUICK(1, 40, 8),
     SMOKE(1, 0, 1);
 
     final int forks;
-    final int warmUpCycles;
+
+    /** Whole cycles, of two contenders or of four. */
+    final int warmUpTurns;
+
     final int cycles;
 
-    Effort(int forks, int warmUpCycles, int cycles) {
+    Effort(int forks, int warmUpTurns, int cycles) {
       this.forks = forks;
-      this.warmUpCycles = warmUpCycles;
+      this.warmUpTurns = warmUpTurns;
       this.cycles = cycles;
     }
 
@@ -70,7 +73,7 @@ final class Turns<C extends Enum<C>> {
             .param("who", contenders.stream().map(C::name).collect(Collectors.joining("+")))
             .forks(effort.forks)
             .jvmArgs("-Xms2g", "-Xmx2g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch")
-            .warmupIterations(effort.warmUpCycles * contenders.size())
+            .warmupIterations(effort.warmUpTurns)
             .warmupTime(TimeValue.milliseconds(TURN_MILLIS))
             .measurementIterations(effort.cycles * contenders.size())
             .measurementTime(TimeValue.milliseconds(TURN_MILLIS))

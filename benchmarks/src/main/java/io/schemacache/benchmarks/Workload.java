@@ -95,6 +95,7 @@ enum Workload {
         }
         case TABLES -> {
           int tables = Math.min(1_000, count / 1_000);
+          sql.execute("SET GLOBAL innodb_file_per_table = OFF");
           for (int i = 0; i < tables; i++) {
             // Each table has its own order of columns, after those that an UPDATE touches.
             List<ColumnType> columns = new ArrayList<>(hot.columns());
