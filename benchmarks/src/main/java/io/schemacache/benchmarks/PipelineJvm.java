@@ -45,7 +45,7 @@ final class PipelineJvm implements AutoCloseable {
     boolean planned = setup.equals(SourceSetup.CACHED) && workload.readsBinlog();
     String proof =
         setup.typeSuffix().isEmpty() ? "-" : planned ? "binlog.decodedRowCount" : "fastPathCount";
-    String command = "drain " + effort + " " + effort.rows(workload) + " " + proof;
+    String command = "drain " + workload + " " + effort + " " + proof;
     for (int attempt = 0; attempt < PipelineRun.ATTEMPTS; attempt++) {
       Properties figures = run(workload.pipeline(server, setup), command + " " + attempt);
       if (!figures.isEmpty()) {
@@ -57,7 +57,8 @@ final class PipelineJvm implements AutoCloseable {
 
   /** Commits single rows, and returns the figures {@code latency} and {@code idle}. */
   Properties idle(DatabaseServer server, SourceSetup setup) throws Exception {
-    return run(Workload.UPDATES.pipeline(server, setup), "idle " + server.port());
+    return run(
+        Workload.UPDATES.pipeline(server, setup), "idle " + Workload.UPDATES + " " + server.port());
   }
 
   @Override

@@ -94,16 +94,22 @@ public final class PipelineRun {
   private static void run(Cluster cluster, Path folder, String[] command) throws Exception {
     CountingSinkFactory.ROWS.set(0);
     String yaml = Files.readString(folder.resolve("pipeline.yaml"));
+    Workload workload = Workload.valueOf(command[1]);
+    Map<String, String> settings = new TreeMap<>(cluster.clientSettings());
+    if (workload == Workload.TABLES) {
+      // Each table's first row waits for a buffer to be flushed, which takes 100 ms by default.
+      settings.put("execution.buffer-timeout", "10 ms");
+    }
     try (Cluster.Job job =
-            cluster.submit(
-                () -> Cli.run(cluster.clientSettings(), folder, yaml, List.of(), List.of()));
+            cluster.submit(() -> Cli.run(settings, folder, yaml, List.of(), List.of()));
         Writer out = Files.newBufferedWriter(folder.resolve("figures"))) {
       job.await("the first row", () -> CountingSinkFactory.ROWS.get() > 0);
       if (command[0].equals("idle")) {
-        idle(job, Integer.parseInt(command[1])).store(out, null);
+        idle(job, Integer.parseInt(command[2])).store(out, null);
       } else {
         boolean last = Integer.parseInt(command[4]) == ATTEMPTS - 1;
-        drain(job, Effort.valueOf(command[1]), Long.parseLong(command[2]), last).store(out, null);
+        Effort effort = Effort.valueOf(command[2]);
+        drain(job, effort, effort.rows(workload), last).store(out, null);
         long rows = CountingSinkFactory.ROWS.get();
         // The binlog plans start after the first fetch, by when Debezium's queue may be full.
         if (!command[3].equals("-") && job.total(command[3]) < rows - 12_000) {
@@ -137,6 +143,8 @@ public final class PipelineRun {
   /** Returns no figures if the rows did not last for the warm-up. */
   private static Properties drain(Cluster.Job job, Effort effort, long rows, boolean lastAttempt)
       throws Exception {
+    // While the job is still meeting its tables, the JIT is quiet for want of work.
+    job.await("every table", () -> CountingSinkFactory.ROWS.get() >= rows / 100);
     long lastRow = rows - rows / 50;
     if (effort != Effort.SMOKE && !warmUp(job, rows) && !lastAttempt) {
       awaitSecondsOrRow(job, effort.seconds, lastRow);
