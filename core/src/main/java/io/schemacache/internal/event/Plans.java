@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A decorator's row plans. The last one used is remembered, since records come in runs of one
- * table, and the thread-safe cache costs a narrow row a tenth of its time.
+ * table, and the thread-safe cache's cost shows in a narrow row's time.
  */
 final class Plans {
   /** This cache's part of a source subtask's 64 MiB. */

@@ -44,9 +44,6 @@ public final class RowEncoder {
   private final SchemaDataTypeInference inference;
   private final Set<Capability> capabilities;
 
-  @SuppressWarnings("UnusedVariable") // Keeps the JIT from removing the prefetch.
-  private int prefetched;
-
   public RowEncoder(SchemaDataTypeInference inference, Set<Capability> capabilities) {
     this.inference = inference;
     this.capabilities = capabilities;
@@ -99,7 +96,6 @@ public final class RowEncoder {
       }
     }
     Object[] values = plan.valuesOf(row);
-    prefetch(values);
     out.start(plan.columns.length);
     Column[] columns = plan.columns;
     for (int i = 0; i < columns.length; i++) {
@@ -112,8 +108,6 @@ public final class RowEncoder {
         out.setSlot(i, out.markNull(i));
         continue;
       }
-      // The binlog plans give both images one object for an unchanged value.
-      boolean repeated = i < done.length && done[i] == value;
       // The switch is too large for the JIT to inline, so it stays in the loop to save a call.
       long slot;
       switch (column.kind) {
@@ -156,7 +150,7 @@ public final class RowEncoder {
           slot = timestamp((Long) value, 1_000_000, 1);
           break;
         case ZONED_TIMESTAMP:
-          slot = repeated ? copyTimestamp(other, i) : zonedTimestamp((String) value);
+          slot = repeats(done, i, value) ? copyTimestamp(other, i) : zonedTimestamp((String) value);
           break;
         case COMPACT_DECIMAL:
         case WIDE_DECIMAL:
@@ -166,7 +160,7 @@ public final class RowEncoder {
           slot = out.appendString(value.toString());
           break;
         case STRING:
-          slot = repeated ? copyString(other, i) : out.appendString((String) value);
+          slot = repeats(done, i, value) ? copyString(other, i) : out.appendString((String) value);
           break;
         case BINARY:
           slot = binary(value);
@@ -182,17 +176,9 @@ public final class RowEncoder {
     return out.finish();
   }
 
-  /**
-   * Touches the values in a loop so short that their cache misses overlap. A record arrives cold,
-   * from another thread, and the main loop's unpredictable branches would wait for one value at a
-   * time.
-   */
-  private void prefetch(Object[] values) {
-    int strings = 0;
-    for (Object value : values) {
-      strings += value instanceof String ? 1 : 0;
-    }
-    prefetched = strings;
+  /** The binlog plans give both images one object for an unchanged value. */
+  private static boolean repeats(Object[] done, int column, Object value) {
+    return column < done.length && done[column] == value;
   }
 
   private long copyString(@Nullable BinaryRecordData row, int column) {

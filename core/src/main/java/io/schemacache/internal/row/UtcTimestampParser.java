@@ -1,7 +1,6 @@
 package io.schemacache.internal.row;
 
 import java.time.LocalDate;
-import java.time.Month;
 
 /**
  * Parses Debezium's canonical form of a zoned timestamp, {@code 2024-02-29T12:34:56[.123456789]Z}.
@@ -15,9 +14,6 @@ public final class UtcTimestampParser {
   private static final int[] NANOS_PER_UNIT = {
     0, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000, 100, 10, 1
   };
-
-  /** The days from 1 March of the year -400 to 1 January 1970. */
-  private static final int DAYS_TO_EPOCH = 865_565;
 
   private final char[] chars = new char[MAX_LENGTH];
   private long epochSecond;
@@ -61,9 +57,9 @@ public final class UtcTimestampParser {
         || second > 59) {
       return false;
     }
-    int year = century * 100 + yearOfCentury;
-    epochSecond = epochDay(year, month, day) * 86_400L + hour * 3600L + minute * 60L + second;
-    return day <= 28 || day <= Month.of(month).length(java.time.Year.isLeap(year));
+    LocalDate first = LocalDate.of(century * 100 + yearOfCentury, month, 1);
+    epochSecond = (first.toEpochDay() + day - 1) * 86_400L + hour * 3600L + minute * 60L + second;
+    return day <= 28 || day <= first.lengthOfMonth();
   }
 
   private boolean parseFraction(char[] text, int end) {
@@ -77,24 +73,6 @@ public final class UtcTimestampParser {
     int digits = Math.max(0, end - SECONDS_END - 1);
     nanoOfSecond = fraction * NANOS_PER_UNIT[digits];
     return end == SECONDS_END || (digits > 0 && text[SECONDS_END] == '.' && invalid >= 0);
-  }
-
-  /**
-   * Counts in years that start in March, so that the leap day comes last. Unlike {@link
-   * LocalDate#toEpochDay}, this has no branch for random dates to mispredict.
-   */
-  private static int epochDay(int year, int month, int day) {
-    int beforeMarch = (month - 3) >>> 31;
-    int years = year + 400 - beforeMarch;
-    int months = month - 3 + 12 * beforeMarch;
-    return 365 * years
-        + years / 4
-        - years / 100
-        + years / 400
-        + (153 * months + 2) / 5
-        + day
-        - 1
-        - DAYS_TO_EPOCH;
   }
 
   /** Returns a negative number unless both characters are ASCII digits. */
