@@ -141,7 +141,7 @@ enum Workload {
       }
     }
     String transform =
-        "transform:\n  - source-table: bench.hot\n    projection: \\*, UPPER(c1) AS shout\n";
+        "transform:\n  - source-table: bench.hot\n    projection: \\*, id + 1 AS next_id\n";
     return """
         source:
           type: %s

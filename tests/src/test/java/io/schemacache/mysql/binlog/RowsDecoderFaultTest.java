@@ -1,0 +1,103 @@
+package io.schemacache.mysql.binlog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.github.shyiko.mysql.binlog.event.EventType;
+import com.github.shyiko.mysql.binlog.event.TableMapEventData;
+import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
+import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
+import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
+import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import io.debezium.connector.mysql.RowDeserializers.WriteRowsDeserializer;
+import io.schemacache.testkit.Logs;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** One of the two decoders fails on an event that the other can read. */
+class RowsDecoderFaultTest {
+  private final Oversight oversight = new Oversight();
+  private final BinlogReplay stock = new BinlogReplay(Map.of());
+  private final BinlogReplay planned = new BinlogReplay(Map.of());
+
+  RowsDecoderFaultTest() throws ReflectiveOperationException {}
+
+  @Test
+  void ourOwnFailureIsLoggedOnceAndStockReadsTheEvent() throws Exception {
+    plan(
+        new WriteRowsDeserializer(tableMaps(planned)) {
+          private boolean wholeEvent;
+
+          @Override
+          public WriteRowsEventData deserialize(ByteArrayInputStream in) throws IOException {
+            wholeEvent = true;
+            try {
+              return super.deserialize(in);
+            } finally {
+              wholeEvent = false;
+            }
+          }
+
+          @Override
+          protected Serializable deserializeCell(
+              ColumnType type, int meta, int length, ByteArrayInputStream in) throws IOException {
+            if (!wholeEvent) {
+              throw new IllegalStateException("secret");
+            }
+            return super.deserializeCell(type, meta, length, in);
+          }
+        });
+    String log = Logs.all(this::replayTwice);
+    assertThat(log)
+        .containsOnlyOnce("binlog plans failed on an event")
+        .contains("IllegalStateException", "RowsReader")
+        .doesNotContain("secret");
+    assertThat(oversight.handedOverRows.get()).isPositive();
+    assertThat(oversight.mayRun()).isTrue();
+  }
+
+  @Test
+  void aFailureOfStockAloneReachesTheCallerAndEndsThePlans() throws Exception {
+    stock.events.setEventDataDeserializer(EventType.EXT_WRITE_ROWS, failing(stock));
+    plan(failing(planned));
+    assertThat(Logs.of(this::replayTwice))
+        .singleElement()
+        .asString()
+        .contains("ERROR", "where stock threw java.lang.IllegalStateException")
+        .doesNotContain("secret");
+    assertThat(oversight.mayRun()).isFalse();
+    assertThat(oversight.decodedRows.get()).isZero();
+  }
+
+  private void replayTwice() throws IOException {
+    new BinlogDifferential(stock, planned)
+        .check(BinlogDifferential.recorded())
+        .check(BinlogDifferential.recorded());
+  }
+
+  private void plan(WriteRowsDeserializer behind) throws ReflectiveOperationException {
+    behind.setMayContainExtraInformation(true);
+    planned.events.setEventDataDeserializer(
+        EventType.EXT_WRITE_ROWS,
+        new RowsDecoder(RowsEvent.WRITE_2, behind, new EventBody(), new TablePlans(), oversight));
+  }
+
+  private static WriteRowsDeserializer failing(BinlogReplay replay)
+      throws ReflectiveOperationException {
+    return new WriteRowsDeserializer(tableMaps(replay)) {
+      @Override
+      public WriteRowsEventData deserialize(ByteArrayInputStream in) throws IOException {
+        in.read(in.available());
+        throw new IllegalStateException("secret");
+      }
+    };
+  }
+
+  private static Map<Long, TableMapEventData> tableMaps(BinlogReplay replay)
+      throws ReflectiveOperationException {
+    return ClientAccess.tableMapsOf(
+        (AbstractRowsEventDataDeserializer<?>)
+            replay.events.getEventDataDeserializer(EventType.EXT_WRITE_ROWS));
+  }
+}
