@@ -3,6 +3,7 @@ package io.schemacache.mysql;
 import static io.schemacache.mysql.HandOverReason.UNSUPPORTED_COLUMN;
 import static io.schemacache.mysql.HandOverReason.UNUSUAL_RECORD;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.debezium.data.VariableScaleDecimal;
 import io.debezium.time.MicroTimestamp;
@@ -108,6 +109,32 @@ class OddRecordsContractTest {
         stock.check(mixed.change("u", table.row(1, "a"), wider.row(5_000_000_000L, "b", true)));
     assertThat(stats.fastPathCount()).isOne();
     assertThat(stats.missCount()).isEqualTo(2);
+  }
+
+  @Test
+  void oneObjectInColumnsOfTwoKindsIsWrittenAsEach() throws Exception {
+    TestTable text = TestTable.of("t", Schema.STRING_SCHEMA);
+    TestTable time = TestTable.of("t", ZonedTimestamp.schema());
+    String value = "2024-02-29T12:34:56Z";
+    SourceRecord update =
+        new TestTable("t", text.schema(), time.schema())
+            .change("u", text.row(value), time.row(value));
+
+    assertThat(stock.check(update).fastPathCount()).isOne();
+  }
+
+  @Test
+  void anOperationThatIsNoTextFailsAsInStock() {
+    Schema envelope = SchemaBuilder.struct().field("op", Schema.INT32_SCHEMA).build();
+    SourceRecord record =
+        new SourceRecord(
+            Map.of(), Map.of(), "server.db.t", envelope, new Struct(envelope).put("op", 1));
+
+    DebeziumEventDeserializationSchema bare = Stock.create(DebeziumChangelogMode.ALL);
+    CachingDeserializer cached = Stock.decorate(bare).build();
+
+    assertThat(catchThrowable(() -> cached.deserializeDataChangeRecord(record)))
+        .hasToString(catchThrowable(() -> bare.deserializeDataChangeRecord(record)).toString());
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.schemacache.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.internal.delegate.KnownInference;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.GeometryAsText;
 import io.schemacache.testkit.Logs;
@@ -75,6 +76,20 @@ class TypeInferenceContractTest {
                 .map(digits -> DataTypes.TIMESTAMP_LTZ(digits).notNull())
                 .toList());
     assertThat(stock.rows).isEqualTo(3);
+  }
+
+  @Example
+  void aValueThatIsNoRowGetsStocksType() {
+    CachingTypeInference cached =
+        CachingTypeInference.builder(new GeometryAsText()).inferenceIgnoresValues(true).build();
+
+    assertThat(cached.infer(null, Schema.OPTIONAL_INT32_SCHEMA)).isEqualTo(DataTypes.INT());
+    assertThat(cached.infer(1L, Schema.OPTIONAL_INT64_SCHEMA)).isEqualTo(DataTypes.BIGINT());
+  }
+
+  @Example
+  void anUndeclaredInferenceIsNotTrustedForBeingWrapped() {
+    assertThat(KnownInference.isKnown(CachingTypeInference.wrap(new Counting()))).isFalse();
   }
 
   @Example

@@ -81,7 +81,7 @@ public final class Connector {
     return Boolean.parseBoolean(fact("binlog-plans"));
   }
 
-  private boolean lists(String owner, String method) {
+  boolean lists(String owner, String method) {
     for (String role : Arrays.asList("deserializer", "inference")) {
       if (fact(role).equals(owner)) {
         return Arrays.asList(fact(role + ".harmless").split(" ", -1)).contains(method);

@@ -60,7 +60,7 @@ public final class SelfCheck {
         .min(Comparator.comparing(failure -> failure instanceof NoClassDefFoundError));
   }
 
-  private static boolean matches(Struct row, boolean throughConverters, Set<Capability> assumed)
+  static boolean matches(Struct row, boolean throughConverters, Set<Capability> assumed)
       throws Exception {
     StockRows stock = new StockRows();
     RowType type = stock.infer(row);

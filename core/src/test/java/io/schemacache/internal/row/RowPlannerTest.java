@@ -35,6 +35,15 @@ class RowPlannerTest {
   private final RowEncoder encoder =
       new RowEncoder(new DebeziumSchemaDataTypeInference(), capabilities);
 
+  @Test
+  void aStructThatInferenceMayLookIntoIsUnpredictableEvenAsText() {
+    DataType text = DataTypes.STRING();
+
+    assertThat(ValueDependence.isUnpredictableStruct(schemaOf(INT), text)).isFalse();
+    assertThat(ValueDependence.isUnpredictableStruct(schemaOf(INT, ZONED), text)).isTrue();
+    assertThat(ValueDependence.isUnpredictableStruct(schemaOf(schemaOf(INT)), text)).isTrue();
+  }
+
   static List<Arguments> unsupported() {
     Schema struct = schemaOf(INT);
     return List.of(

@@ -38,6 +38,19 @@ class ScratchSpaceTest {
   }
 
   @Test
+  void theBufferGrowsForManySlotsAndForWideDecimals() {
+    out.start(2_000);
+    out.setSlot(1_999, 42);
+    for (int i = 0; i < 1_999; i++) {
+      out.setSlot(i, out.appendWideDecimal(i));
+    }
+    BinaryRecordData row = out.finish();
+
+    assertThat(row.getDecimal(1_998, 20, 0).toBigDecimal()).isEqualTo("1998");
+    assertThat(row.getLong(1_999)).isEqualTo(42);
+  }
+
+  @Test
   void aShortValueStaysInItsSlotWhenTheBufferIsFull() {
     out.start(3);
     out.setSlot(0, out.appendBytes(new byte[(512 << 10) - 32]));

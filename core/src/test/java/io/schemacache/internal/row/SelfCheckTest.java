@@ -34,4 +34,17 @@ class SelfCheckTest {
                 .reason)
         .isEqualTo(Reason.SELF_CHECK_FAILED);
   }
+
+  @ParameterizedTest
+  @EnumSource(ColumnKind.class)
+  void aKindsSamplesAreOneNullAndThenValues(ColumnKind kind) {
+    assertThat(StructValues.of(SelfCheckSamples.of(kind)))
+        .hasSizeGreaterThan(1)
+        .containsOnlyOnce(new Object[] {null});
+  }
+
+  @Test
+  void samplesThatAreHandedOverDoNotPass() throws Exception {
+    assertThat(SelfCheck.matches(SelfCheckSamples.of(ColumnKind.INT), false, Set.of())).isFalse();
+  }
 }

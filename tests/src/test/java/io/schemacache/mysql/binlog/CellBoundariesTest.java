@@ -2,6 +2,7 @@ package io.schemacache.mysql.binlog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
@@ -76,6 +77,14 @@ class CellBoundariesTest {
   @Test
   void anEventWithoutRowsNeedsNoTableMap() {
     check(event(WRITE_ROWS, TABLE_ID_AND_FLAGS + "0200" + "01" + "01"), false);
+  }
+
+  @Test
+  void aTableMapThatIsCutFailsAsInStock() {
+    byte[] map = tableMap("01", "03", "", "01");
+
+    assertThat(both.check(() -> new ByteArrayInputStream(map, 0, 30)).failure())
+        .contains("EOFException");
   }
 
   @Test
