@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.schemacache.internal.Fields;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Logs;
+import io.schemacache.testkit.Project;
+import io.schemacache.testkit.Readers;
 import io.schemacache.testkit.RecordedMetrics;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.TestTable;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
 import org.apache.flink.cdc.connectors.mysql.source.reader.MySqlRecordEmitter;
@@ -25,9 +24,6 @@ import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSnapshotSplit;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSnapshotSplitState;
 import org.apache.flink.cdc.connectors.mysql.source.split.SourceRecords;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.util.InstantiationUtil;
 import org.apache.kafka.connect.data.Schema;
@@ -58,6 +54,17 @@ class RealReaderTest {
         .asString()
         .contains("fast path is on")
         .endsWith(" Binlog plans are on.");
+  }
+
+  @Test
+  void noReleasedMetricOfASourceIsLost() throws Exception {
+    emit(CachingSource.wrap(source(new StandInDeserializer())));
+    assertThat(metrics.names())
+        .containsAll(
+            Project.read("tests/src/test/resources/released/0.2.0/source-metrics.txt")
+                .lines()
+                .map("schemaCache."::concat)
+                .toList());
   }
 
   @Test
@@ -119,19 +126,7 @@ class RealReaderTest {
 
   @SuppressWarnings("unchecked")
   private List<Event> emit(Source<Event, ?, ?> source) throws Exception {
-    SourceReaderMetricGroup unused = UnregisteredMetricsGroup.createSourceReaderMetricGroup();
-    SourceReaderMetricGroup group =
-        proxy(
-            SourceReaderMetricGroup.class,
-            (self, method, args) ->
-                method.invoke(method.getName().equals("addGroup") ? metrics : unused, args));
-    Map<String, Object> answers =
-        Map.of(
-            "metricGroup", group, "getConfiguration", new Configuration(), "getIndexOfSubtask", 0);
-    SourceReader<Event, ?> reader =
-        source.createReader(
-            proxy(
-                SourceReaderContext.class, (self, method, args) -> answers.get(method.getName())));
+    SourceReader<Event, ?> reader = Readers.of(source, metrics);
 
     List<Event> events = new ArrayList<>();
     MySqlSnapshotSplit split =
@@ -147,13 +142,9 @@ class RealReaderTest {
         .emitRecord(
             new SourceRecords(
                 List.of(table.insert(1, "a"), table.insert(2, "b"), table.insert(3, "c"))),
-            proxy(SourceOutput.class, (self, method, args) -> events.add((Event) args[0])),
+            Readers.proxy(SourceOutput.class, (self, method, args) -> events.add((Event) args[0])),
             new MySqlSnapshotSplitState(split));
     reader.close();
     return events;
-  }
-
-  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
   }
 }

@@ -2,6 +2,10 @@ package io.schemacache.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.SchemaInferenceCache;
+import io.schemacache.internal.Fields;
+import io.schemacache.internal.event.Options;
+import io.schemacache.postgres.CachedPostgresSourceFactory;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.RecordedMetrics;
 import io.schemacache.testkit.StandInDeserializer;
@@ -12,16 +16,22 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.configuration.ConfigOption;
+import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.util.InstantiationUtil;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds this build to what each release offered, as recorded under {@code released/}. */
 class ReleasedApiTest {
   private static final Path RELEASED = Path.of("src/test/resources/released");
+
+  /** The first release with a serializable cache, and with Postgres. */
+  private static final Path SECOND = RELEASED.resolve("0.2.0");
 
   static List<Path> releases() throws IOException {
     try (Stream<Path> folders = Files.list(RELEASED)) {
@@ -68,7 +78,7 @@ class ReleasedApiTest {
         .contains(
             "is on",
             "maximumSize=1, caseInsensitiveTableIds=true, inferenceIgnoresValues=true, verifyEvery=2");
-    assertThat(stored.options().binlogEnabled()).isTrue();
+    assertThat(stored.options().binlogEnabled()).isEqualTo(release.endsWith("0.1.0"));
   }
 
   @ParameterizedTest
@@ -91,10 +101,61 @@ class ReleasedApiTest {
     assertThat(stored.options().maximumSize()).isEqualTo(10_000);
   }
 
+  @Test
+  void noPostgresOptionIsLost() throws IOException {
+    CachedPostgresSourceFactory factory = new CachedPostgresSourceFactory();
+    assertThat(factory.identifier()).isEqualTo("postgres-cached");
+    assertThat(factory.optionalOptions().stream().map(ConfigOption::key))
+        .containsAll(Files.readAllLines(SECOND.resolve("postgres-options.txt")));
+  }
+
+  @Test
+  void aStoredCacheKeepsItsBoundAndItsLetterCase() throws Exception {
+    SchemaInferenceCache<String> stored = open(SECOND.resolve("SchemaInferenceCache.ser"));
+    Stream.of("a", "A", "b")
+        .forEach(table -> stored.get(TableId.tableId(table), Schema.INT8_SCHEMA, schema -> table));
+    assertThat(stored.stats())
+        .hasToString("hits=1, misses=2, evictions=1, invalidations=0, size=1");
+  }
+
+  @Test
+  void aStoredCacheKeepsItsWeigher() throws Exception {
+    SchemaInferenceCache<String> stored = open(SECOND.resolve("SchemaInferenceCache-weighted.ser"));
+    Stream.of("aaaa", "bbbb", "cccc")
+        .forEach(table -> stored.get(TableId.tableId(table), Schema.INT8_SCHEMA, schema -> table));
+    assertThat(stored.stats())
+        .hasToString("hits=0, misses=3, evictions=1, invalidations=0, size=2");
+  }
+
+  @Test
+  void storedOptionsKeepEverySetting() throws Exception {
+    assertEverySetting(open(SECOND.resolve("Options.ser")));
+  }
+
+  @Test
+  void aStoredPipelineSourceKeepsItsDelegateAndSettings() throws Exception {
+    Source<?, ?, ?> stored = open(SECOND.resolve("PipelineSource.ser"));
+    assertThat(stored.getBoundedness()).isEqualTo(Boundedness.BOUNDED);
+    assertThat(Fields.read(stored, "identifier", String.class)).isEqualTo("postgres");
+    assertEverySetting(Fields.read(stored, "options", Options.class));
+  }
+
+  private static void assertEverySetting(Options stored) {
+    assertThat(stored)
+        .hasToString(
+            "maximumSize=1, caseInsensitiveTableIds=true, inferenceIgnoresValues=true, verifyEvery=2");
+    assertThat(stored.enabled()).isFalse();
+    assertThat(stored.binlogEnabled()).isFalse();
+    assertThat(stored.pollIntervalMillis()).isEqualTo(25);
+  }
+
   private static <T> T open(Path release, Class<T> type) throws Exception {
-    return type.cast(
-        InstantiationUtil.deserializeObject(
-            Files.readAllBytes(release.resolve(type.getSimpleName() + ".ser")),
-            type.getClassLoader()));
+    return type.cast(open(release.resolve(type.getSimpleName() + ".ser")));
+  }
+
+  @SuppressWarnings("TypeParameterUnusedInFormals")
+  private static <T> T open(Path file) throws Exception {
+    return InstantiationUtil.deserializeObject(
+        Files.readAllBytes(file), ReleasedApiTest.class.getClassLoader());
   }
 }

@@ -23,8 +23,11 @@ final class Signatures {
       lines.add(prefix + "is public");
     }
     Stream.of(type.getConstructors()).forEach(c -> lines.add(prefix + "new" + parameters(c)));
-    for (Class<?> c = type; c.getName().startsWith("io.schemacache."); c = c.getSuperclass()) {
-      Stream.concat(Stream.of(c.getGenericSuperclass()), Stream.of(c.getGenericInterfaces()))
+    for (Class<?> c = type;
+        c != null && c.getName().startsWith("io.schemacache.");
+        c = c.getSuperclass()) {
+      Stream.concat(
+              Stream.ofNullable(c.getGenericSuperclass()), Stream.of(c.getGenericInterfaces()))
           .forEach(parent -> lines.add(prefix + "is a " + parent.getTypeName()));
       Stream.of(c.getDeclaredFields())
           .filter(Signatures::isLinkable)
