@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
@@ -83,7 +84,15 @@ public final class Cluster implements AutoCloseable {
 
     /** Returns a {@code schemaCache} metric, per subtask. */
     public List<Long> metric(String name) {
-      return JobMetrics.values(id.toString(), name);
+      return JobMetrics.values(id.toString(), ".*\\.schemaCache\\." + Pattern.quote(name));
+    }
+
+    /** Returns how many batches, empty ones too, the source has got from Debezium's queue. */
+    public long polls() {
+      return JobMetrics.values(id.toString(), ".*\\.Source: .*\\.numRecordsIn").stream()
+          .mapToLong(Long::longValue)
+          .max()
+          .orElse(0);
     }
 
     public long total(String name) {

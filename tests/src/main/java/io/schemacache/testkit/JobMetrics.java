@@ -19,13 +19,12 @@ public final class JobMetrics implements MetricReporter, MetricReporterFactory {
 
   private static final Map<Metric, Registration> METRICS = new ConcurrentHashMap<>();
 
-  /** Returns one value per subtask. */
-  static List<Long> values(String jobId, String name) {
+  /** Returns the values of the metrics whose identifiers match a regular expression. */
+  static List<Long> values(String jobId, String pattern) {
     List<Long> values = new ArrayList<>();
     METRICS.forEach(
         (metric, registration) -> {
-          if (jobId.equals(registration.jobId())
-              && registration.identifier().endsWith(".schemaCache." + name)) {
+          if (jobId.equals(registration.jobId()) && registration.identifier().matches(pattern)) {
             values.add(
                 metric instanceof Counter counter
                     ? counter.getCount()

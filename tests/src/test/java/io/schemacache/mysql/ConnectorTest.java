@@ -23,6 +23,7 @@ class ConnectorTest {
 
     assertThat(connector.title()).isEqualTo(title);
     assertThat(connector.deserializer()).endsWith(deserializer);
+    assertThat(connector.owns(this)).isFalse();
     assertThat(connector.hasBinlogPlans()).isEqualTo(binlogPlans);
   }
 

@@ -10,7 +10,6 @@ import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.TestTable;
 import java.lang.reflect.Proxy;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReaderContext;
@@ -100,10 +99,7 @@ class EmbeddingTest {
         Logs.of(
             () ->
                 ReaderDecoration.install(
-                    new IteratorSourceReader<>(context),
-                    Options.DEFAULTS,
-                    metrics,
-                    (reader, fastPath) -> Optional.empty()));
+                    new IteratorSourceReader<>(context), Options.DEFAULTS, metrics, List.of()));
     assertThat(log)
         .singleElement()
         .asString()

@@ -119,12 +119,12 @@ class FactoryContractTest {
   }
 
   @Test
-  void thePollIntervalIsShortenedUnlessTheUserHasSetIt() throws Exception {
+  void stockSeesNoPollIntervalButTheUsers() throws Exception {
     String key = "debezium.poll.interval.ms";
     create(Map.of());
-    assertThat(seenByStock.getFactoryConfiguration().toMap()).isEqualTo(Map.of(key, "25"));
-    create(Map.of(key, "500"));
-    assertThat(seenByStock.getFactoryConfiguration().toMap()).isEqualTo(Map.of(key, "500"));
+    assertThat(seenByStock.getFactoryConfiguration().toMap()).isEmpty();
+    create(Map.of(key, "100"));
+    assertThat(seenByStock.getFactoryConfiguration().toMap()).isEqualTo(Map.of(key, "100"));
   }
 
   @ParameterizedTest

@@ -6,6 +6,7 @@ import io.schemacache.mysql.SideBySide.Side;
 import io.schemacache.testkit.Cluster;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
+import io.schemacache.testkit.Polls;
 import io.schemacache.testkit.PostgresServer;
 import io.schemacache.testkit.Recording;
 import io.schemacache.testkit.Release;
@@ -126,6 +127,13 @@ abstract class PostgresScenarios {
       if (schema.equals("bare")) {
         assertThat(both.cached.job().total("reason.unsupported_column.handOverCount")).isEqualTo(4);
       }
+    }
+  }
+
+  @Test
+  void theLogIsPolledAsStockPollsIt() throws Exception {
+    try (SideBySide both = start("polled", "n int", "INSERT INTO t VALUES (1, 1)")) {
+      assertThat(Polls.meanMillis(both.cached.job(), 5)).isGreaterThan(Polls.STOCK_AT_LEAST);
     }
   }
 

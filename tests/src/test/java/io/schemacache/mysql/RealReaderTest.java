@@ -53,7 +53,7 @@ class RealReaderTest {
         .singleElement()
         .asString()
         .contains("fast path is on")
-        .endsWith(" Binlog plans are on.");
+        .endsWith(" Binlog plans are on. Snapshot chunks are polled every 25 ms.");
   }
 
   @Test
@@ -79,7 +79,7 @@ class RealReaderTest {
     List<String> log = Logs.of(() -> emit(InstantiationUtil.clone(CachingSource.wrap(source))));
 
     assertThat(metrics.value("verifiedCount")).isEqualTo(3);
-    assertThat(log).singleElement().asString().endsWith(" Binlog plans are off.");
+    assertThat(log).singleElement().asString().contains(" Binlog plans are off.");
   }
 
   @Test

@@ -7,6 +7,7 @@ import io.schemacache.mysql.YamlRig.Pipeline;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.Logs;
+import io.schemacache.testkit.Polls;
 import io.schemacache.testkit.Release;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -150,6 +151,30 @@ class YamlBinlogIT {
     assertThat(events.get("mysql-cached")).hasSize(60).isEqualTo(events.get("mysql"));
   }
 
+  /**
+   * More polls would put more checkpoints inside a rows event, where stock's restore loses rows.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"initial", "latest-offset"})
+  void theBinlogIsPolledAsStockPollsIt(String mode) throws Exception {
+    String database = mode.replace('-', '_');
+    create(database);
+    try (Job job = rig.pipeline("mysql-cached", database).set("scan.startup.mode", mode).start()) {
+      PlanMetrics.await(rig.mysql, job);
+      assertThat(Polls.meanMillis(job, 5)).isGreaterThan(Polls.STOCK_AT_LEAST);
+    }
+  }
+
+  @Test
+  void theUsersPollIntervalHoldsForTheBinlog() throws Exception {
+    create("slowly");
+    try (Job job =
+        rig.pipeline("mysql-cached", "slowly").set("debezium.poll.interval.ms", "1500").start()) {
+      PlanMetrics.await(rig.mysql, job);
+      assertThat(Polls.meanMillis(job, 3)).isGreaterThan(900);
+    }
+  }
+
   @Test
   void theOptionTurnsThePlansOff() throws Exception {
     assertThat(
@@ -158,9 +183,7 @@ class YamlBinlogIT {
         .singleElement()
         .asString()
         .contains(
-            "fast path is on",
-            "Binlog plans are off.",
-            "debezium.poll.interval.ms is shortened to 25.");
+            "fast path is on", "Binlog plans are off.", "Snapshot chunks are polled every 25 ms.");
   }
 
   /** The official jar, with a private field renamed in its class's constant pool. */

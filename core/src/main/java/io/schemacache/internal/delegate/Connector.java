@@ -67,14 +67,23 @@ public final class Connector {
     return fact("deserializer");
   }
 
+  /** Whether a source reader is this connector's. It links to none of the connector's classes. */
+  public boolean owns(Object reader) {
+    Class<?> type = reader.getClass();
+    while (type != null && !type.getName().equals(fact("reader"))) {
+      type = type.getSuperclass();
+    }
+    return type != null;
+  }
+
+  /** Returns the name of the split reader's field in which a split of the log waits its turn. */
+  public String waitingLogSplits() {
+    return fact("reader.log-splits");
+  }
+
   /** Returns a regular expression for the name of the thread that reads the database's log. */
   public String readerThread() {
     return fact("reader-thread");
-  }
-
-  /** Returns the poll interval that the YAML source sets. */
-  public long pollIntervalMillis() {
-    return Long.parseLong(fact("poll-interval-ms"));
   }
 
   public boolean hasBinlogPlans() {

@@ -45,7 +45,7 @@ public final class Options implements Serializable, Cloneable {
     return binlogEnabled;
   }
 
-  /** Returns the poll interval that the YAML source gave Debezium, or 0 if it gave none. */
+  /** Returns the poll interval that a YAML source of 0.2.0 gave Debezium for both phases, or 0. */
   public long pollIntervalMillis() {
     return pollIntervalMillis;
   }

@@ -4,6 +4,7 @@ import io.schemacache.internal.event.Counts;
 import io.schemacache.internal.event.Decorator;
 import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.event.Options;
+import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
@@ -15,7 +16,7 @@ import org.slf4j.LoggerFactory;
 public final class ReaderDecoration {
   private static final Logger LOG = LoggerFactory.getLogger(SourceWrapper.class);
 
-  /** What an adapter adds to a reader that has a decorator. */
+  /** What is added to a connector's own reader, once that has a decorator. */
   public interface Extension {
     /** Installs itself, and returns its sentence for the start-up line, if it has one. */
     Optional<String> install(SourceReader<?, ?> reader, FastPath fastPath);
@@ -25,16 +26,13 @@ public final class ReaderDecoration {
 
   /** Installs a decorator. One that is there already stays, with its own options. */
   public static void install(
-      SourceReader<?, ?> reader, Options options, MetricGroup metrics, Extension extension) {
+      SourceReader<?, ?> reader, Options options, MetricGroup metrics, List<Extension> extensions) {
     if (!options.enabled()) {
       LOG.info("Schema Cache fast path is off: schema-cache.enabled is false.");
       CacheMetrics.register(metrics, () -> Counts.OFF);
       return;
     }
-    String polling =
-        options.pollIntervalMillis() == 0
-            ? ""
-            : " debezium.poll.interval.ms is shortened to " + options.pollIntervalMillis() + ".";
+
     FastPath fastPath;
     try {
       ReaderAccess access = new ReaderAccess(reader);
@@ -46,13 +44,16 @@ public final class ReaderDecoration {
       access.replaceDeserializer(decorator);
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       LOG.warn(
-          "Schema Cache fast path is off: this reader has no place for the decorator, so it runs as stock ({}).{}",
-          e.toString(),
-          polling);
+          "Schema Cache fast path is off: this reader has no place for the decorator, so it runs as stock ({}).",
+          e.toString());
       CacheMetrics.register(metrics, () -> Counts.OFF);
       return;
     }
-    fastPath.start(extension.install(reader, fastPath).map(" "::concat).orElse("") + polling);
+    StringBuilder remarks = new StringBuilder();
+    for (Extension extension : extensions) {
+      extension.install(reader, fastPath).ifPresent(remark -> remarks.append(' ').append(remark));
+    }
+    fastPath.start(remarks.toString());
     CacheMetrics.register(metrics, fastPath::counts);
   }
 

@@ -2,6 +2,10 @@ package io.schemacache.internal.source;
 
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.Options;
+import io.schemacache.internal.reader.SnapshotPoll;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -63,8 +67,18 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
   public SourceReader<Event, S> createReader(SourceReaderContext context) throws Exception {
     SourceReader<Event, S> reader = delegate().createReader(context);
     MetricGroup metrics = CacheMetrics.groupIn(context.metricGroup());
-    metrics.gauge("readerBusyTimeMsPerSecond", new ReaderBusyTime(connector()));
-    ReaderDecoration.install(reader, options(), context.metricGroup(), extension(metrics));
+    Connector connector = connector();
+    metrics.gauge("readerBusyTimeMsPerSecond", new ReaderBusyTime(connector));
+    List<ReaderDecoration.Extension> extensions =
+        Arrays.asList(
+            extension(metrics),
+            (decorated, fastPath) ->
+                SnapshotPoll.install(decorated, connector, options().pollIntervalMillis() != 0));
+    ReaderDecoration.install(
+        reader,
+        options(),
+        context.metricGroup(),
+        connector.owns(reader) ? extensions : Collections.emptyList());
     return reader;
   }
 

@@ -16,8 +16,6 @@ import org.apache.flink.cdc.common.configuration.Configuration;
 /** The {@code schema-cache.*} options of a YAML source, split from those of the stock source. */
 public final class YamlOptions {
   private static final String PREFIX = "schema-cache.";
-  private static final ConfigOption<String> POLL_INTERVAL =
-      ConfigOptions.key("debezium.poll.interval.ms").stringType().noDefaultValue();
 
   private static final ConfigOption<Boolean> ENABLED = flag("enabled", Options.DEFAULTS.enabled());
   private static final ConfigOption<Long> MAXIMUM_SIZE =
@@ -51,10 +49,7 @@ public final class YamlOptions {
     }
     this.stock = new Configuration(source);
     of(connector).forEach(stock::remove);
-    if (options.enabled() && !source.getKeys().contains(POLL_INTERVAL.key())) {
-      options = options.withPollIntervalMillis(connector.pollIntervalMillis());
-      stock.set(POLL_INTERVAL, Long.toString(connector.pollIntervalMillis()));
-    }
+
     this.ours = options;
   }
 

@@ -2,6 +2,7 @@ package io.schemacache.mysql.binlog;
 
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.FastPath;
+import io.schemacache.internal.reader.SplitReaderAccess;
 import io.schemacache.internal.source.ReaderDecoration;
 import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -21,17 +22,16 @@ public final class BinlogPlans implements ReaderDecoration.Extension {
 
   @Override
   public Optional<String> install(SourceReader<?, ?> reader, FastPath fastPath) {
-    if (!ConnectorAccess.isMySql(reader)) {
-      return Optional.empty();
-    }
+
     if (fastPath.options().binlogEnabled()) {
       oversight.configure(fastPath.options().verifyEvery(), fastPath::countMismatch);
       boolean structsStayPrivate = fastPath.servesOnly(Connector.named("mysql"));
       try {
-        ConnectorAccess.watchBinlogReaders(
+        SplitReaderAccess.add(
             reader,
-            context -> BinlogSession.attach(context, oversight, structsStayPrivate),
-            oversight::noPlace);
+            new ConnectorAccess(
+                context -> BinlogSession.attach(context, oversight, structsStayPrivate),
+                oversight::noPlace));
         return Optional.of("Binlog plans are on.");
       } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
         oversight.noPlace(e);
