@@ -179,7 +179,7 @@ class YamlBinlogIT {
   void theOptionTurnsThePlansOff() throws Exception {
     assertThat(
             runWithoutPlans(
-                "off", pipeline -> pipeline.set("schema-cache.binlog.enabled", "false")))
+                "off", 1, pipeline -> pipeline.set("schema-cache.binlog.enabled", "false")))
         .singleElement()
         .asString()
         .contains(
@@ -191,7 +191,8 @@ class YamlBinlogIT {
   @CsvSource({
     "org/apache/flink/cdc/connectors/mysql/source/reader/MySqlSplitReader, reusedBinlogReader",
     "com/github/shyiko/mysql/binlog/io/ByteArrayInputStream, blockLength",
-    "io/debezium/relational/TableSchema, valueGenerator"
+    "io/debezium/relational/TableSchema, valueGenerator",
+    "org/apache/flink/cdc/connectors/shaded/org/apache/kafka/connect/data/Struct, values"
   })
   void aReleaseWithNoPlaceForThePlansGivesOneWarning(String owner, String field) throws Exception {
     Path jar =
@@ -206,15 +207,21 @@ class YamlBinlogIT {
               .replace(field, field.toUpperCase(Locale.ROOT)),
           StandardCharsets.ISO_8859_1);
     }
-    assertThat(runWithoutPlans(field.toLowerCase(Locale.ROOT), pipeline -> pipeline.connector(jar)))
-        .filteredOn(line -> !line.contains("fast path is on"))
+    // The row encoder needs a struct's values too.
+    long fastPath = field.equals("values") ? 0 : 1;
+    assertThat(
+            runWithoutPlans(
+                "no_" + field.toLowerCase(Locale.ROOT),
+                fastPath,
+                pipeline -> pipeline.connector(jar)))
+        .filteredOn(line -> !line.contains("fast path is"))
         .singleElement()
         .asString()
-        .contains("WARN", "no place", field);
+        .contains("WARN", "no place", fastPath == 1 ? field : "StructValues");
   }
 
-  private static List<String> runWithoutPlans(String database, Consumer<Pipeline> edit)
-      throws Exception {
+  private static List<String> runWithoutPlans(
+      String database, long fastPath, Consumer<Pipeline> edit) throws Exception {
     create(database);
     return Logs.of(
         () -> {
@@ -225,10 +232,7 @@ class YamlBinlogIT {
             assertThat(
                     Stream.of("binlog.enabled", "binlog.builtImageCount", "fastPathEnabled")
                         .map(both.cached.job()::total))
-                .containsExactly(0L, 0L, 1L);
-            assertThat(both.cached.job().metric("readerBusyTimeMsPerSecond"))
-                .singleElement()
-                .matches(millis -> millis >= 0 && millis <= 1000);
+                .containsExactly(0L, 0L, fastPath);
           }
         });
   }

@@ -45,8 +45,8 @@ final class BinlogSession implements BinaryLogClient.EventListener {
         new BinaryLogClient.EventListener() {
           @Override
           public void onEvent(com.github.shyiko.mysql.binlog.event.Event event) {
-            client.unregisterEventListener(this);
             try {
+              client.unregisterEventListener(this);
               if (oversight.mayRun()) {
                 BinlogSession session =
                     new BinlogSession(

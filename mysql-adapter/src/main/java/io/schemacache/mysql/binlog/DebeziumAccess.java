@@ -70,6 +70,13 @@ final class DebeziumAccess {
     DataCollectionFilter<TableId> ourFilter = id -> included.get(id, () -> filter.isIncluded(id));
     DataCollectionTopicNamer<TableId> ourNamer =
         (id, prefix, dot) -> topic.get(id, () -> namer.topicNameFor(id, prefix, dot));
+    // What they link to must fail here, and not in the middle of an event.
+    TableId trial = new TableId("trial", null, "trial");
+    for (int i = 0; i < 2; i++) {
+      ourFilter.isIncluded(trial);
+      ourNamer.topicNameFor(trial, "", ".");
+    }
+    topic.forget();
     Fields.topmost(dispatcher.getClass(), "filter").set(dispatcher, ourFilter);
     Fields.topmost(topics.getClass(), "dataCollectionTopicNamer").set(topics, ourNamer);
   }

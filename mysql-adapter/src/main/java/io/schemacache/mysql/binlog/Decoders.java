@@ -17,6 +17,7 @@ final class Decoders {
   Decoders(EventDeserializer events, Oversight oversight) throws ReflectiveOperationException {
     this.slots = ClientAccess.decodersOf(events);
     EventBody body = new EventBody();
+    body.tryOut();
     TablePlans plans = new TablePlans();
     Map<EventType, EventDataDeserializer<?>> ours = new EnumMap<>(EventType.class);
     for (RowsEvent kind : RowsEvent.values()) {

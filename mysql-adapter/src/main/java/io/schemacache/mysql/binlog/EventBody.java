@@ -29,6 +29,22 @@ final class EventBody {
   private int streamPosition;
   private @Nullable IOException failure;
 
+  /**
+   * Reads and replays a made-up event, so that a client that has changed fails before a real one is
+   * consumed.
+   */
+  void tryOut() throws ReflectiveOperationException {
+    ByteArrayInputStream in = new ByteArrayInputStream(new byte[] {1});
+    in.enterBlock(1);
+    try {
+      if (!fits(in) || !read(in) || replay().read() != 1) {
+        throw new ReflectiveOperationException("The binlog client's stream has changed");
+      }
+    } catch (IOException e) {
+      throw new ReflectiveOperationException(e);
+    }
+  }
+
   /** Whether {@link #read} may be called. */
   static boolean fits(ByteArrayInputStream in) {
     int length = ClientAccess.blockLength(in);

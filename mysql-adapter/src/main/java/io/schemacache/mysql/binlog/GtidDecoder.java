@@ -1,9 +1,7 @@
 package io.schemacache.mysql.binlog;
 
 import com.github.shyiko.mysql.binlog.event.GtidEventData;
-import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.GtidEventDataDeserializer;
-import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +9,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decodes GTID events, where stock calls {@code String.format} for each byte of the server's id.
  */
-final class GtidDecoder implements EventDataDeserializer<GtidEventData> {
+final class GtidDecoder extends FrontDecoder<GtidEventData> {
   //   | flags: 1 | server's UUID: 16 | transaction number: 8 | more, which stock ignores |
   private static final int LENGTH = 25;
 
-  private final GtidEventDataDeserializer stock;
-  private final EventBody body;
-  private final Oversight oversight;
   private long events;
   private @Nullable Server server;
 
@@ -32,18 +27,13 @@ final class GtidDecoder implements EventDataDeserializer<GtidEventData> {
   }
 
   GtidDecoder(GtidEventDataDeserializer stock, EventBody body, Oversight oversight) {
-    this.stock = stock;
-    this.body = body;
-    this.oversight = oversight;
+    super(stock, body, oversight);
   }
 
   @Override
-  public GtidEventData deserialize(ByteArrayInputStream in) throws IOException {
-    if (!oversight.mayRun() || !EventBody.fits(in)) {
-      return stock.deserialize(in);
-    }
-    if (!body.read(in) || body.length() < LENGTH) {
-      return body.replayTo(stock);
+  GtidEventData decode() throws Doubt, IOException {
+    if (body.length() < LENGTH) {
+      throw new Doubt();
     }
     UUID id = new UUID(body.bigEndian(1, 8), body.bigEndian(9, 8));
     if (server == null || !server.id.equals(id)) {
@@ -59,7 +49,7 @@ final class GtidDecoder implements EventDataDeserializer<GtidEventData> {
 
   private GtidEventData verify(GtidEventData ours) throws IOException {
     oversight.comparisons.add(1);
-    GtidEventData theirs = body.replayTo(stock);
+    GtidEventData theirs = stocksResult();
     if (!ours.getGtid().equals(theirs.getGtid()) || ours.getFlags() != theirs.getFlags()) {
       oversight.mismatch("a GTID event");
     }

@@ -34,4 +34,8 @@ final class LastTable<V> {
     }
     return known.value;
   }
+
+  void forget() {
+    last = null;
+  }
 }

@@ -88,9 +88,18 @@ final class Oversight {
     }
   }
 
-  /** Notes that our code failed where stock's does not. */
+  /**
+   * Notes that our code failed where stock's does not. A failure to link would strike every event,
+   * so it ends the plans. An error of the JVM itself goes on to the connector, as it would from
+   * stock's code.
+   */
   void failed(Throwable failure) {
-    if (failureLogged.compareAndSet(false, true)) {
+    if (failure instanceof VirtualMachineError) {
+      throw (VirtualMachineError) failure;
+    }
+    if (failure instanceof LinkageError) {
+      noPlace(failure);
+    } else if (failureLogged.compareAndSet(false, true)) {
       LOG.warn(
           "Schema Cache's binlog plans failed on an event, which stock's code then read. The events"
               + " are the same. Please report this.",

@@ -106,12 +106,20 @@ final class StructPlan {
         value = kind.convert(cell, charsets[i]);
       }
       if (value == null) {
-        struct.put(field, converters[i].convert(cell));
+        convert(struct, i, cell);
       } else {
         values[field.index()] = value;
       }
     }
     return struct;
+  }
+
+  private void convert(Struct struct, int column, @Nullable Object cell) throws Doubt {
+    try {
+      struct.put(fields[column], converters[column].convert(cell));
+    } catch (RuntimeException e) {
+      throw new Doubt(); // Stock logs a converter's failure, and leaves the column NULL.
+    }
   }
 
   /** Adds the custom columns. As in stock, one whose converter fails stays NULL. */

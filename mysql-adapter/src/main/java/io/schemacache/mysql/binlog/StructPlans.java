@@ -115,10 +115,13 @@ final class StructPlans {
       Struct ours;
       try {
         ours = old == null ? plan.start(row, NONE, NONE) : plan.start(row, old.row, old.values);
-      } catch (Doubt | RuntimeException e) {
-        return handOver(row); // Stock logs a converter's failure, and throws on a short row.
+        previous = old == null ? new Image(plan, row, ours) : null;
+      } catch (Doubt e) {
+        return handOver(row);
+      } catch (RuntimeException | Error e) {
+        oversight.failed(e);
+        return handOver(row);
       }
-      previous = old == null ? new Image(plan, row, ours) : null;
       // Two in a row, so that a sample holds both images of an UPDATE.
       if (firstEvent < 0
           || firstEvent == event
@@ -133,14 +136,18 @@ final class StructPlans {
     private Struct verify(Object[] row, Struct ours) {
       oversight.comparisons.add(1);
       Struct theirs = stock.valueFromColumnData(row);
-      Optional<String> column = plan.difference(ours, theirs);
-      if (column.isPresent()) {
+      try {
+        Optional<String> column = plan.difference(ours, theirs);
+        if (!column.isPresent()) {
+          firstEvent = firstEvent < 0 ? event : firstEvent;
+          oversight.builtImages.add(1);
+          return theirs;
+        }
         oversight.mismatch("table " + id() + ", column " + column.get());
-        oversight.handedOverImages.add(1);
-      } else {
-        firstEvent = firstEvent < 0 ? event : firstEvent;
-        oversight.builtImages.add(1);
+      } catch (RuntimeException | Error e) {
+        oversight.failed(e);
       }
+      oversight.handedOverImages.add(1);
       return theirs;
     }
 

@@ -4,20 +4,14 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.TableMapEventMetadata;
-import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
-import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** Gives stock's earlier result for a TABLE_MAP event that has come before, byte for byte. */
-final class TableMapDecoder implements EventDataDeserializer<TableMapEventData> {
+final class TableMapDecoder extends FrontDecoder<TableMapEventData> {
   /** This cache's part of a source subtask's 64 MiB. */
   private static final long MAXIMUM_BYTES = 8L << 20;
-
-  private final TableMapEventDataDeserializer stock;
-  private final EventBody body;
-  private final Oversight oversight;
 
   /** By the whole body, since a table's id can be reused for another shape. */
   private final Cache<ByteBuffer, TableMapEventData> known =
@@ -28,23 +22,15 @@ final class TableMapDecoder implements EventDataDeserializer<TableMapEventData> 
           .build();
 
   TableMapDecoder(TableMapEventDataDeserializer stock, EventBody body, Oversight oversight) {
-    this.stock = stock;
-    this.body = body;
-    this.oversight = oversight;
+    super(stock, body, oversight);
   }
 
   @Override
-  public TableMapEventData deserialize(ByteArrayInputStream in) throws IOException {
-    if (!oversight.mayRun() || !EventBody.fits(in)) {
-      return stock.deserialize(in);
-    }
-    if (!body.read(in)) {
-      return body.replayTo(stock);
-    }
+  TableMapEventData decode() throws IOException {
     ByteBuffer bytes = ByteBuffer.wrap(body.bytes, 0, body.length());
     TableMapEventData data = known.getIfPresent(bytes);
     if (data == null) {
-      data = body.replayTo(stock);
+      data = stocksResult();
       known.put(ByteBuffer.wrap(body.copy(0, body.length())), data);
     }
     return data;

@@ -9,6 +9,7 @@ import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDat
 import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.debezium.connector.mysql.RowDeserializers.WriteRowsDeserializer;
+import io.schemacache.internal.Failures;
 import io.schemacache.testkit.Logs;
 import java.io.IOException;
 import java.io.Serializable;
@@ -25,6 +26,27 @@ class RowsDecoderFaultTest {
 
   @Test
   void ourOwnFailureIsLoggedOnceAndStockReadsTheEvent() throws Exception {
+    planWithCellsThatThrow(new IllegalStateException("secret"));
+    String log = Logs.all(this::replayTwice);
+    assertThat(log)
+        .containsOnlyOnce("binlog plans failed on an event")
+        .contains("IllegalStateException", "RowsReader")
+        .doesNotContain("secret");
+    assertThat(oversight.handedOverRows.get()).isPositive();
+    assertThat(oversight.mayRun()).isTrue();
+  }
+
+  @Test
+  void aFailureToLinkEndsThePlansAndStockReadsTheEvent() throws Exception {
+    planWithCellsThatThrow(new NoSuchMethodError("gone"));
+    assertThat(Logs.of(this::replayTwice))
+        .singleElement()
+        .asString()
+        .contains("WARN", "plans are off", "gone");
+    assertThat(oversight.mayRun()).isFalse();
+  }
+
+  private void planWithCellsThatThrow(Throwable failure) throws ReflectiveOperationException {
     plan(
         new WriteRowsDeserializer(tableMaps(planned)) {
           private boolean wholeEvent;
@@ -43,18 +65,11 @@ class RowsDecoderFaultTest {
           protected Serializable deserializeCell(
               ColumnType type, int meta, int length, ByteArrayInputStream in) throws IOException {
             if (!wholeEvent) {
-              throw new IllegalStateException("secret");
+              throw Failures.rethrow(failure);
             }
             return super.deserializeCell(type, meta, length, in);
           }
         });
-    String log = Logs.all(this::replayTwice);
-    assertThat(log)
-        .containsOnlyOnce("binlog plans failed on an event")
-        .contains("IllegalStateException", "RowsReader")
-        .doesNotContain("secret");
-    assertThat(oversight.handedOverRows.get()).isPositive();
-    assertThat(oversight.mayRun()).isTrue();
   }
 
   @Test
