@@ -3,6 +3,8 @@ package io.schemacache.mysql.binlog;
 import com.github.shyiko.mysql.binlog.event.GtidEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.GtidEventDataDeserializer;
 import java.io.IOException;
+import java.text.DecimalFormatSymbols;
+import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,8 @@ final class GtidDecoder extends FrontDecoder<GtidEventData> {
   private static final int LENGTH = 25;
 
   private long events;
+  private Locale locale = Locale.ROOT;
+  private boolean plainDigits = true;
   private @Nullable Server server;
 
   private static final class Server {
@@ -41,10 +45,20 @@ final class GtidDecoder extends FrontDecoder<GtidEventData> {
     }
     GtidEventData ours = new GtidEventData();
     ours.setFlags(body.bytes[0]);
-    ours.setGtid(server.prefix.concat(Long.toString(body.littleEndian(17, 8))));
+    ours.setGtid(server.prefix.concat(number(body.littleEndian(17, 8))));
     GtidEventData result = events == 0 || oversight.isSampled(events, 1) ? verify(ours) : ours;
     events++;
     return result;
+  }
+
+  /** Stock formats the number in the default locale, which may have digits of its own. */
+  private String number(long transaction) {
+    Locale current = Locale.getDefault(Locale.Category.FORMAT);
+    if (!current.equals(locale)) {
+      locale = current;
+      plainDigits = DecimalFormatSymbols.getInstance(current).getZeroDigit() == '0';
+    }
+    return plainDigits ? Long.toString(transaction) : String.format(current, "%d", transaction);
   }
 
   private GtidEventData verify(GtidEventData ours) throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.EventType;
+import com.github.shyiko.mysql.binlog.event.GtidEventData;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
@@ -42,6 +43,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The plans on a binlog that a real server wrote, with stock's decoder and generator as oracle. */
 class RecordedBinlogTest {
@@ -159,15 +161,42 @@ class RecordedBinlogTest {
     assertThat(planned.metric("handedOverRowCount")).isEqualTo(ROWS);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"fa-IR", "th-TH-u-nu-thai", "ar-EG", "tr-TR"})
+  void everyLocaleGivesStocksGtidsAndNoFalseAlarm(String tag) throws Exception {
+    Locale original = Locale.getDefault();
+    Locale.setDefault(Locale.forLanguageTag(tag));
+    try {
+      BinlogDifferential both = new BinlogDifferential(Map.of(), 0, true).check(binlog);
+      assertThat(both.planned.mismatches).hasValue(0);
+      assertThat(both.planned.metric("decodedRowCount")).isEqualTo(ROWS);
+    } finally {
+      Locale.setDefault(original);
+    }
+  }
+
   @Test
   void aGtidThatDiffersEndsThePlans() throws Exception {
-    Locale original = Locale.getDefault(Locale.Category.FORMAT);
-    Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("th-TH-u-nu-thai"));
-    try {
-      assertEndsThePlans(new BinlogDifferential(Map.of(), 0, true), "a GTID event");
-    } finally {
-      Locale.setDefault(Locale.Category.FORMAT, original);
-    }
+    GtidEventDataDeserializer other =
+        new GtidEventDataDeserializer() {
+          @Override
+          public GtidEventData deserialize(ByteArrayInputStream in) throws IOException {
+            GtidEventData data = super.deserialize(in);
+            data.setGtid(data.getGtid().toUpperCase(Locale.ROOT));
+            return data;
+          }
+        };
+    Oversight oversight = new Oversight();
+    BinlogDifferential both =
+        new BinlogDifferential(new BinlogReplay(Map.of()), new BinlogReplay(Map.of()));
+    both.stock.events.setEventDataDeserializer(EventType.GTID, other);
+    both.planned.events.setEventDataDeserializer(
+        EventType.GTID, new GtidDecoder(other, new EventBody(), oversight));
+    assertThat(Logs.of(() -> both.check(binlog)))
+        .singleElement()
+        .asString()
+        .contains("ERROR", "differ from stock in a GTID event");
+    assertThat(oversight.mayRun()).isFalse();
   }
 
   @Test
