@@ -65,20 +65,26 @@ final class DebeziumAccess {
     Object topics = Fields.read(dispatcher, "topicSelector", Object.class);
     DataCollectionTopicNamer<TableId> namer =
         Fields.read(topics, "dataCollectionTopicNamer", DataCollectionTopicNamer.class);
-    LastTable<Boolean> included = new LastTable<>();
-    LastTable<String> topic = new LastTable<>();
-    DataCollectionFilter<TableId> ourFilter = id -> included.get(id, () -> filter.isIncluded(id));
-    DataCollectionTopicNamer<TableId> ourNamer =
-        (id, prefix, dot) -> topic.get(id, () -> namer.topicNameFor(id, prefix, dot));
-    // What they link to must fail here, and not in the middle of an event.
-    TableId trial = new TableId("trial", null, "trial");
+    // What these link to must fail here, and not in the middle of an event.
+    DataCollectionFilter<TableId> trialFilter = remembering(id -> true);
+    DataCollectionTopicNamer<TableId> trialNamer = remembering((id, prefix, dot) -> prefix);
     for (int i = 0; i < 2; i++) {
-      ourFilter.isIncluded(trial);
-      ourNamer.topicNameFor(trial, "", ".");
+      trialFilter.isIncluded(new TableId("", "", "t"));
+      trialNamer.topicNameFor(new TableId("", "", "t"), "", "");
     }
-    topic.forget();
-    Fields.topmost(dispatcher.getClass(), "filter").set(dispatcher, ourFilter);
-    Fields.topmost(topics.getClass(), "dataCollectionTopicNamer").set(topics, ourNamer);
+    Fields.topmost(dispatcher.getClass(), "filter").set(dispatcher, remembering(filter));
+    Fields.topmost(topics.getClass(), "dataCollectionTopicNamer").set(topics, remembering(namer));
+  }
+
+  private static DataCollectionFilter<TableId> remembering(DataCollectionFilter<TableId> filter) {
+    LastTable<Boolean> included = new LastTable<>();
+    return id -> included.get(id, () -> filter.isIncluded(id));
+  }
+
+  private static DataCollectionTopicNamer<TableId> remembering(
+      DataCollectionTopicNamer<TableId> namer) {
+    LastTable<String> topic = new LastTable<>();
+    return (id, prefix, dot) -> topic.get(id, () -> namer.topicNameFor(id, prefix, dot));
   }
 
   /** Whether this is one of Debezium's own, and no custom converter, mask or truncation. */

@@ -34,8 +34,4 @@ final class LastTable<V> {
     }
     return known.value;
   }
-
-  void forget() {
-    last = null;
-  }
 }

@@ -14,6 +14,7 @@ import io.schemacache.testkit.Logs;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** One of the two decoders fails on an event that the other can read. */
@@ -26,7 +27,7 @@ class RowsDecoderFaultTest {
 
   @Test
   void ourOwnFailureIsLoggedOnceAndStockReadsTheEvent() throws Exception {
-    planWithCellsThatThrow(new IllegalStateException("secret"));
+    planWithCellsThatThrow(() -> new IllegalStateException("secret"));
     String log = Logs.all(this::replayTwice);
     assertThat(log)
         .containsOnlyOnce("binlog plans failed on an event")
@@ -38,7 +39,7 @@ class RowsDecoderFaultTest {
 
   @Test
   void aFailureToLinkEndsThePlansAndStockReadsTheEvent() throws Exception {
-    planWithCellsThatThrow(new NoSuchMethodError("gone"));
+    planWithCellsThatThrow(() -> new NoSuchMethodError("gone"));
     assertThat(Logs.of(this::replayTwice))
         .singleElement()
         .asString()
@@ -46,7 +47,8 @@ class RowsDecoderFaultTest {
     assertThat(oversight.mayRun()).isFalse();
   }
 
-  private void planWithCellsThatThrow(Throwable failure) throws ReflectiveOperationException {
+  private void planWithCellsThatThrow(Supplier<Throwable> failure)
+      throws ReflectiveOperationException {
     plan(
         new WriteRowsDeserializer(tableMaps(planned)) {
           private boolean wholeEvent;
@@ -65,7 +67,7 @@ class RowsDecoderFaultTest {
           protected Serializable deserializeCell(
               ColumnType type, int meta, int length, ByteArrayInputStream in) throws IOException {
             if (!wholeEvent) {
-              throw Failures.rethrow(failure);
+              throw Failures.rethrow(failure.get());
             }
             return super.deserializeCell(type, meta, length, in);
           }
