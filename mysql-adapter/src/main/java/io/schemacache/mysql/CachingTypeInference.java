@@ -82,6 +82,11 @@ public final class CachingTypeInference extends KnownInference.Front implements 
     return caching;
   }
 
+  @Override
+  protected void makeRoomForRowPlans() {
+    cache.makeRoomForRowPlans();
+  }
+
   private Object readResolve() {
     return new CachingTypeInference(delegate, settings.toOptions());
   }

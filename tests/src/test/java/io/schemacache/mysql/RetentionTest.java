@@ -150,18 +150,22 @@ class RetentionTest {
     assertThat(cached.stats().size()).isBetween(least, most);
   }
 
-  @Test
-  void memoryBoundsTheRowTypes() {
+  @ParameterizedTest
+  @CsvSource({"false, 340, 400", "true, 50, 66"})
+  void memoryBoundsTheRowTypesAndMoreSoBesideRowPlans(boolean plans, long least, long most) {
     Schema wide = tables("t", 1, 1_000).get(0).schema();
     DataType type = new DebeziumSchemaDataTypeInference().infer(new Struct(wide), wide);
     CachingTypeInference cached =
         CachingTypeInference.builder((row, schema) -> type).inferenceIgnoresValues(true).build();
+    if (plans) {
+      CachingDeserializer.wrap(new StandInDeserializer(cached, DebeziumChangelogMode.ALL)).stats();
+    }
     List<Schema> live =
         IntStream.range(0, 500)
             .mapToObj(i -> SchemaBuilder.struct().name("t" + i).build())
             .toList();
     live.forEach(schema -> cached.infer(new Struct(schema), schema));
-    assertThat(cached.stats().size()).isBetween(380L, 440L);
+    assertThat(cached.stats().size()).isBetween(least, most);
     assertThat(cached.stats().missCount()).isEqualTo(live.size());
   }
 

@@ -7,7 +7,6 @@ import org.apache.kafka.connect.data.Schema;
 
 /** Keeps the schemas that came last from being collected, up to 2 MiB of them. Thread-safe. */
 final class NewestSchemas {
-  private static final long MAXIMUM_BYTES = 2 << 20;
 
   private static final class Kept {
     final TableId table;
@@ -30,7 +29,7 @@ final class NewestSchemas {
     }
     kept.addLast(new Kept(table, schema));
     bytes += kept.getLast().bytes;
-    while (bytes > MAXIMUM_BYTES) {
+    while (bytes > Budget.NEWEST_SCHEMAS) {
       bytes -= kept.removeFirst().bytes;
     }
   }

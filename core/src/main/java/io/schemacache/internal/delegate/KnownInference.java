@@ -9,6 +9,9 @@ public final class KnownInference {
   public abstract static class Front implements SchemaDataTypeInference {
     /** Whether the inference behind this one is known, or declared, to ignore values. */
     protected abstract boolean isCaching();
+
+    /** Gives up the memory that row plans need. */
+    protected abstract void makeRoomForRowPlans();
   }
 
   private KnownInference() {}
@@ -20,6 +23,13 @@ public final class KnownInference {
     return inference instanceof DebeziumSchemaDataTypeInference
         && Overrides.of(inference.getClass(), DebeziumSchemaDataTypeInference.class).stream()
             .allMatch(Connector::vouchesFor);
+  }
+
+  /** Has an inference of ours keep to the share of the budget that row plans leave. */
+  public static void shareBudget(SchemaDataTypeInference inference) {
+    if (inference instanceof Front) {
+      ((Front) inference).makeRoomForRowPlans();
+    }
   }
 
   /** Says why an unknown inference is left alone, and how to change that. */

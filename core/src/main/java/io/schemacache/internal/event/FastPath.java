@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.debezium.data.Envelope;
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.delegate.DelegateAccess;
+import io.schemacache.internal.delegate.KnownInference;
 import io.schemacache.internal.row.Outcome;
 import io.schemacache.internal.row.Outcome.HandOver;
 import io.schemacache.internal.row.Outcome.Rows;
@@ -74,6 +75,9 @@ public final class FastPath {
             options,
             DelegateAccess.inference(delegate),
             new RowPlanner(verdict.overrides, verdict.selfCheck.capabilities()));
+    if (offReason == null) {
+      KnownInference.shareBudget(DelegateAccess.inference(delegate));
+    }
   }
 
   /** Returns a decorator's state, which may not have started. */

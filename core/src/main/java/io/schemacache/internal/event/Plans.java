@@ -1,5 +1,6 @@
 package io.schemacache.internal.event;
 
+import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.cache.LiveSchemaCache;
 import io.schemacache.internal.cache.TableCache;
 import io.schemacache.internal.row.RowPlan;
@@ -16,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * table, and the thread-safe cache's cost shows in a narrow row's time.
  */
 final class Plans {
-  /** This cache's part of a source subtask's 64 MiB. */
-  private static final long MAXIMUM_BYTES = 36L << 20;
 
   private final LiveSchemaCache<RowPlan> cache;
   private final SchemaDataTypeInference inference;
@@ -34,7 +33,7 @@ final class Plans {
     this.cache =
         new LiveSchemaCache<>(
             options.maximumSize(),
-            MAXIMUM_BYTES,
+            Budget.ROW_PLANS,
             RowPlan::bytes,
             options.caseInsensitiveTableIds());
     this.inference = inference;

@@ -1,6 +1,7 @@
 package io.schemacache.internal.inference;
 
 import io.schemacache.CacheStats;
+import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.cache.LiveSchemaCache;
 import io.schemacache.internal.cache.SchemaTraits;
 import io.schemacache.internal.cache.TableCache;
@@ -14,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives exactly an inference's types, and calls it as seldom as it can. Thread-safe. */
 public final class RowTypeCache {
-  private static final long MAXIMUM_BYTES = 48L << 20;
 
   private final SchemaDataTypeInference inference;
-  private final LiveSchemaCache<RowTypeVariants> cache;
+  private final long maximumSize;
+  private volatile LiveSchemaCache<RowTypeVariants> cache;
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
   private final LongAdder loadNanos = new LongAdder();
@@ -29,7 +30,19 @@ public final class RowTypeCache {
    */
   public RowTypeCache(SchemaDataTypeInference inference, long maximumSize) {
     this.inference = inference;
-    this.cache = new LiveSchemaCache<>(maximumSize, MAXIMUM_BYTES, RowTypeVariants::bytes, false);
+    this.maximumSize = maximumSize;
+    this.cache = newCache(maximumSize, Budget.ROW_TYPES);
+  }
+
+  private static LiveSchemaCache<RowTypeVariants> newCache(long tables, long bytes) {
+    return new LiveSchemaCache<>(tables, bytes, RowTypeVariants::bytes, false);
+  }
+
+  /** Starts again, within the share that row plans leave. */
+  public void makeRoomForRowPlans() {
+    if (maximumSize == 0) {
+      cache = newCache(0, Budget.ROW_TYPES_BESIDE_PLANS);
+    }
   }
 
   public DataType infer(@Nullable Object value, Schema schema) {

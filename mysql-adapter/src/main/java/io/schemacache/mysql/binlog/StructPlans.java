@@ -4,6 +4,7 @@ import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import io.debezium.connector.mysql.MySqlDatabaseSchema;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
+import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.row.StructValues;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentMap;
@@ -15,8 +16,6 @@ import org.jspecify.annotations.Nullable;
  * so DDL drops it along with its schema. For the binlog thread.
  */
 final class StructPlans {
-  /** The plans' part of a source subtask's 64 MiB. Further tables keep stock's generator. */
-  private static final long MAXIMUM_BYTES = 8L << 20;
 
   /** How often to look whether DDL has made room, in refused table maps. */
   private static final int RECOUNT_EVERY = 4096;
@@ -62,14 +61,14 @@ final class StructPlans {
   }
 
   private boolean hasRoomFor(TableSchema table) {
-    if (bytes + StructPlan.bytes(table) > MAXIMUM_BYTES && refusals++ % RECOUNT_EVERY == 0) {
+    if (bytes + StructPlan.bytes(table) > Budget.STRUCT_PLANS && refusals++ % RECOUNT_EVERY == 0) {
       bytes =
           tables.values().stream()
               .filter(Planned.class::isInstance)
               .mapToLong(StructPlan::bytes)
               .sum();
     }
-    return bytes + StructPlan.bytes(table) <= MAXIMUM_BYTES;
+    return bytes + StructPlan.bytes(table) <= Budget.STRUCT_PLANS;
   }
 
   private static final class Image {
