@@ -3,21 +3,29 @@ package io.schemacache.benchmarks;
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.io.BufferedSocketInputStream;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import io.debezium.time.ZonedTimestamp;
 import io.schemacache.mysql.CachingTypeInference;
 import io.schemacache.mysql.binlog.BinlogReplay;
+import io.schemacache.mysql.binlog.MadeUpEvents;
+import io.schemacache.testkit.TestTable;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.cdc.debezium.event.DebeziumSchemaDataTypeInference;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +35,13 @@ public enum Stage {
   DECODE_TRANSACTIONS("Decoder: one UPDATE per transaction", Log.TRANSACTIONS),
   DECODE_REWRITES("Decoder: UPDATEs of every column", Log.REWRITES),
   DECODE_INSERTS("Decoder: INSERTs", Log.INSERTS),
+  DECODE_SHAPES("Decoder: 8,000 uncaptured tables in turn, each of another shape", null),
+  DECODE_MORE_SHAPES("Decoder: the same with 50,000", null),
   GENERATE_UPDATES("Generator: UPDATEs", Log.UPDATES),
   GENERATE_REWRITES("Generator: UPDATEs of every column", Log.REWRITES),
   GENERATE_INSERTS("Generator: INSERTs", Log.INSERTS),
   INFER_ONE("`CachingTypeInference`: one table", null),
+  INFER_TIMESTAMPS("`CachingTypeInference`: 40 TIMESTAMP(3) columns, NULL half the time", null),
   INFER_UNNAMED("`CachingTypeInference`: four unnamed schemas in turn", null);
 
   /** The rows of one pass. */
@@ -72,12 +83,15 @@ public enum Stage {
    * Returns what makes one pass over {@link #ROWS} rows, having checked that it is what it claims.
    */
   Callable<List<?>> pass(boolean cached, Path binlogs) throws Exception {
-    if (log == null) {
+    if (name().startsWith("INFER")) {
       return inference(cached);
     }
     BinlogReplay replay = new BinlogReplay(Map.of());
     if (cached) {
       replay.plan(0, true);
+    }
+    if (log == null) {
+      return shapes(replay, this == DECODE_SHAPES ? 8_000 : 50_000);
     }
     decode(replay, Files.readAllBytes(binlogs.resolve(Log.SCHEMA.name()))).forEach(replay::handle);
     byte[] file = Files.readAllBytes(binlogs.resolve(log.name()));
@@ -105,6 +119,41 @@ public enum Stage {
     return events;
   }
 
+  /** Each pass has one row of each of the next tables. */
+  private static Callable<List<?>> shapes(BinlogReplay replay, int tables) {
+    List<byte[]> files = new ArrayList<>();
+    for (int first = 0; first < tables; first += ROWS) {
+      ByteArrayOutputStream file = new ByteArrayOutputStream();
+      file.writeBytes(new byte[4]);
+      IntStream.range(first, first + ROWS)
+          .forEach(table -> MadeUpEvents.rowOfIntegers(table, 50).forEach(file::writeBytes));
+      files.add(file.toByteArray());
+    }
+    AtomicInteger next = new AtomicInteger();
+    return () -> {
+      List<Event> events = decode(replay, files.get(next.getAndIncrement() % files.size()));
+      events.forEach(replay::handle);
+      return events;
+    };
+  }
+
+  private static List<Struct> timestamps(Random random) {
+    TestTable table =
+        TestTable.of(
+            "t",
+            Collections.nCopies(40, ZonedTimestamp.builder().optional().build())
+                .toArray(Schema[]::new));
+    return Stream.generate(
+            () ->
+                table.row(
+                    random
+                        .ints(40)
+                        .mapToObj(n -> n < 0 ? null : "2024-02-29T12:34:56.789Z")
+                        .toArray()))
+        .limit(ROWS)
+        .toList();
+  }
+
   private Callable<List<?>> inference(boolean cached) {
     Random random = new Random(1);
     List<SyntheticTable> tables =
@@ -114,7 +163,11 @@ public enum Stage {
                 .mapToObj(width -> SyntheticTable.unnamed(ColumnType.mixed(width)))
                 .toList();
     List<Struct> rows =
-        IntStream.range(0, ROWS).mapToObj(i -> tables.get(i % tables.size()).row(random)).toList();
+        this == INFER_TIMESTAMPS
+            ? timestamps(random)
+            : IntStream.range(0, ROWS)
+                .mapToObj(i -> tables.get(i % tables.size()).row(random))
+                .toList();
     SchemaDataTypeInference stock = new DebeziumSchemaDataTypeInference();
     SchemaDataTypeInference inference = cached ? CachingTypeInference.wrap(stock) : stock;
     return () -> rows.stream().map(row -> inference.infer(row, row.schema())).toList();

@@ -18,17 +18,18 @@ final class Decoders {
     this.slots = ClientAccess.decodersOf(events);
     EventBody body = new EventBody();
     body.tryOut();
-    TablePlans plans = new TablePlans();
+    TableMapDecoder plans =
+        new TableMapDecoder(
+            stock(EventType.TABLE_MAP, TableMapEventDataDeserializer.class), body, oversight);
+    Confirmations confirmations = new Confirmations();
     Map<EventType, EventDataDeserializer<?>> ours = new EnumMap<>(EventType.class);
     for (RowsEvent kind : RowsEvent.values()) {
       ours.put(
           kind.type,
-          new RowsDecoder(kind, stock(kind.type, kind.stockClass), body, plans, oversight));
+          new RowsDecoder(
+              kind, stock(kind.type, kind.stockClass), body, plans, confirmations, oversight));
     }
-    ours.put(
-        EventType.TABLE_MAP,
-        new TableMapDecoder(
-            stock(EventType.TABLE_MAP, TableMapEventDataDeserializer.class), body, oversight));
+    ours.put(EventType.TABLE_MAP, plans);
     this.gtids =
         new GtidDecoder(stock(EventType.GTID, GtidEventDataDeserializer.class), body, oversight);
     ours.put(EventType.GTID, gtids);

@@ -3,8 +3,8 @@ package io.schemacache.mysql.binlog;
 import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
-import io.schemacache.internal.Failures;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -88,6 +88,11 @@ final class EventBody {
     return Arrays.copyOfRange(bytes, at, at + size);
   }
 
+  /** Whether the body has exactly these bytes. */
+  boolean is(byte[] other) {
+    return ByteBuffer.wrap(bytes, 0, length).equals(ByteBuffer.wrap(other));
+  }
+
   boolean isSame(int at, int other, int size) {
     int done = 0;
     while (size - done > 8 && words.getLong(at + done) == words.getLong(other + done)) {
@@ -110,15 +115,29 @@ final class EventBody {
   private ByteArrayInputStream replay() {
     ByteArrayInputStream in =
         new ByteArrayInputStream(
-            new java.io.ByteArrayInputStream(bytes, 0, length) {
+            // The JDK's own stream of an array takes a lock for each byte.
+            new InputStream() {
+              private int at;
+
               @Override
-              public synchronized int read() {
-                return orFailure(super.read());
+              public int read() throws IOException {
+                return at < length ? bytes[at++] & 0xFF : end();
               }
 
               @Override
-              public synchronized int read(byte[] target, int offset, int count) {
-                return orFailure(super.read(target, offset, count));
+              public int read(byte[] target, int offset, int count) throws IOException {
+                if (at == length) {
+                  return end();
+                }
+                int taken = Math.min(count, length - at);
+                System.arraycopy(bytes, at, target, offset, taken);
+                at += taken;
+                return taken;
+              }
+
+              @Override
+              public int available() {
+                return length - at;
               }
             });
     in.enterBlock(expected);
@@ -126,10 +145,10 @@ final class EventBody {
     return in;
   }
 
-  private int orFailure(int result) {
-    if (result < 0 && failure != null) {
-      throw Failures.rethrow(failure);
+  private int end() throws IOException {
+    if (failure != null) {
+      throw failure;
     }
-    return result;
+    return -1;
   }
 }

@@ -13,13 +13,15 @@ final class RowsDecoder extends FrontDecoder<EventData> {
   private final AbstractRowsEventDataDeserializer<?> stock;
   private final Map<Long, TableMapEventData> tableMaps;
 
-  private final TablePlans plans;
+  private final TableMapDecoder plans;
+  private final Confirmations confirmations;
 
   RowsDecoder(
       RowsEvent kind,
       AbstractRowsEventDataDeserializer<?> stock,
       EventBody body,
-      TablePlans plans,
+      TableMapDecoder plans,
+      Confirmations confirmations,
       Oversight oversight)
       throws ReflectiveOperationException {
     super(stock, body, oversight);
@@ -28,6 +30,7 @@ final class RowsDecoder extends FrontDecoder<EventData> {
     this.tableMaps = ClientAccess.tableMapsOf(stock);
 
     this.plans = plans;
+    this.confirmations = confirmations;
   }
 
   @Override
@@ -36,18 +39,26 @@ final class RowsDecoder extends FrontDecoder<EventData> {
     if (map == null) {
       throw new Doubt();
     }
-    TablePlan plan = plans.of(map);
-    EventData ours = new RowsReader(body, plan, stock).read(kind);
+    TablePlan plan = plans.planOf(map);
+    try {
+      return decode(plan, map);
+    } catch (Doubt | IOException | RuntimeException e) {
+      confirmations.abandon(plan);
+      throw e;
+    }
+  }
+
+  private EventData decode(TablePlan plan, TableMapEventData map) throws Doubt, IOException {
+    EventData ours = new RowsReader(body, plan, stock, confirmations).read(kind);
     int rows = RowsEvent.rowCount(ours);
-    if (!plan.confirmed.contains(kind) || oversight.isSampled(oversight.decodedRows.get(), rows)) {
-      return verify(ours, plan, map);
+    if (!confirmations.cover(kind) || oversight.isSampled(oversight.decodedRows.get(), rows)) {
+      return verify(ours, map);
     }
     oversight.decodedRows.add(rows);
     return ours;
   }
 
-  private EventData verify(EventData ours, TablePlan plan, TableMapEventData map)
-      throws IOException {
+  private EventData verify(EventData ours, TableMapEventData map) throws IOException {
     String where = "decoding table " + map.getDatabase() + "." + map.getTable();
     oversight.comparisons.add(1);
     EventData theirs;
@@ -58,7 +69,7 @@ final class RowsDecoder extends FrontDecoder<EventData> {
       throw e;
     }
     if (Arrays.deepEquals(RowsEvent.contentOf(ours), RowsEvent.contentOf(theirs))) {
-      plan.confirmed.add(kind);
+      confirmations.confirm(kind);
       oversight.decodedRows.add(RowsEvent.rowCount(theirs));
     } else {
       oversight.mismatch(where);

@@ -36,10 +36,16 @@ final class RowsReader {
   private final EventBody body;
   private final TablePlan plan;
   private final AbstractRowsEventDataDeserializer<?> stock;
+  private final Confirmations confirmations;
   private final int end;
   private int position;
 
-  RowsReader(EventBody body, TablePlan plan, AbstractRowsEventDataDeserializer<?> stock) {
+  RowsReader(
+      EventBody body,
+      TablePlan plan,
+      AbstractRowsEventDataDeserializer<?> stock,
+      Confirmations confirmations) {
+    this.confirmations = confirmations;
     this.body = body;
     this.plan = plan;
     this.stock = stock;
@@ -120,7 +126,8 @@ final class RowsReader {
         continue;
       }
       int column = columns[i];
-      CellKind kind = plan.kinds[column];
+      CellKind known = plan.kinds[column];
+      CellKind kind = known != null ? known : plan.plan(column);
       int size = plan.sizes[column];
       int at = take(size);
       if (kind == CellKind.BYTES) {
@@ -134,6 +141,9 @@ final class RowsReader {
       } else {
         starts[i] = at;
         row[i] = cell(kind, column, at, size);
+      }
+      if (known == null) {
+        confirmations.meet(plan, column, row[i]);
       }
     }
     return row;
@@ -183,9 +193,14 @@ final class RowsReader {
     if (present.isEmpty()) {
       throw new Doubt(); // Such an image has no bytes, so the event might never end.
     }
-    return present.cardinality() == plan.kinds.length
-        ? plan.allColumns
-        : present.stream().toArray();
+    int[] columns = new int[present.cardinality()];
+    if (columns.length < plan.kinds.length) {
+      return present.stream().toArray();
+    }
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = i;
+    }
+    return columns;
   }
 
   private long number(int size) throws Doubt {

@@ -1,25 +1,39 @@
 package io.schemacache.mysql.binlog;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.TableMapEventMetadata;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
+import io.schemacache.internal.cache.Budget;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
 
-/** Gives stock's earlier result for a TABLE_MAP event that has come before, byte for byte. */
+/**
+ * Gives stock's earlier result for a TABLE_MAP event that has come before, byte for byte, and keeps
+ * its plan.
+ *
+ * <p>When it is full it takes no more: evicting for tables that come in turn would cost more than
+ * it saves. The server gives a table a new id now and then, so it starts again once refusals far
+ * outnumber its entries.
+ */
 final class TableMapDecoder extends FrontDecoder<TableMapEventData> {
-  /** This cache's part of a source subtask's 64 MiB. */
-  private static final long MAXIMUM_BYTES = 8L << 20;
+  private static final int REFUSALS_PER_ENTRY = 16;
 
-  /** By the whole body, since a table's id can be reused for another shape. */
-  private final Cache<ByteBuffer, TableMapEventData> known =
-      Caffeine.newBuilder()
-          .maximumWeight(MAXIMUM_BYTES)
-          .weigher(TableMapDecoder::bytes)
-          .executor(Runnable::run)
-          .build();
+  private static final class Known {
+    final byte[] body;
+    final TableMapEventData data;
+    final TablePlan plan;
+
+    Known(byte[] body, TableMapEventData data) {
+      this.body = body;
+      this.data = data;
+      this.plan = new TablePlan(data.getColumnTypes(), data.getColumnMetadata());
+    }
+  }
+
+  private final Map<Long, Known> byTableId = new HashMap<>();
+  private long bytes;
+  private long refusals;
 
   TableMapDecoder(TableMapEventDataDeserializer stock, EventBody body, Oversight oversight) {
     super(stock, body, oversight);
@@ -27,19 +41,41 @@ final class TableMapDecoder extends FrontDecoder<TableMapEventData> {
 
   @Override
   TableMapEventData decode() throws IOException {
-    ByteBuffer bytes = ByteBuffer.wrap(body.bytes, 0, body.length());
-    TableMapEventData data = known.getIfPresent(bytes);
-    if (data == null) {
-      data = stocksResult();
-      known.put(ByteBuffer.wrap(body.copy(0, body.length())), data);
+    Long id = body.littleEndian(0, 6);
+    Known known = byTableId.get(id);
+    if (known != null) {
+      if (body.is(known.body)) {
+        return known.data;
+      }
+      byTableId.remove(id); // The id has been reused for another shape.
+      bytes -= bytes(known.body.length, known.data);
+    }
+    TableMapEventData data = stocksResult();
+    long size = bytes(body.length(), data);
+    if (bytes + size <= Budget.CELL_PLANS) {
+      byTableId.put(id, new Known(body.copy(0, body.length()), data));
+      bytes += size;
+    } else if (++refusals > (long) REFUSALS_PER_ENTRY * byTableId.size()) {
+      byTableId.clear();
+      bytes = 0;
+      refusals = 0;
     }
     return data;
   }
 
+  /** Returns the kept plan of a table map, or one for a single event. */
+  @SuppressWarnings("ReferenceEquality")
+  TablePlan planOf(TableMapEventData map) {
+    Known known = byTableId.get(map.getTableId());
+    return known != null && known.data == map
+        ? known.plan
+        : new TablePlan(map.getColumnTypes(), map.getColumnMetadata());
+  }
+
   /** With {@code binlog_row_metadata=FULL}, two bytes of the body can become a string. */
-  private static int bytes(ByteBuffer body, TableMapEventData data) {
+  private static long bytes(int length, TableMapEventData data) {
     TableMapEventMetadata metadata = data.getEventMetadata();
     boolean full = metadata != null && metadata.getColumnNames() != null;
-    return 768 + (full ? 32 : 12) * body.capacity();
+    return 896 + (full ? 32L : 12L) * length + 9L * data.getColumnTypes().length;
   }
 }

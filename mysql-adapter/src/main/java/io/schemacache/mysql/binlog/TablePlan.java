@@ -1,34 +1,32 @@
 package io.schemacache.mysql.binlog;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
-import java.util.EnumSet;
-import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** How to read the cells of every table with the same column types. For the binlog thread. */
+/**
+ * How to read the cells of one table map. A column is planned at its first value. For the binlog
+ * thread.
+ */
 final class TablePlan {
   /** The bytes that hold 0 to 9 decimal digits. */
   private static final int[] DIGIT_BYTES = {0, 1, 1, 2, 2, 3, 3, 4, 4, 4};
 
-  final CellKind[] kinds;
+  /**
+   * Null for a column until stock has confirmed, or is about to check, the way in which it is read.
+   */
+  final @Nullable CellKind[] kinds;
+
   final byte[] sizes;
-  final int[] allColumns;
   private final byte[] types;
   private final int[] metas;
-
-  /** The kinds of event for which stock has confirmed this plan. */
-  final Set<RowsEvent> confirmed = EnumSet.noneOf(RowsEvent.class);
 
   TablePlan(byte[] types, int[] metas) {
     this.types = types;
     this.metas = metas;
     this.kinds = new CellKind[types.length];
     this.sizes = new byte[types.length];
-    this.allColumns = IntStream.range(0, types.length).toArray();
-    for (int column = 0; column < types.length; column++) {
-      plan(column);
-    }
   }
 
   int meta(int column) {
@@ -45,7 +43,17 @@ final class TablePlan {
     return 4 * (digits / 9) + DIGIT_BYTES[digits % 9];
   }
 
-  private void plan(int column) {
+  /**
+   * Returns a small number that columns share if the same code reads them, with the same
+   * parameters.
+   */
+  int wayOf(int column) {
+    int parameters = kinds[column] == CellKind.BYTES ? sizes[column] : metas[column] & 0xFFFF;
+    // The codes of the types run from 0 to 19, and from 245 to 255.
+    return (parameters << 5) | (types[column] & 0x1F);
+  }
+
+  CellKind plan(int column) {
     int meta = metas[column];
     int fraction = (meta + 1) / 2;
     ColumnType type = type(column);
@@ -116,6 +124,7 @@ final class TablePlan {
       default:
         set(column, CellKind.UNKNOWN, 0);
     }
+    return requireNonNull(kinds[column]);
   }
 
   private void planDecimal(int column, int precision, int scale) {

@@ -7,6 +7,7 @@ import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
+import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.debezium.connector.mysql.RowDeserializers.WriteRowsDeserializer;
 import io.schemacache.internal.Failures;
@@ -97,7 +98,13 @@ class RowsDecoderFaultTest {
     behind.setMayContainExtraInformation(true);
     planned.events.setEventDataDeserializer(
         EventType.EXT_WRITE_ROWS,
-        new RowsDecoder(RowsEvent.WRITE_2, behind, new EventBody(), new TablePlans(), oversight));
+        new RowsDecoder(
+            RowsEvent.WRITE_2,
+            behind,
+            new EventBody(),
+            new TableMapDecoder(new TableMapEventDataDeserializer(), new EventBody(), oversight),
+            new Confirmations(),
+            oversight));
   }
 
   private static WriteRowsDeserializer failing(BinlogReplay replay)
