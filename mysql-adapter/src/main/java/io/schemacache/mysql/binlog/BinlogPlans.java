@@ -24,7 +24,7 @@ public final class BinlogPlans implements ReaderDecoration.Extension {
   public Optional<String> install(SourceReader<?, ?> reader, FastPath fastPath) {
 
     if (fastPath.options().binlogEnabled()) {
-      oversight.configure(fastPath.options().verifyEvery(), fastPath::countMismatch);
+      oversight.configure(fastPath.options(), fastPath::countMismatch);
       boolean structsStayPrivate = fastPath.servesOnly(Connector.named("mysql"));
       try {
         SplitReaderAccess.add(

@@ -1,6 +1,7 @@
 package io.schemacache.mysql.binlog;
 
 import io.schemacache.internal.Failures;
+import io.schemacache.internal.event.Options;
 import io.schemacache.internal.source.CacheMetrics;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,17 +32,18 @@ final class Oversight {
   final Tally builtImages = new Tally();
   final Tally handedOverImages = new Tally();
   final Tally comparisons = new Tally();
+  final Tally noRoom = new Tally();
 
   private final AtomicBoolean off = new AtomicBoolean();
   private final AtomicBoolean failureLogged = new AtomicBoolean();
   private volatile boolean installed;
 
   // Set before any binlog thread starts.
-  private long verifyEvery;
+  private Options options = Options.DEFAULTS;
   private Runnable onMismatch = () -> {};
 
-  void configure(long verifyEvery, Runnable onMismatch) {
-    this.verifyEvery = verifyEvery;
+  void configure(Options options, Runnable onMismatch) {
+    this.options = options;
     this.onMismatch = onMismatch;
   }
 
@@ -53,6 +55,7 @@ final class Oversight {
     CacheMetrics.counter(group, "builtImageCount", builtImages::get);
     CacheMetrics.counter(group, "handedOverImageCount", handedOverImages::get);
     CacheMetrics.counter(group, "comparisonCount", comparisons::get);
+    CacheMetrics.counter(group, "noRoomCount", noRoom::get);
   }
 
   boolean mayRun() {
@@ -65,7 +68,24 @@ final class Oversight {
 
   /** Whether the next {@code count} items hold one to verify, after {@code done} earlier ones. */
   boolean isSampled(long done, int count) {
+    long verifyEvery = options.verifyEvery();
     return verifyEvery != 0 && done % verifyEvery + count >= verifyEvery;
+  }
+
+  /** Returns how many tables the user wants planned, whatever memory they take. */
+  long leastTables() {
+    return options.maximumSize();
+  }
+
+  /** Counts a time that a table kept stock's generator for want of memory. */
+  void noRoomFor(Object table) {
+    noRoom.add(1);
+    if (noRoom.get() == 1) {
+      LOG.warn(
+          "Schema Cache's binlog plans have no room for table {}, so stock's slower code builds its rows. The events are the same."
+              + " Set schema-cache.maximum-size to the number of captured tables to plan them all. Further tables are only counted.",
+          table);
+    }
   }
 
   /** Ends the plans. {@code where} must hold no row values. */

@@ -16,9 +16,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** How to make one table schema's struct of a row's cells. Immutable. */
+/** How to make one table schema's struct of a row's cells. For one thread. */
 final class StructPlan {
   private static final Logger LOG = LoggerFactory.getLogger(BinlogPlans.class);
+
+  // What a column may do without its converter.
+  private static final int VALUE = 1;
+  private static final int NULL = 2;
 
   private final TableSchema table;
   private final int[] cells;
@@ -29,6 +33,11 @@ final class StructPlan {
   private final int[] customColumns;
   private final int leastCells;
   private final boolean prevalidates;
+
+  /** For each column, what stock has yet to confirm. */
+  private final byte[] unconfirmed;
+
+  private boolean compared;
 
   /**
    * Plans a table.
@@ -53,6 +62,14 @@ final class StructPlan {
         charsets[i] = kinds[i] == ValueKind.TEXT ? DebeziumAccess.charsetOf(converters[i]) : null;
       }
     }
+    this.unconfirmed = new byte[kinds.length];
+    for (int i = 0; i < kinds.length; i++) {
+      if (kinds[i] != ValueKind.CUSTOM
+          && kinds[i] != ValueKind.OMITTED
+          && kinds[i] != ValueKind.CONVERTED) {
+        unconfirmed[i] = (byte) (fields[i].schema().isOptional() ? VALUE | NULL : VALUE);
+      }
+    }
     this.customColumns =
         IntStream.range(0, kinds.length).filter(i -> kinds[i] == ValueKind.CUSTOM).toArray();
     this.leastCells = Arrays.stream(cells).max().orElse(-1) + 1;
@@ -64,7 +81,7 @@ final class StructPlan {
 
   /** Estimates the heap that a plan takes, erring high. */
   static long bytes(TableSchema table) {
-    return 320 + 20L * table.valueSchema().fields().size();
+    return 352 + 21L * table.valueSchema().fields().size();
   }
 
   /**
@@ -135,6 +152,37 @@ final class StructPlan {
             Failures.withoutMessages(e));
       }
     }
+  }
+
+  /**
+   * Whether stock has confirmed each shortcut that a row, for which {@link #start} succeeded,
+   * takes.
+   */
+  boolean isConfirmedFor(Object[] row) throws Doubt {
+    for (int i = 0; i < unconfirmed.length; i++) {
+      if (unconfirmed[i] != 0 && untriedShortcut(i, row[cells[i]]) != 0) {
+        return false;
+      }
+    }
+    return compared;
+  }
+
+  /** Notes that stock made the same of a row. */
+  void confirm(Object[] row) throws Doubt {
+    compared = true;
+    for (int i = 0; i < unconfirmed.length; i++) {
+      unconfirmed[i] &= (byte) ~untriedShortcut(i, row[cells[i]]);
+    }
+  }
+
+  private int untriedShortcut(int column, @Nullable Object cell) throws Doubt {
+    if (cell == null) {
+      return unconfirmed[column] & NULL;
+    }
+    return (unconfirmed[column] & VALUE) != 0
+            && kinds[column].convert(cell, charsets[column]) != null
+        ? VALUE
+        : 0;
   }
 
   /** Names a column, other than the custom ones, in which two structs differ. */

@@ -27,8 +27,8 @@ final class StructPlans {
   private final Oversight oversight;
   private final boolean structsStayPrivate;
   private long bytes;
+  private long count;
   private long refusals;
-  private long event;
 
   /** The image built last in this event: Debezium builds an UPDATE's two in a row. */
   private @Nullable Image previous;
@@ -45,30 +45,41 @@ final class StructPlans {
   void plan(TableMapEventData map) throws ReflectiveOperationException {
     TableId id = new TableId(map.getDatabase(), null, map.getTable());
     TableSchema stock = database.schemaFor(id);
-    if (stock == null || stock instanceof Planned || !hasRoomFor(stock)) {
+    if (stock == null || stock instanceof Planned) {
+      return;
+    }
+    if (!hasRoomFor(stock)) {
+      oversight.noRoomFor(id);
       return;
     }
     Planned planned = new Planned(stock);
     if (tables.replace(id, stock, planned) || tables.replace(id.toLowercase(), stock, planned)) {
-      bytes += StructPlan.bytes(stock);
+      add(stock);
     }
   }
 
   /** Lets go of the event's rows. */
   void endEvent() {
     previous = null;
-    event++;
   }
 
   private boolean hasRoomFor(TableSchema table) {
-    if (bytes + StructPlan.bytes(table) > Budget.STRUCT_PLANS && refusals++ % RECOUNT_EVERY == 0) {
-      bytes =
-          tables.values().stream()
-              .filter(Planned.class::isInstance)
-              .mapToLong(StructPlan::bytes)
-              .sum();
+    if (!fits(table) && refusals++ % RECOUNT_EVERY == 0) {
+      bytes = 0;
+      count = 0;
+      tables.values().stream().filter(Planned.class::isInstance).forEach(this::add);
     }
-    return bytes + StructPlan.bytes(table) <= Budget.STRUCT_PLANS;
+    return fits(table);
+  }
+
+  private boolean fits(TableSchema table) {
+    return bytes + StructPlan.bytes(table) <= Budget.STRUCT_PLANS
+        || count < oversight.leastTables();
+  }
+
+  private void add(TableSchema table) {
+    bytes += StructPlan.bytes(table);
+    count++;
   }
 
   private static final class Image {
@@ -88,9 +99,6 @@ final class StructPlans {
   private final class Planned extends TableSchema {
     private final TableSchema stock;
     private final StructPlan plan;
-
-    /** The event in which stock first confirmed the plan; all of its rows are compared. */
-    private long firstEvent = -1;
 
     Planned(TableSchema stock) throws ReflectiveOperationException {
       super(
@@ -112,9 +120,11 @@ final class StructPlans {
         return handOver(row);
       }
       Struct ours;
+      boolean confirmed;
       try {
         ours = old == null ? plan.start(row, NONE, NONE) : plan.start(row, old.row, old.values);
         previous = old == null ? new Image(plan, row, ours) : null;
+        confirmed = plan.isConfirmedFor(row);
       } catch (Doubt e) {
         return handOver(row);
       } catch (RuntimeException | Error e) {
@@ -122,9 +132,7 @@ final class StructPlans {
         return handOver(row);
       }
       // Two in a row, so that a sample holds both images of an UPDATE.
-      if (firstEvent < 0
-          || firstEvent == event
-          || oversight.isSampled(oversight.builtImages.get() / 2, 1)) {
+      if (!confirmed || oversight.isSampled(oversight.builtImages.get() / 2, 1)) {
         return verify(row, ours);
       }
       plan.finish(ours, row);
@@ -138,12 +146,12 @@ final class StructPlans {
       try {
         Optional<String> column = plan.difference(ours, theirs);
         if (!column.isPresent()) {
-          firstEvent = firstEvent < 0 ? event : firstEvent;
+          plan.confirm(row);
           oversight.builtImages.add(1);
           return theirs;
         }
         oversight.mismatch("table " + id() + ", column " + column.get());
-      } catch (RuntimeException | Error e) {
+      } catch (Doubt | RuntimeException | Error e) {
         oversight.failed(e);
       }
       oversight.handedOverImages.add(1);

@@ -17,6 +17,7 @@ import io.debezium.connector.mysql.MySqlTaskContext;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.debezium.util.Clock;
+import io.schemacache.internal.event.Options;
 import io.schemacache.testkit.RecordedMetrics;
 import java.io.IOException;
 import java.io.Serializable;
@@ -86,7 +87,7 @@ public final class BinlogReplay {
       throws ReflectiveOperationException {
     Oversight oversight = new Oversight();
     oversight.register(metrics.addGroup("schemaCache"));
-    oversight.configure(verifyEvery, mismatches::incrementAndGet);
+    oversight.configure(Options.DEFAULTS.withVerifyEvery(verifyEvery), mismatches::incrementAndGet);
     session = new BinlogSession(events, schemas, oversight, structsStayPrivate);
     oversight.installed();
     return this;

@@ -3,6 +3,9 @@ package io.schemacache.mysql.binlog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAdjuster;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -56,5 +59,32 @@ class ConfirmationsTest {
             MadeUpEvents.insert(1, ONE, A_DAY),
             MadeUpEvents.insert(1, ONE, A_DAY)));
     assertThat(both.planned.metric("comparisonCount")).isEqualTo(3);
+  }
+
+  @Test
+  void aConvertersDifferenceIsFoundInAColumnThatBeganAsNull() throws Exception {
+    TemporalAdjuster nextDay = time -> time.plus(1, ChronoUnit.DAYS);
+    BinlogDifferential both =
+        withTable(RecordedBinlogTest.adjustedBy(nextDay), RecordedBinlogTest.adjustedBy(nextDay));
+    both.check(Collections.nCopies(3, MadeUpEvents.insert(1, ONE, null)));
+    assertThat(both.planned.mismatches).hasValue(0);
+    both.check(List.of(MadeUpEvents.insert(1, ONE, A_DAY)));
+    assertThat(both.planned.mismatches).hasValue(1);
+  }
+
+  @Test
+  void aColumnThatStaysNullKeepsNoTableSlow() throws Exception {
+    BinlogDifferential both = withTable(new BinlogReplay(Map.of()), new BinlogReplay(Map.of()));
+    both.check(Collections.nCopies(100, MadeUpEvents.insert(1, ONE, null)));
+    assertThat(both.planned.metric("comparisonCount")).as("one event and one image").isEqualTo(2);
+    assertThat(both.planned.metric("builtImageCount")).isEqualTo(100);
+  }
+
+  private static BinlogDifferential withTable(BinlogReplay stock, BinlogReplay planned)
+      throws Exception {
+    Stream.of(stock, planned)
+        .forEach(replay -> replay.handle(MadeUpEvents.ddl("CREATE TABLE t1 (n INT, d DATE)")));
+    return new BinlogDifferential(stock, planned.plan(0, true))
+        .check(List.of(MadeUpEvents.tableMap(1, INT_AND_DATE)));
   }
 }

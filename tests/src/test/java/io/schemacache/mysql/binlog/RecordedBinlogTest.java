@@ -62,8 +62,14 @@ class RecordedBinlogTest {
   void everyRowIsDecodedAndBuiltAsInStock(Map<String, String> options) throws Exception {
     BinlogDifferential both = new BinlogDifferential(options, 0, true);
     String log = Logs.all(() -> both.check(binlog).check(binlog));
-    assertThat(
-            log.lines().filter(line -> line.contains(" io.schemacache.mysql.binlog.BinlogPlans")))
+    List<String> ours =
+        log.lines()
+            .filter(line -> line.matches(".*(INFO|WARN|ERROR) io[.]schemacache[.].*"))
+            .toList();
+    assertThat(ours.isEmpty())
+        .as("only a custom converter fails: %s", ours)
+        .isEqualTo(!options.containsKey("converters"));
+    assertThat(ours)
         .allMatch(line -> line.contains("The converter of column") && !line.contains("secret"));
     assertThat(both.planned.mismatches).hasValue(0);
     assertThat(both.planned.metric("enabled")).isOne();
@@ -84,18 +90,18 @@ class RecordedBinlogTest {
             .filter(event -> EventType.isUpdate(BinlogDifferential.typeOf(event)))
             .toList();
     Set<Object> tableMaps = Collections.newSetFromMap(new IdentityHashMap<>());
+    Set<Class<?>> classes = new HashSet<>();
     Set<String> distinctMaps = new HashSet<>();
     Map<Boolean, Integer> equalTexts = new HashMap<>();
     for (byte[] bytes : upToTheFirstAlter()) {
       Event event = planned.decode(new ByteArrayInputStream(bytes));
       long comparisons = planned.metric("comparisonCount");
       List<Struct> images = planned.handle(event);
-      assertThat(images).allMatch(image -> image.getClass() == Struct.class);
+      images.forEach(image -> classes.add(image.getClass()));
       if (event.getData() instanceof TableMapEventData map) {
         tableMaps.add(map);
         distinctMaps.add(map.toString());
-      } else if (updates.indexOf(bytes) > 0) {
-        assertThat(planned.metric("comparisonCount")).isEqualTo(comparisons);
+      } else if (updates.contains(bytes) && planned.metric("comparisonCount") == comparisons) {
         for (int i = 0; i < images.size(); i += 2) {
           Object[] after = StructValues.of(images.get(i));
           Object[] before = StructValues.of(images.get(i + 1));
@@ -108,6 +114,7 @@ class RecordedBinlogTest {
         }
       }
     }
+    assertThat(classes).containsExactly(Struct.class);
     assertThat(tableMaps).hasSameSizeAs(distinctMaps);
     assertThat(equalTexts.get(true)).isGreaterThan(10 * equalTexts.getOrDefault(false, 0));
   }
@@ -133,7 +140,7 @@ class RecordedBinlogTest {
 
   @ParameterizedTest
   @CsvSource({"0, 0, 0", "1, 240, 300", "10, 25, 80"})
-  void afterEachPlansFirstEventOnlySamplesAreCompared(long verifyEvery, long least, long most)
+  void onceEachColumnIsConfirmedOnlySamplesAreCompared(long verifyEvery, long least, long most)
       throws Exception {
     BinlogDifferential both =
         new BinlogDifferential(Map.of(), verifyEvery, true).check(upToTheFirstAlter());
@@ -246,7 +253,7 @@ class RecordedBinlogTest {
   }
 
   /** Returns stock with a time adjuster that no option gives. */
-  private static BinlogReplay adjustedBy(TemporalAdjuster adjuster) throws Exception {
+  static BinlogReplay adjustedBy(TemporalAdjuster adjuster) throws Exception {
     MySqlValueConverters converters =
         new MySqlValueConverters(
             JdbcValueConverters.DecimalMode.PRECISE,

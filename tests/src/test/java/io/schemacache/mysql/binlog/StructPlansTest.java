@@ -8,14 +8,19 @@ import com.github.shyiko.mysql.binlog.event.QueryEventData;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
+import io.schemacache.internal.event.Options;
 import io.schemacache.internal.row.PrevalidatedStruct;
 import io.schemacache.internal.row.StructValues;
+import io.schemacache.testkit.Logs;
 import java.util.BitSet;
+import java.util.List;
 import java.util.concurrent.ConcurrentMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.Struct;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StructPlansTest {
   private static final Object[] NONE = {};
@@ -68,8 +73,10 @@ class StructPlansTest {
   }
 
   /** One schema under many names weighs as much as many schemas, and is quicker to make. */
-  @Test
-  void eightMebibytesOfTablesArePlannedAndMoreOnceSomeAreDropped() throws Exception {
+  @ParameterizedTest
+  @CsvSource({"1, 392", "400, 400"})
+  void eightMebibytesOrTheMaximumSizeArePlannedAndMoreOnceSomeAreDropped(
+      int maximumSize, int planned) throws Exception {
     TableSchema wide =
         create(
             "t",
@@ -77,14 +84,25 @@ class StructPlansTest {
                 .mapToObj(i -> "c" + i + "x INT")
                 .collect(Collectors.joining(",")));
     ConcurrentMap<TableId, TableSchema> tables = DebeziumAccess.tablesOf(replay.schemas);
-    StructPlans plans = new StructPlans(replay.schemas, new Oversight(), true);
-    for (int i = 0; i < 420; i++) {
-      tables.put(id("t" + i), wide);
-      plans.plan(tableMap("t" + i));
-    }
+    Oversight oversight = new Oversight();
+    oversight.configure(Options.DEFAULTS.withMaximumSize(maximumSize), () -> {});
+    StructPlans plans = new StructPlans(replay.schemas, oversight, true);
+    List<String> log =
+        Logs.of(
+            () -> {
+              for (int i = 0; i < 420; i++) {
+                tables.put(id("t" + i), wide);
+                plans.plan(tableMap("t" + i));
+              }
+            });
+    assertThat(log)
+        .singleElement()
+        .asString()
+        .contains("no room for table bench.t" + planned, "maximum-size");
+    assertThat(oversight.noRoom.get()).isEqualTo(420 - planned);
     assertThat(tables.values())
         .filteredOn(table -> table.getClass() != TableSchema.class)
-        .hasSize(412);
+        .hasSize(planned);
 
     tables.remove(id("t0"));
     for (int i = 0; i < 4_096; i++) {
@@ -93,7 +111,7 @@ class StructPlansTest {
 
     assertThat(tables.values())
         .filteredOn(table -> table.getClass() != TableSchema.class)
-        .hasSize(412);
+        .hasSize(planned);
   }
 
   private TableSchema create(String table, String columns) {
