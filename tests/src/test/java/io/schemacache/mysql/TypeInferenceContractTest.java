@@ -147,7 +147,31 @@ class TypeInferenceContractTest {
         times[0] = "2024-01-01T00:00:" + first;
         assertThat(outcome(cached, table.row(times))).isEqualTo(outcome(stock, table.row(times)));
       }
-      assertThat(cached.stats().hitCount()).isEqualTo(width == 31 ? 1 : 0);
+      assertThat(cached.stats().hitCount()).isOne();
+    }
+  }
+
+  @Example
+  void anyNumberOfTimestampsThatAreNullHalfTheTimeHit() {
+    Random random = new Random(1);
+    for (int width : new int[] {6, 40, 200}) {
+      TestTable table =
+          TestTable.of(
+              "t",
+              Collections.nCopies(width, ZonedTimestamp.builder().optional().build())
+                  .toArray(Schema[]::new));
+      SchemaDataTypeInference stock = new DebeziumSchemaDataTypeInference();
+      CachingTypeInference cached = CachingTypeInference.wrap(stock);
+      for (int i = 0; i < 200; i++) {
+        Struct row =
+            table.row(
+                random
+                    .ints(width)
+                    .mapToObj(n -> n < 0 ? null : "2024-01-01T00:00:00.123Z")
+                    .toArray());
+        assertThat(outcome(cached, row)).isEqualTo(outcome(stock, row));
+      }
+      assertThat(cached.stats().missCount()).isLessThan(15);
     }
   }
 

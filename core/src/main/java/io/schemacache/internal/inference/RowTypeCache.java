@@ -60,7 +60,7 @@ public final class RowTypeCache {
     type = load(row);
     if (known != null || SchemaTraits.isImmutable(schema)) {
       RowTypeVariants more = known == null ? RowTypeVariants.of(row, type) : known.with(row, type);
-      if (more != known) {
+      if (more != null && more != known) {
         cache.put(table, schema, more);
       }
     }

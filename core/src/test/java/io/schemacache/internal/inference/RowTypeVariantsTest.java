@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.debezium.data.geometry.Geometry;
 import io.debezium.time.ZonedTimestamp;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.types.DataTypes;
 import org.apache.flink.cdc.common.types.RowType;
@@ -20,18 +21,33 @@ class RowTypeVariantsTest {
       SchemaBuilder.struct().field("a", ZONED).field("b", ZONED).field("c", ZONED).build();
 
   @Test
-  void sixteenVariantsAreKeptAndWeighed() {
+  void eachColumnsPrecisionsAreLearntOnceAndWeighed() {
     RowTypeVariants variants = RowTypeVariants.of(row(0), infer(row(0)));
-    assertThat(variants.bytes()).isEqualTo(918);
-    for (int i = 1; i < 16; i++) {
-      variants = variants.with(row(i), infer(row(i)));
+    long first = variants.bytes();
+    assertThat(variants.typeOf(row(1))).isNull();
+    for (int alike : new int[] {0b010101, 0b101010, 0b111111}) {
+      variants = variants.with(row(alike), infer(row(alike)));
     }
-    for (int i = 0; i < 16; i++) {
-      assertThat(variants.typeOf(row(i))).isEqualTo(infer(row(i)));
+    for (int i = 0; i < 64; i++) {
+      assertThat(variants.typeOf(row(i)))
+          .isEqualTo(infer(row(i)))
+          .hasSameHashCodeAs(infer(row(i)))
+          .hasToString(infer(row(i)).toString());
     }
-    assertThat(variants.bytes()).isEqualTo(918 + 15 * 384);
+    assertThat(List.of(first, variants.bytes())).containsExactly(934L, 934L + 9 * 64);
+  }
 
-    assertThat(variants.with(row(16), infer(row(16))).bytes()).isEqualTo(918);
+  @Test
+  void aColumnThatFollowsAnothersPrecisionEndsTheReuse() {
+    Function<Struct, DataType> copying =
+        row ->
+            RowType.builder()
+                .field("a", infer(row).getChildren().get(0))
+                .field("copy", infer(row).getChildren().get(0))
+                .build();
+    RowTypeVariants variants = RowTypeVariants.of(row(0), copying.apply(row(0)));
+    assertThat(variants.with(row(0b100), copying.apply(row(0b100)))).isSameAs(variants);
+    assertThat(variants.with(row(1), copying.apply(row(1))).typeOf(row(1))).isNull();
   }
 
   @Test
@@ -44,7 +60,6 @@ class RowTypeVariantsTest {
 
     assertThat(RowTypeVariants.of(row, scalar).typeOf(row)).isSameAs(scalar);
     assertThat(nested.typeOf(row)).isNull();
-    assertThat(nested.bytes()).isPositive();
   }
 
   /** Each number up to 63 gives other precisions. */
