@@ -9,6 +9,7 @@ import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.TestTable;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -136,6 +137,22 @@ class CollectionsContractTest {
                 DebeziumChangelogMode.ALL,
                 false);
     assertThat(stats.fastPathCount()).isEqualTo(2 * SUPPORTED);
+  }
+
+  @Test
+  void aNullElementIsAnUnusualValueWhereStockRefusesIt() throws Exception {
+    TestTable table =
+        TestTable.of(
+            "t", array(Schema.OPTIONAL_INT32_SCHEMA), array(array(Schema.OPTIONAL_INT32_SCHEMA)));
+    List<Integer> holes = Arrays.asList(1, null);
+    DeserializerStats stats =
+        stock.check(table.insert(holes, null), table.insert(null, List.of(holes)));
+    if (SUPPORTED == 1) {
+      assertThat(stats.handOverCounts())
+          .isEqualTo(Release.atLeast("3.6") ? Map.of() : Map.of(HandOverReason.UNUSUAL_VALUE, 2L));
+    } else {
+      assertThat(stats.fastPathCount()).isZero();
+    }
   }
 
   private static Schema array(Schema element) {

@@ -7,6 +7,8 @@ import io.schemacache.internal.row.Outcome.Rows;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.Map;
 import java.util.Set;
 import org.apache.flink.cdc.common.data.DecimalData;
 import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
@@ -250,7 +252,23 @@ public final class RowEncoder {
     if (!(value instanceof String)) {
       reads.note(value);
     }
-    Object result = requireNonNull(column.converter).convert(value, schema);
-    return result == null ? out.markNull(index) : converted.append(out, result, column.type);
+    try {
+      Object result = requireNonNull(column.converter).convert(value, schema);
+      return result == null ? out.markNull(index) : converted.append(out, result, column.type);
+    } catch (Exception e) {
+      if (holdsNull(value)) {
+        throw new Doubt(); // Before 3.6, stock throws on a NULL element too.
+      }
+      throw e;
+    }
+  }
+
+  private static boolean holdsNull(@Nullable Object value) {
+    if (value instanceof Map) {
+      return holdsNull(((Map<?, ?>) value).keySet()) || holdsNull(((Map<?, ?>) value).values());
+    }
+    return value == null
+        || (value instanceof Collection
+            && ((Collection<?>) value).stream().anyMatch(RowEncoder::holdsNull));
   }
 }
