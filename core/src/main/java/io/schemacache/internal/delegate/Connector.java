@@ -2,9 +2,7 @@ package io.schemacache.internal.delegate;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import io.schemacache.internal.Resources;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Optional;
@@ -22,11 +20,11 @@ public final class Connector {
       Pattern.compile("org\\.apache\\.flink\\.cdc\\.connectors\\.(\\w+)\\..*");
 
   private final String identifier;
-  private final Properties facts = new Properties();
+  private final Properties facts;
 
-  private Connector(String identifier, InputStream description) throws IOException {
+  private Connector(String identifier, Properties facts) {
     this.identifier = identifier;
-    facts.load(description);
+    this.facts = facts;
   }
 
   /** Returns the connector of a stock YAML type, whose description must be there. */
@@ -104,11 +102,8 @@ public final class Connector {
   }
 
   private static Optional<Connector> find(String identifier) {
-    try (InputStream in = Connector.class.getResourceAsStream("/" + resourceOf(identifier))) {
-      return in == null ? Optional.empty() : Optional.of(new Connector(identifier, in));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Optional.ofNullable(Connector.class.getResource("/" + resourceOf(identifier)))
+        .map(description -> new Connector(identifier, Resources.read(description)));
   }
 
   private static String resourceOf(String identifier) {
