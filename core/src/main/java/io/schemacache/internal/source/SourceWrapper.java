@@ -2,6 +2,7 @@ package io.schemacache.internal.source;
 
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.Options;
+import io.schemacache.internal.reader.ReaderBusyTime;
 import io.schemacache.internal.reader.SnapshotPoll;
 import java.util.Arrays;
 import java.util.Collections;
@@ -68,7 +69,9 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
     SourceReader<Event, S> reader = delegate().createReader(context);
     MetricGroup metrics = CacheMetrics.groupIn(context.metricGroup());
     Connector connector = connector();
-    metrics.gauge("readerBusyTimeMsPerSecond", new ReaderBusyTime(connector));
+    ReaderBusyTime busyTime = new ReaderBusyTime(connector);
+    metrics.gauge("readerBusyTimeMsPerSecond", busyTime);
+    busyTime.follow(reader);
     List<ReaderDecoration.Extension> extensions =
         Arrays.asList(
             extension(metrics),

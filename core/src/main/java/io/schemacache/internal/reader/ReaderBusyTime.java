@@ -1,4 +1,4 @@
-package io.schemacache.internal.source;
+package io.schemacache.internal.reader;
 
 import io.schemacache.internal.delegate.Connector;
 import java.lang.management.ManagementFactory;
@@ -7,13 +7,18 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.metrics.Gauge;
+import org.slf4j.LoggerFactory;
 
 /**
  * The CPU time, in milliseconds per second, of the busiest Debezium reader thread that one job has
  * in this JVM. It only watches threads, so it costs a row nothing and leaves the reader as stock.
+ *
+ * <p>A snapshot starts a thread for each chunk, and ends it in the next fetch. So threads are also
+ * looked at before each fetch, and those of one name count as one.
  */
-final class ReaderBusyTime implements Gauge<Long> {
+public final class ReaderBusyTime implements Gauge<Long>, SplitReaderAccess.Hook {
   /** The threads on which Flink CDC runs snapshots, and most databases' logs. */
   private static final String COMMON_NAMES = "debezium-(snapshot-)?reader-\\d+";
 
@@ -25,14 +30,36 @@ final class ReaderBusyTime implements Gauge<Long> {
   private final ThreadGroup group = Thread.currentThread().getThreadGroup();
   private final ClassLoader jobLoader = Thread.currentThread().getContextClassLoader();
 
-  private Map<Long, Long> cpuNanosByThread;
+  private Map<Long, Long> cpuNanosByThread = new HashMap<>();
+  private final Map<String, Long> usedByName = new HashMap<>();
   private long sampledAt = System.nanoTime();
   private long value;
 
   /** Must be called on the task's thread. */
-  ReaderBusyTime(Connector connector) {
+  public ReaderBusyTime(Connector connector) {
     this.names = Pattern.compile(COMMON_NAMES + "|" + connector.readerThread());
-    this.cpuNanosByThread = sample();
+    sample();
+    usedByName.clear();
+  }
+
+  /** Has the gauge look before each of a reader's fetches. */
+  public void follow(SourceReader<?, ?> reader) {
+    try {
+      SplitReaderAccess.add(reader, this);
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      failed(e);
+    }
+  }
+
+  @Override
+  public void beforeFetch(Object splitReader) {
+    sample();
+  }
+
+  @Override
+  public void failed(Throwable failure) {
+    LoggerFactory.getLogger(ReaderBusyTime.class)
+        .debug("Ended reader threads will not be counted", failure);
   }
 
   /** Returns the average since the previous call, or that call's result if it was a moment ago. */
@@ -40,30 +67,31 @@ final class ReaderBusyTime implements Gauge<Long> {
   public synchronized Long getValue() {
     long window = System.nanoTime() - sampledAt;
     if (window >= MINIMUM_WINDOW_NANOS) {
-      Map<Long, Long> now = sample();
-      long busiest = 0;
-      for (Map.Entry<Long, Long> thread : now.entrySet()) {
-        long used = thread.getValue() - cpuNanosByThread.getOrDefault(thread.getKey(), 0L);
-        busiest = Math.max(busiest, used);
-      }
+      sample();
+      long busiest = usedByName.values().stream().max(Long::compare).orElse(0L);
       value = Math.min(1000, Math.round(1000.0 * busiest / window));
-      cpuNanosByThread = now;
+      usedByName.clear();
       sampledAt += window;
     }
     return value;
   }
 
   @SuppressWarnings("deprecation") // Thread.threadId() needs Java 19.
-  private Map<Long, Long> sample() {
+  private synchronized void sample() {
     Thread[] threads = new Thread[2 * group.activeCount() + 8];
     Map<Long, Long> cpuNanos = new HashMap<>();
     for (Thread thread : Arrays.copyOf(threads, group.enumerate(threads))) {
       if (thread.getContextClassLoader() == jobLoader
           && names.matcher(thread.getName()).matches()) {
-        cpuNanos.put(
-            thread.getId(), ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()));
+        long now = ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId());
+        cpuNanos.put(thread.getId(), now);
+        // A thread that has just ended gives -1.
+        usedByName.merge(
+            thread.getName(),
+            Math.max(0, now - cpuNanosByThread.getOrDefault(thread.getId(), 0L)),
+            Long::sum);
       }
     }
-    return cpuNanos;
+    cpuNanosByThread = cpuNanos;
   }
 }
