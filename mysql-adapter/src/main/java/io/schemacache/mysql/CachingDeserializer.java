@@ -75,7 +75,7 @@ public final class CachingDeserializer extends Decorator {
    */
   public void registerMetrics(MetricGroup group) {
     FastPath fastPath = FastPath.of(this);
-    fastPath.start("");
+    fastPath.start(CacheMetrics.signature(group));
     CacheMetrics.register(group, fastPath::counts);
   }
 

@@ -42,7 +42,7 @@ public final class Project {
     }
   }
 
-  private static String version() {
+  public static String version() {
     return Pattern.compile("<version>(.*)</version>")
         .matcher(read("pom.xml"))
         .results()

@@ -41,6 +41,7 @@ class PackagingIT {
   @Test
   void theTwoShadedJarsShareNoClass() throws IOException {
     assertThat(read("postgres-adapter", "-shaded").keySet())
+        .contains("io/schemacache/postgres/shaded/SchemaInferenceCache.class")
         .allMatch(
             name -> name.startsWith("io/schemacache/postgres/") || name.startsWith("META-INF/"));
     assertThat(read("mysql-adapter", "-shaded").keySet())
@@ -84,7 +85,10 @@ class PackagingIT {
     "postgres-adapter,''",
     "postgres-adapter,-shaded"
   })
-  void everyClassIsJava8Bytecode(String module, String classifier) throws IOException {
+  void everyJarNamesItsVersionAndHoldsJava8Bytecode(String module, String classifier)
+      throws IOException {
+    assertThat(new String(read(module, classifier).get("META-INF/MANIFEST.MF"), UTF_8))
+        .contains("Implementation-Version: " + Project.version());
     assertThat(
             read(module, classifier).entrySet().stream()
                 .filter(entry -> entry.getKey().endsWith(".class"))

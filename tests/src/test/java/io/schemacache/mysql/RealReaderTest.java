@@ -53,7 +53,10 @@ class RealReaderTest {
         .singleElement()
         .asString()
         .contains("fast path is on")
-        .endsWith(" Binlog plans are on. Snapshot chunks are polled every 25 ms.");
+        .endsWith(
+            " Binlog plans are on. Snapshot chunks are polled every 25 ms. Version "
+                + Project.version()
+                + ".");
   }
 
   @Test

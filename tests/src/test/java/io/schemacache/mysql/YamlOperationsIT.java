@@ -2,15 +2,23 @@ package io.schemacache.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.schemacache.mysql.YamlRig.Pipeline;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.MySqlServer;
+import io.schemacache.testkit.Project;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.cdc.common.factories.Factory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -124,7 +132,13 @@ class YamlOperationsIT {
                 assertThat(job.metric("verifiedCount")).containsExactly(verified);
               }
             });
-    assertThat(log).singleElement().asString().contains(line).doesNotContain(MySqlServer.PASSWORD);
+    assertThat(log)
+        .singleElement()
+        .asString()
+        .contains(line)
+        .containsPattern(
+            "Version " + Project.version() + ", job 'shop' .\\p{XDigit}{32}., subtask 0[.]$")
+        .doesNotContain(MySqlServer.PASSWORD);
   }
 
   @Test
@@ -141,6 +155,48 @@ class YamlOperationsIT {
                 rig.pipeline("mysql-cached", "fixed").lib(YamlRig.PLAIN, YamlRig.OFFICIAL).start())
         .isInstanceOf(IllegalStateException.class)
         .hasMessageContaining("Use schema-cache-mysql-<version>-shaded.jar");
+  }
+
+  /** The older jar is today's, with another version and without the classes that 0.2.0 lacked. */
+  @ParameterizedTest
+  @CsvSource({"mysql-adapter, true", "mysql-adapter, false", "postgres-adapter, true"})
+  void jarsOfTwoVersionsAreBothNamedAndLeaveAStockJobAlone(String module, boolean olderFirst)
+      throws Exception {
+    Path older =
+        Files.copy(
+            Project.jar(module, "-shaded"),
+            Files.createTempDirectory(folder, "lib").resolve("older.jar"));
+    try (FileSystem zip = FileSystems.newFileSystem(older);
+        Stream<Path> files = Files.walk(zip.getPath("/"))) {
+      for (Path file : files.toList()) {
+        if (file.toString().matches(".*/Version(s|Guard)[.]class")) {
+          Files.delete(file);
+        }
+      }
+      Files.writeString(
+          zip.getPath("META-INF/maven/io.schemacache/schema-cache-core/pom.properties"),
+          "version=0.2.0");
+      Path services = zip.getPath("META-INF/services", Factory.class.getName());
+      Files.writeString(services, Files.readString(services).replaceAll(".*Guard", ""));
+    }
+    Path[] lib =
+        olderFirst
+            ? new Path[] {older, YamlRig.SHADED, YamlRig.OFFICIAL}
+            : new Path[] {YamlRig.SHADED, older, YamlRig.OFFICIAL};
+    List<Throwable> thrown = new ArrayList<>();
+    String printed =
+        Logs.all(
+            () ->
+                thrown.add(
+                    catchThrowable(() -> rig.pipeline("mysql-cached", "fixed").lib(lib).start())));
+    assertThat(thrown).doesNotContainNull();
+    assertThat(printed + thrown)
+        .contains(
+            "older.jar (0.2.0)", YamlRig.SHADED.getFileName() + " (" + Project.version() + ")");
+    Pipeline stock = rig.pipeline("mysql", "fixed").lib(lib);
+    try (Job job = stock.start()) {
+      stock.awaitChanges(job, 3);
+    }
   }
 
   @Test

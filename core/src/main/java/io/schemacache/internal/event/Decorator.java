@@ -1,5 +1,6 @@
 package io.schemacache.internal.event;
 
+import io.schemacache.internal.Versions;
 import io.schemacache.internal.delegate.DelegateAccess;
 import java.util.List;
 import java.util.Map;
@@ -103,7 +104,7 @@ public abstract class Decorator extends DebeziumEventDeserializationSchema {
 
   private FastPath started() {
     FastPath current = fastPath();
-    current.start("");
+    current.start(Versions.SENTENCE);
     return current;
   }
 

@@ -1,8 +1,10 @@
 package io.schemacache.internal.source;
 
+import io.schemacache.internal.Versions;
 import io.schemacache.internal.event.Counts;
 import io.schemacache.internal.row.Reason;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.flink.metrics.Counter;
@@ -35,6 +37,19 @@ public final class CacheMetrics {
 
   public static void counter(MetricGroup group, String name, LongSupplier count) {
     group.counter(name, new View(count));
+  }
+
+  /** Returns the start-up line's last sentence: the version, and whose metrics these are. */
+  public static String signature(MetricGroup group) {
+    Map<String, String> scope = group.getAllVariables();
+    return scope.containsKey("<job_id>")
+        ? String.format(
+            " Version %s, job '%s' (%s), subtask %s.",
+            Versions.CURRENT,
+            scope.get("<job_name>"),
+            scope.get("<job_id>"),
+            scope.get("<subtask_index>"))
+        : Versions.SENTENCE;
   }
 
   static MetricGroup groupIn(MetricGroup parent) {

@@ -1,5 +1,6 @@
 package io.schemacache.internal.source;
 
+import io.schemacache.internal.Versions;
 import io.schemacache.internal.delegate.Connector;
 import java.io.IOException;
 import java.io.InvalidObjectException;
@@ -26,6 +27,10 @@ public final class JarCheck {
    * @param adapterRecordClass the name of Connect's record class, as the adapter's jar spells it
    */
   public static void requireMatching(Connector connector, String adapterRecordClass) {
+    Optional<String> conflict = Versions.conflict(Versions.byJar(JarCheck.class.getClassLoader()));
+    if (conflict.isPresent()) {
+      throw new IllegalStateException(conflict.get());
+    }
     for (Method method : baseClass().orElseThrow(() -> missing(connector)).getMethods()) {
       if (method.getName().equals("deserializeDataChangeRecord")) {
         String theirs = method.getParameterTypes()[0].getName();

@@ -27,8 +27,9 @@ public final class ReaderDecoration {
   /** Installs a decorator. One that is there already stays, with its own options. */
   public static void install(
       SourceReader<?, ?> reader, Options options, MetricGroup metrics, List<Extension> extensions) {
+    String signature = CacheMetrics.signature(metrics);
     if (!options.enabled()) {
-      LOG.info("Schema Cache fast path is off: schema-cache.enabled is false.");
+      LOG.info("Schema Cache fast path is off: schema-cache.enabled is false.{}", signature);
       CacheMetrics.register(metrics, () -> Counts.OFF);
       return;
     }
@@ -44,8 +45,9 @@ public final class ReaderDecoration {
       access.replaceDeserializer(decorator);
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       LOG.warn(
-          "Schema Cache fast path is off: this reader has no place for the decorator, so it runs as stock ({}).",
-          e.toString());
+          "Schema Cache fast path is off: this reader has no place for the decorator, so it runs as stock ({}).{}",
+          e.toString(),
+          signature);
       CacheMetrics.register(metrics, () -> Counts.OFF);
       return;
     }
@@ -53,7 +55,7 @@ public final class ReaderDecoration {
     for (Extension extension : extensions) {
       extension.install(reader, fastPath).ifPresent(remark -> remarks.append(' ').append(remark));
     }
-    fastPath.start(remarks.toString());
+    fastPath.start(remarks + signature);
     CacheMetrics.register(metrics, fastPath::counts);
   }
 
