@@ -42,6 +42,7 @@ class MatrixIT {
     }
     if (distribution.isUnpacked()) {
       add(runs, Suite.POSTGRES_YAML, distribution.release());
+      add(runs, Suite.LATER_YAML, distribution.release());
     }
     assertThat(runs).as("suites that were picked").isNotEmpty();
     return runs.stream();
@@ -67,7 +68,7 @@ class MatrixIT {
     if (suite == Suite.CAFFEINE_3) {
       options.add("-Dcaffeine.release=" + Suite.CAFFEINE_3_VERSION);
     }
-    if (suite == Suite.YAML || suite == Suite.POSTGRES_YAML) {
+    if (suite.name().endsWith("YAML")) {
       // Each short job loads the connector anew, and optimizing it would take a third of the time.
       options.add("-XX:TieredStopAtLevel=1");
     }

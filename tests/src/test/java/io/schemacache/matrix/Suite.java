@@ -22,7 +22,9 @@ enum Suite {
   /** Runs on the configured distribution instead of its row's release. */
   YAML("mysql", "Yaml.*IT"),
   /** Has no row, and runs only on an unpacked distribution. */
-  POSTGRES_YAML("postgres", "PostgresYamlIT");
+  POSTGRES_YAML("postgres", "PostgresYamlIT"),
+  /** The same. */
+  LATER_YAML("mysql", "AddedTableIT");
 
   static final String CAFFEINE_3_VERSION = "3.2.2";
 
@@ -43,7 +45,7 @@ enum Suite {
         path.add(Project.jar("tests", "-shaded-tests"));
         path.addAll(Distribution.fromMaven().classPathWith("mysql"));
       }
-      case YAML, POSTGRES_YAML -> {
+      case YAML, POSTGRES_YAML, LATER_YAML -> {
         // As on a real cluster, our jar and the connector arrive only with the job.
         path.addAll(List.of(Project.jar("tests", "-tests"), Project.jar("tests", "")));
         path.addAll(Distribution.configured().runtime());

@@ -10,7 +10,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** Runs the named test classes. Exits with 1 if any test fails, or none passes. */
+/** Runs the named test classes. Exits with 1 if any test fails or is skipped, or none passes. */
 public final class SuiteRunner {
   private SuiteRunner() {}
 
@@ -30,6 +30,9 @@ public final class SuiteRunner {
         summary.getTotalFailureCount(),
         summary.getTestsSkippedCount() + summary.getTestsAbortedCount());
     System.exit(
-        summary.getTotalFailureCount() == 0 && summary.getTestsSucceededCount() > 0 ? 0 : 1);
+        summary.getTotalFailureCount() == 0
+                && summary.getTestsSucceededCount() >= Math.max(1, summary.getTestsFoundCount())
+            ? 0
+            : 1);
   }
 }

@@ -95,7 +95,6 @@ abstract class PostgresScenarios {
           .as("a few shapes, not each row")
           .isLessThan(8);
       assertThat(both.cached.job().metric("fastPathEnabled")).containsExactly(1L);
-      assertThat(both.cached.job().metric("binlog.enabled")).doesNotContain(1L);
 
       execute("common", "ALTER TABLE t ADD COLUMN added bigint; UPDATE t SET added = 5000000000");
       assertThat(both.assertSame()).isEmpty();

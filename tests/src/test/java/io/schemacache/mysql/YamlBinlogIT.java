@@ -1,14 +1,12 @@
 package io.schemacache.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.schemacache.mysql.YamlRig.Pipeline;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Polls;
-import io.schemacache.testkit.Release;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
@@ -16,10 +14,8 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
@@ -108,47 +104,6 @@ class YamlBinlogIT {
       assertThat(changesOf(both.cached)).hasSize(40).isEqualTo(changesOf(both.stock));
       PlanMetrics.assertServed(both.cached.job(), before + 20);
     }
-  }
-
-  @Test
-  void aNewlyAddedTable() throws Exception {
-    assumeTrue(
-        Release.atLeast("3.5"),
-        "On 3.2.0 the stock job fails too: its enumerator asks twice for the binlog split's update");
-    create("grown");
-    rig.mysql.execute(
-        "CREATE TABLE grown.late LIKE grown.t; INSERT INTO grown.late SELECT * FROM grown.t");
-    Map<String, List<String>> events = new HashMap<>();
-    for (String type : List.of("mysql", "mysql-cached")) {
-      rig.mysql.execute("UPDATE grown.t SET n = id; UPDATE grown.late SET n = id");
-      Pipeline pipeline =
-          rig.pipeline(type, "grown")
-              .set("tables", "grown.t")
-              .set("scan.newly-added-table.enabled", "true");
-      String savepoint;
-      try (Job job = pipeline.start()) {
-        pipeline.awaitChanges(job, 10);
-        job.checkpoint();
-        rig.mysql.execute("UPDATE grown.t SET n = 0");
-        pipeline.awaitChanges(job, 20);
-        savepoint = job.stopWithSavepoint(folder);
-      }
-      try (Job job =
-          pipeline.set("tables", "grown.t,grown.late").start("--from-savepoint", savepoint)) {
-        pipeline.awaitChanges(job, 30);
-        // The binlog reader is made anew once the added table's snapshot is done.
-        rig.mysql.execute("UPDATE grown.late SET n = 0");
-        pipeline.awaitChanges(job, 40);
-        long before = job.total("binlog.decodedRowCount");
-        rig.mysql.execute("UPDATE grown.late SET n = -1; UPDATE grown.t SET n = -1");
-        pipeline.awaitChanges(job, 60);
-        if (!type.equals("mysql")) {
-          PlanMetrics.assertServed(job, before + 20);
-        }
-      }
-      events.put(type, Events.describe(pipeline.recording.changes()).stream().sorted().toList());
-    }
-    assertThat(events.get("mysql-cached")).hasSize(60).isEqualTo(events.get("mysql"));
   }
 
   /**

@@ -91,6 +91,8 @@ public final class MadeUpEvents {
   }
 
   private static byte[] finish(ByteBuffer event) {
-    return Arrays.copyOf(event.putInt(9, event.position()).array(), event.position());
+    byte[] bytes = new byte[event.position()];
+    event.putInt(9, bytes.length).get(0, bytes);
+    return bytes;
   }
 }

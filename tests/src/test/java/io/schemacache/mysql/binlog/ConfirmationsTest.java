@@ -3,7 +3,7 @@ package io.schemacache.mysql.binlog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
-import java.time.temporal.ChronoUnit;
+import java.time.LocalDate;
 import java.time.temporal.TemporalAdjuster;
 import java.util.Collections;
 import java.util.List;
@@ -63,7 +63,7 @@ class ConfirmationsTest {
 
   @Test
   void aConvertersDifferenceIsFoundInAColumnThatBeganAsNull() throws Exception {
-    TemporalAdjuster nextDay = time -> time.plus(1, ChronoUnit.DAYS);
+    TemporalAdjuster nextDay = time -> time instanceof LocalDate date ? date.plusDays(1) : time;
     BinlogDifferential both =
         withTable(RecordedBinlogTest.adjustedBy(nextDay), RecordedBinlogTest.adjustedBy(nextDay));
     both.check(Collections.nCopies(3, MadeUpEvents.insert(1, ONE, null)));
