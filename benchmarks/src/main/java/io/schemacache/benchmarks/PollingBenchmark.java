@@ -20,15 +20,18 @@ public final class PollingBenchmark {
         DatabaseServer binlog = Workload.UPDATES.startServer();
         PipelineJvm jvm = new PipelineJvm("mysql")) {
       Workload.SNAPSHOT.fill(snapshot, effort.rows(Workload.SNAPSHOT));
-      for (int millis : List.of(500, 100, 25, 10)) {
-        SourceSetup setup = new SourceSetup("", "-cached", "debezium.poll.interval.ms: " + millis);
+      for (String millis : List.of("unset", "500", "100", "25", "10")) {
+        SourceSetup setup =
+            millis.equals("unset")
+                ? SourceSetup.CACHED
+                : new SourceSetup("", "-cached", "debezium.poll.interval.ms: " + millis);
         Properties busy = jvm.drain(Workload.SNAPSHOT, snapshot, setup, effort);
         binlog.execute("DROP DATABASE IF EXISTS bench");
         Workload.UPDATES.fill(binlog, PipelineRun.QUIET_ROWS);
         Properties quiet = jvm.idle(binlog, setup);
         System.out.printf(
             Locale.ROOT,
-            "| %d | %,.0f | %.0f | %.1f |%n",
+            "| %s | %,.0f | %.0f | %.1f |%n",
             millis,
             Double.parseDouble(busy.getProperty("rate")),
             Double.parseDouble(quiet.getProperty("latency")),
