@@ -7,7 +7,7 @@ import io.schemacache.internal.event.Options;
 import io.schemacache.internal.source.JarCheck;
 import io.schemacache.internal.source.ReaderDecoration;
 import io.schemacache.internal.source.SourceWrapper;
-import io.schemacache.mysql.binlog.BinlogPlans;
+import io.schemacache.mysql.binlog.BinlogExtension;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import org.apache.flink.api.connector.source.Source;
@@ -80,7 +80,7 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
 
   @Override
   protected ReaderDecoration.Extension extension(MetricGroup metrics) {
-    return new BinlogPlans(metrics);
+    return new BinlogExtension(metrics);
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {

@@ -27,7 +27,7 @@ public final class Counts {
 
   Counts(
       @Nullable Reason offReason,
-      Plans plans,
+      RowPlans plans,
       long served,
       long verified,
       long mismatches,

@@ -50,7 +50,7 @@ public final class FastPath {
   private final Options options;
   private final DebeziumChangelogMode mode;
   private final Verdict verdict;
-  private final Plans plans;
+  private final RowPlans plans;
   private final HandOvers handOvers = new HandOvers();
   private final AtomicBoolean inUse = new AtomicBoolean();
   private final AtomicBoolean started = new AtomicBoolean();
@@ -71,7 +71,7 @@ public final class FastPath {
     this.verdict = new Verdict(delegate, options);
     this.offReason = verdict.objection;
     this.plans =
-        new Plans(
+        new RowPlans(
             options,
             DelegateAccess.inference(delegate),
             new RowPlanner(verdict.overrides, verdict.selfCheck.capabilities()));

@@ -3,8 +3,8 @@ package io.schemacache.internal.event;
 import io.schemacache.internal.delegate.DelegateAccess;
 import io.schemacache.internal.delegate.DelegateOverrides;
 import io.schemacache.internal.delegate.KnownInference;
-import io.schemacache.internal.row.ColumnKind;
 import io.schemacache.internal.row.Reason;
+import io.schemacache.internal.row.RowKind;
 import io.schemacache.internal.row.SelfCheck;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
@@ -39,7 +39,7 @@ final class Verdict {
     } else if (!options.inferenceIgnoresValues() && !KnownInference.isKnown(inference)) {
       objection = Reason.UNKNOWN_INFERENCE;
       explanation = KnownInference.explainUnknown(inference);
-    } else if (selfCheck.differingKinds().size() == ColumnKind.values().length) {
+    } else if (selfCheck.differingKinds().size() == RowKind.values().length) {
       objection = Reason.SELF_CHECK_FAILED;
       explanation =
           "the self-check failed for every kind of column, so the delegate gets all records."

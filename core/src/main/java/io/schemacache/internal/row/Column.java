@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
  * columns of one directly written type can be one object.
  */
 final class Column {
-  final ColumnKind kind;
+  final RowKind kind;
   final DataType type;
   final boolean failsOnNull;
 
-  /** The delegate's converter; present for {@link ColumnKind#CONVERTED} only. */
+  /** The delegate's converter; present for {@link RowKind#CONVERTED} only. */
   final @Nullable DeserializationRuntimeConverter converter;
 
   Column(
-      ColumnKind kind,
+      RowKind kind,
       DataType type,
       boolean failsOnNull,
       @Nullable DeserializationRuntimeConverter converter) {

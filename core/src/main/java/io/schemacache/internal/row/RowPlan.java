@@ -48,7 +48,7 @@ public final class RowPlan {
   public long bytes() {
     long bytes = 64 + 8L * columns.length + 4L * (sources.length + unsettled.length);
     for (Column column : columns) {
-      bytes += column.kind == ColumnKind.CONVERTED ? 48 + bytes(column.type) : 0;
+      bytes += column.kind == RowKind.CONVERTED ? 48 + bytes(column.type) : 0;
     }
     return obstacle == null ? bytes : bytes + 96 + 2L * obstacle.detail.length();
   }

@@ -22,7 +22,7 @@ public final class RowPlanner {
   private final Set<Capability> capabilities;
 
   /** The directly written columns. There are under 2,000: two for each decimal type, and a few. */
-  private final Map<ColumnKind, Map<DataType, Column>> shared = new EnumMap<>(ColumnKind.class);
+  private final Map<RowKind, Map<DataType, Column>> shared = new EnumMap<>(RowKind.class);
 
   /** Creates a planner that blocks every schema with a kind of column that is no capability. */
   public RowPlanner(ColumnConverters converters, Set<Capability> capabilities) {
@@ -48,7 +48,7 @@ public final class RowPlanner {
     return true;
   }
 
-  /** Plans a row schema, given the type that the deserializer inferred for one of its rows. */
+  /** RowPlans a row schema, given the type that the deserializer inferred for one of its rows. */
   public RowPlan plan(Schema schema, DataType inferred) {
     if (!(inferred instanceof RowType)) {
       return new RowPlan(new HandOver(Reason.UNSUPPORTED_COLUMN, "its type is not a row"));
@@ -64,7 +64,7 @@ public final class RowPlanner {
       if (source == null || !isSupported(schema, source, type)) {
         return blocked(Reason.UNSUPPORTED_COLUMN, fields.get(i).getName());
       }
-      ColumnKind kind = ColumnKind.of(source.schema(), type);
+      RowKind kind = RowKind.of(source.schema(), type);
       columns[i] = column(source.schema(), type, kind);
       if (!isTrusted(source.schema(), kind, columns[i].kind)) {
         return blocked(Reason.SELF_CHECK_FAILED, source.name());
@@ -113,17 +113,17 @@ public final class RowPlanner {
   }
 
   /** A plan fixes a zoned timestamp's precision, which is safe only where its kind passed. */
-  private boolean isTrusted(Schema schema, ColumnKind natural, ColumnKind planned) {
+  private boolean isTrusted(Schema schema, RowKind natural, RowKind planned) {
     return capabilities.contains(natural)
         && capabilities.contains(planned)
-        && (capabilities.contains(ColumnKind.ZONED_TIMESTAMP)
+        && (capabilities.contains(RowKind.ZONED_TIMESTAMP)
             || !ValueDependence.isZonedTimestamp(schema));
   }
 
-  private Column column(Schema schema, DataType type, ColumnKind kind) {
+  private Column column(Schema schema, DataType type, RowKind kind) {
     boolean failsOnNull = ValueDependence.failsOnNull(schema);
-    if (kind == ColumnKind.CONVERTED || converters.isCustom(schema, type)) {
-      return new Column(ColumnKind.CONVERTED, type, failsOnNull, converters.converterFor(type));
+    if (kind == RowKind.CONVERTED || converters.isCustom(schema, type)) {
+      return new Column(RowKind.CONVERTED, type, failsOnNull, converters.converterFor(type));
     }
     if (failsOnNull) {
       return new Column(kind, type, true, null);

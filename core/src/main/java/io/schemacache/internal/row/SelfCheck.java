@@ -24,12 +24,12 @@ public final class SelfCheck {
 
   /** Encodes sample values for every capability both ways, and compares the bytes. */
   public static SelfCheck run() {
-    Set<Capability> all = new HashSet<>(Arrays.asList(ColumnKind.values()));
+    Set<Capability> all = new HashSet<>(Arrays.asList(RowKind.values()));
     all.addAll(Arrays.asList(Capability.Values.values()));
     SelfCheck check = new SelfCheck();
     for (Capability capability : all) {
       try {
-        if (matches(SelfCheckSamples.of(capability), capability == ColumnKind.CONVERTED, all)) {
+        if (matches(SelfCheckSamples.of(capability), capability == RowKind.CONVERTED, all)) {
           check.capabilities.add(capability);
         }
       } catch (Exception | LinkageError e) {
@@ -45,8 +45,8 @@ public final class SelfCheck {
   }
 
   /** Returns the kinds for which the encoder must not be used. */
-  public Set<ColumnKind> differingKinds() {
-    Set<ColumnKind> kinds = EnumSet.allOf(ColumnKind.class);
+  public Set<RowKind> differingKinds() {
+    Set<RowKind> kinds = EnumSet.allOf(RowKind.class);
     kinds.removeIf(capabilities::contains);
     return kinds;
   }

@@ -22,10 +22,10 @@ final class SelfCheckSamples {
   private SelfCheckSamples() {}
 
   static Struct of(Capability capability) {
-    return capability instanceof ColumnKind ? of((ColumnKind) capability) : fractionsBefore1970();
+    return capability instanceof RowKind ? of((RowKind) capability) : fractionsBefore1970();
   }
 
-  private static Struct of(ColumnKind kind) {
+  private static Struct of(RowKind kind) {
     switch (kind) {
       case BOOLEAN:
         return row(SchemaBuilder.bool(), true, false);

@@ -117,7 +117,7 @@ class AgainstTheJdkTest {
             random.nextBoolean() ? digits : digits.negate(), scale + random.nextInt(5) - 2);
     Schema schema = SchemaBuilder.struct().field("d", Decimal.schema(scale)).build();
     RowPlan plan =
-        new RowPlanner(new StockRows().converters(false), Set.of(ColumnKind.values()))
+        new RowPlanner(new StockRows().converters(false), Set.of(RowKind.values()))
             .plan(schema, DataTypes.ROW(DataTypes.FIELD("d", DataTypes.DECIMAL(precision, scale))));
 
     BinaryRecordData row =

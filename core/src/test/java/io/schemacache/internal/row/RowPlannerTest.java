@@ -23,14 +23,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Plans for types that only a custom inference gives, and for releases that lack a capability. */
+/**
+ * RowPlans for types that only a custom inference gives, and for releases that lack a capability.
+ */
 class RowPlannerTest {
   private static final Schema INT = Schema.OPTIONAL_INT32_SCHEMA;
   private static final Schema ZONED = ZonedTimestamp.builder().optional().build();
   private static final RowType NESTED = RowType.of(DataTypes.INT());
 
   private final StockRows stock = new StockRows();
-  private final Set<Capability> capabilities = new HashSet<>(Set.of(ColumnKind.values()));
+  private final Set<Capability> capabilities = new HashSet<>(Set.of(RowKind.values()));
   private final RowPlanner planner = new RowPlanner(stock.converters(false), capabilities);
   private final RowEncoder encoder =
       new RowEncoder(new DebeziumSchemaDataTypeInference(), capabilities);
@@ -86,12 +88,12 @@ class RowPlannerTest {
   @MethodSource("retyped")
   void aColumnOfAnotherTypeThanStocksGoesToItsConverter(Schema column, DataType type) {
     assertThat(planner.plan(schemaOf(column), typeOf(type)).columns[0].kind)
-        .isEqualTo(ColumnKind.CONVERTED);
+        .isEqualTo(RowKind.CONVERTED);
   }
 
   @Test
   void aZonedTimestampAsTextNeedsTheZonedCapability() {
-    capabilities.remove(ColumnKind.ZONED_TIMESTAMP);
+    capabilities.remove(RowKind.ZONED_TIMESTAMP);
 
     assertThat(planner.plan(schemaOf(ZONED), typeOf(DataTypes.STRING())).obstacle.reason)
         .isEqualTo(Reason.SELF_CHECK_FAILED);

@@ -16,12 +16,12 @@ class SelfCheckTest {
   }
 
   @ParameterizedTest
-  @EnumSource(ColumnKind.class)
-  void aKindsSamplesAreWrittenAsThatKindAndBlockedWithoutIt(ColumnKind kind) {
+  @EnumSource(RowKind.class)
+  void aKindsSamplesAreWrittenAsThatKindAndBlockedWithoutIt(RowKind kind) {
     StockRows stock = new StockRows();
     Struct row = SelfCheckSamples.of(kind);
-    ColumnConverters converters = stock.converters(kind == ColumnKind.CONVERTED);
-    Set<Capability> capabilities = new HashSet<>(Set.of(ColumnKind.values()));
+    ColumnConverters converters = stock.converters(kind == RowKind.CONVERTED);
+    Set<Capability> capabilities = new HashSet<>(Set.of(RowKind.values()));
     assertThat(
             new RowPlanner(converters, capabilities).plan(row.schema(), stock.infer(row)).columns)
         .isNotEmpty()
@@ -36,8 +36,8 @@ class SelfCheckTest {
   }
 
   @ParameterizedTest
-  @EnumSource(ColumnKind.class)
-  void aKindsSamplesAreOneNullAndThenValues(ColumnKind kind) {
+  @EnumSource(RowKind.class)
+  void aKindsSamplesAreOneNullAndThenValues(RowKind kind) {
     assertThat(StructValues.of(SelfCheckSamples.of(kind)))
         .hasSizeGreaterThan(1)
         .containsOnlyOnce(new Object[] {null});
@@ -45,6 +45,6 @@ class SelfCheckTest {
 
   @Test
   void samplesThatAreHandedOverDoNotPass() throws Exception {
-    assertThat(SelfCheck.matches(SelfCheckSamples.of(ColumnKind.INT), false, Set.of())).isFalse();
+    assertThat(SelfCheck.matches(SelfCheckSamples.of(RowKind.INT), false, Set.of())).isFalse();
   }
 }

@@ -15,19 +15,19 @@ import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskC
  * the only place where the client's decoders and the tables' schemas can be replaced with no race.
  */
 final class BinlogSession implements BinaryLogClient.EventListener {
-  private final Oversight oversight;
+  private final Supervisor supervisor;
   private final Decoders decoders;
   private final StructPlans structs;
 
   BinlogSession(
       EventDeserializer events,
       MySqlDatabaseSchema schemas,
-      Oversight oversight,
+      Supervisor supervisor,
       boolean structsStayPrivate)
       throws ReflectiveOperationException {
-    this.oversight = oversight;
-    this.structs = new StructPlans(schemas, oversight, structsStayPrivate);
-    this.decoders = new Decoders(events, oversight);
+    this.supervisor = supervisor;
+    this.structs = new StructPlans(schemas, supervisor, structsStayPrivate);
+    this.decoders = new Decoders(events, supervisor);
   }
 
   /**
@@ -36,7 +36,7 @@ final class BinlogSession implements BinaryLogClient.EventListener {
    *
    * @param structsStayPrivate whether no user's code will see the records
    */
-  static void attach(Object taskContext, Oversight oversight, boolean structsStayPrivate) {
+  static void attach(Object taskContext, Supervisor supervisor, boolean structsStayPrivate) {
     StatefulTaskContext context = (StatefulTaskContext) taskContext;
     BinaryLogClient client = context.getBinaryLogClient();
     MySqlDatabaseSchema schemas = context.getDatabaseSchema();
@@ -47,20 +47,20 @@ final class BinlogSession implements BinaryLogClient.EventListener {
           public void onEvent(com.github.shyiko.mysql.binlog.event.Event event) {
             try {
               client.unregisterEventListener(this);
-              if (oversight.mayRun()) {
+              if (supervisor.mayRun()) {
                 BinlogSession session =
                     new BinlogSession(
                         ClientAccess.eventDeserializer(client),
                         schemas,
-                        oversight,
+                        supervisor,
                         structsStayPrivate);
                 DebeziumAccess.rememberLastTable(dispatcher);
                 client.registerEventListener(session);
                 session.onEvent(event);
-                oversight.installed();
+                supervisor.installed();
               }
             } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
-              oversight.noPlace(e);
+              supervisor.cannotHook(e);
             }
           }
         });
@@ -72,7 +72,7 @@ final class BinlogSession implements BinaryLogClient.EventListener {
     structs.endEvent();
     try {
       EventData data = event.getData();
-      if (!oversight.mayRun()) {
+      if (!supervisor.mayRun()) {
         return;
       }
       if (data instanceof TableMapEventData) {
@@ -81,7 +81,7 @@ final class BinlogSession implements BinaryLogClient.EventListener {
         decoders.reconnected();
       }
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
-      oversight.noPlace(e);
+      supervisor.cannotHook(e);
     }
   }
 }

@@ -32,7 +32,7 @@ final class Cells {
     int position = at;
     for (int left = precision; left > 0; ) {
       int digits = left > scale ? (left - scale - 1) % 9 + 1 : Math.min(left, 9);
-      int size = TablePlan.decimalBytes(digits);
+      int size = CellPlan.decimalBytes(digits);
       long group = body.bigEndian(position, size);
       group ^= position == at ? 1L << (8 * size - 1) : 0;
       group ^= negative ? (1L << (8 * size)) - 1 : 0;

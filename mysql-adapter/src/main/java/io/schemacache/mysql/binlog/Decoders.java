@@ -14,24 +14,24 @@ final class Decoders {
   private final GtidDecoder gtids;
 
   /** Changes nothing unless it finds all that it expects. */
-  Decoders(EventDeserializer events, Oversight oversight) throws ReflectiveOperationException {
+  Decoders(EventDeserializer events, Supervisor supervisor) throws ReflectiveOperationException {
     this.slots = ClientAccess.decodersOf(events);
     EventBody body = new EventBody();
     body.tryOut();
     TableMapDecoder plans =
         new TableMapDecoder(
-            stock(EventType.TABLE_MAP, TableMapEventDataDeserializer.class), body, oversight);
-    Confirmations confirmations = new Confirmations();
+            stock(EventType.TABLE_MAP, TableMapEventDataDeserializer.class), body, supervisor);
+    CellConfirmations confirmations = new CellConfirmations();
     Map<EventType, EventDataDeserializer<?>> ours = new EnumMap<>(EventType.class);
     for (RowsEvent kind : RowsEvent.values()) {
       ours.put(
           kind.type,
           new RowsDecoder(
-              kind, stock(kind.type, kind.stockClass), body, plans, confirmations, oversight));
+              kind, stock(kind.type, kind.stockClass), body, plans, confirmations, supervisor));
     }
     ours.put(EventType.TABLE_MAP, plans);
     this.gtids =
-        new GtidDecoder(stock(EventType.GTID, GtidEventDataDeserializer.class), body, oversight);
+        new GtidDecoder(stock(EventType.GTID, GtidEventDataDeserializer.class), body, supervisor);
     ours.put(EventType.GTID, gtids);
     slots.putAll(ours);
   }

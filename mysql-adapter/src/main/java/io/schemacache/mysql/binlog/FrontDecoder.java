@@ -13,13 +13,13 @@ import java.io.IOException;
  */
 abstract class FrontDecoder<T extends EventData> implements EventDataDeserializer<T> {
   final EventBody body;
-  final Oversight oversight;
+  final Supervisor supervisor;
   private final EventDataDeserializer<? extends T> stock;
 
-  FrontDecoder(EventDataDeserializer<? extends T> stock, EventBody body, Oversight oversight) {
+  FrontDecoder(EventDataDeserializer<? extends T> stock, EventBody body, Supervisor supervisor) {
     this.stock = stock;
     this.body = body;
-    this.oversight = oversight;
+    this.supervisor = supervisor;
   }
 
   /** Decodes the event that {@link #body} holds whole. */
@@ -30,7 +30,7 @@ abstract class FrontDecoder<T extends EventData> implements EventDataDeserialize
 
   @Override
   public final T deserialize(ByteArrayInputStream in) throws IOException {
-    if (!oversight.mayRun() || !EventBody.fits(in)) {
+    if (!supervisor.mayRun() || !EventBody.fits(in)) {
       return handedOver(stock.deserialize(in));
     }
     if (body.read(in)) {
@@ -41,10 +41,10 @@ abstract class FrontDecoder<T extends EventData> implements EventDataDeserialize
       } catch (IOException | RuntimeException e) {
         T theirs =
             handedOver(stocksResult()); // As a rule, the event is corrupt and this throws too.
-        oversight.failed(e);
+        supervisor.failed(e);
         return theirs;
       } catch (Error e) {
-        oversight.failed(e);
+        supervisor.failed(e);
       }
     }
     return handedOver(stocksResult());
@@ -59,7 +59,7 @@ abstract class FrontDecoder<T extends EventData> implements EventDataDeserialize
     try {
       count(theirs);
     } catch (RuntimeException | Error e) {
-      oversight.failed(e);
+      supervisor.failed(e);
     }
     return theirs;
   }

@@ -30,8 +30,8 @@ final class GtidDecoder extends FrontDecoder<GtidEventData> {
     }
   }
 
-  GtidDecoder(GtidEventDataDeserializer stock, EventBody body, Oversight oversight) {
-    super(stock, body, oversight);
+  GtidDecoder(GtidEventDataDeserializer stock, EventBody body, Supervisor supervisor) {
+    super(stock, body, supervisor);
   }
 
   @Override
@@ -46,7 +46,7 @@ final class GtidDecoder extends FrontDecoder<GtidEventData> {
     GtidEventData ours = new GtidEventData();
     ours.setFlags(body.bytes[0]);
     ours.setGtid(server.prefix.concat(number(body.littleEndian(17, 8))));
-    GtidEventData result = events == 0 || oversight.isSampled(events, 1) ? verify(ours) : ours;
+    GtidEventData result = events == 0 || supervisor.isSampled(events, 1) ? verify(ours) : ours;
     events++;
     return result;
   }
@@ -62,10 +62,10 @@ final class GtidDecoder extends FrontDecoder<GtidEventData> {
   }
 
   private GtidEventData verify(GtidEventData ours) throws IOException {
-    oversight.comparisons.add(1);
+    supervisor.comparisons.add(1);
     GtidEventData theirs = stocksResult();
     if (!ours.getGtid().equals(theirs.getGtid()) || ours.getFlags() != theirs.getFlags()) {
-      oversight.mismatch("a GTID event");
+      supervisor.mismatch("a GTID event");
     }
     return theirs;
   }

@@ -14,17 +14,17 @@ final class RowsDecoder extends FrontDecoder<EventData> {
   private final Map<Long, TableMapEventData> tableMaps;
 
   private final TableMapDecoder plans;
-  private final Confirmations confirmations;
+  private final CellConfirmations confirmations;
 
   RowsDecoder(
       RowsEvent kind,
       AbstractRowsEventDataDeserializer<?> stock,
       EventBody body,
       TableMapDecoder plans,
-      Confirmations confirmations,
-      Oversight oversight)
+      CellConfirmations confirmations,
+      Supervisor supervisor)
       throws ReflectiveOperationException {
-    super(stock, body, oversight);
+    super(stock, body, supervisor);
     this.kind = kind;
     this.stock = stock;
     this.tableMaps = ClientAccess.tableMapsOf(stock);
@@ -39,7 +39,7 @@ final class RowsDecoder extends FrontDecoder<EventData> {
     if (map == null) {
       throw new Doubt();
     }
-    TablePlan plan = plans.planOf(map);
+    CellPlan plan = plans.planOf(map);
     try {
       return decode(plan, map);
     } catch (Doubt | IOException | RuntimeException e) {
@@ -48,38 +48,38 @@ final class RowsDecoder extends FrontDecoder<EventData> {
     }
   }
 
-  private EventData decode(TablePlan plan, TableMapEventData map) throws Doubt, IOException {
-    EventData ours = new RowsReader(body, plan, stock, confirmations).read(kind);
+  private EventData decode(CellPlan plan, TableMapEventData map) throws Doubt, IOException {
+    EventData ours = new CellReader(body, plan, stock, confirmations).read(kind);
     int rows = RowsEvent.rowCount(ours);
-    if (!confirmations.cover(kind) || oversight.isSampled(oversight.decodedRows.get(), rows)) {
+    if (!confirmations.cover(kind) || supervisor.isSampled(supervisor.decodedRows.get(), rows)) {
       return verify(ours, map);
     }
-    oversight.decodedRows.add(rows);
+    supervisor.decodedRows.add(rows);
     return ours;
   }
 
   private EventData verify(EventData ours, TableMapEventData map) throws IOException {
     String where = "decoding table " + map.getDatabase() + "." + map.getTable();
-    oversight.comparisons.add(1);
+    supervisor.comparisons.add(1);
     EventData theirs;
     try {
       theirs = stocksResult();
     } catch (IOException | RuntimeException e) {
-      oversight.mismatch(where + ", where stock threw " + e.getClass().getName());
+      supervisor.mismatch(where + ", where stock threw " + e.getClass().getName());
       throw e;
     }
     if (Arrays.deepEquals(RowsEvent.contentOf(ours), RowsEvent.contentOf(theirs))) {
       confirmations.confirm(kind);
-      oversight.decodedRows.add(RowsEvent.rowCount(theirs));
+      supervisor.decodedRows.add(RowsEvent.rowCount(theirs));
     } else {
-      oversight.mismatch(where);
-      oversight.handedOverRows.add(RowsEvent.rowCount(theirs));
+      supervisor.mismatch(where);
+      supervisor.handedOverRows.add(RowsEvent.rowCount(theirs));
     }
     return theirs;
   }
 
   @Override
   void count(EventData theirs) {
-    oversight.handedOverRows.add(RowsEvent.rowCount(theirs));
+    supervisor.handedOverRows.add(RowsEvent.rowCount(theirs));
   }
 }

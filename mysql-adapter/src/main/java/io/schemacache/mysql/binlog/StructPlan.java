@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 
 /** How to make one table schema's struct of a row's cells. For one thread. */
 final class StructPlan {
-  private static final Logger LOG = LoggerFactory.getLogger(BinlogPlans.class);
+  private static final Logger LOG = LoggerFactory.getLogger(BinlogExtension.class);
 
   // What a column may do without its converter.
   private static final int VALUE = 1;
@@ -28,7 +28,7 @@ final class StructPlan {
   private final int[] cells;
   private final Field[] fields;
   private final ValueConverter[] converters;
-  private final ValueKind[] kinds;
+  private final MySqlStructKind[] kinds;
   private final @Nullable Charset[] charsets;
   private final int[] customColumns;
   private final int leastCells;
@@ -50,33 +50,34 @@ final class StructPlan {
     this.cells = stock.cells;
     this.fields = stock.fields;
     this.converters = stock.converters;
-    this.kinds = new ValueKind[cells.length];
+    this.kinds = new MySqlStructKind[cells.length];
     this.charsets = new Charset[cells.length];
     for (int i = 0; i < kinds.length; i++) {
       if (converters[i] == null) {
-        kinds[i] = ValueKind.OMITTED;
+        kinds[i] = MySqlStructKind.OMITTED;
       } else if (fields[i] == null || !DebeziumAccess.isStateless(converters[i])) {
-        kinds[i] = ValueKind.CUSTOM;
+        kinds[i] = MySqlStructKind.CUSTOM;
       } else {
-        kinds[i] = ValueKind.of(stock.columns.get(i), fields[i].schema());
-        charsets[i] = kinds[i] == ValueKind.TEXT ? DebeziumAccess.charsetOf(converters[i]) : null;
+        kinds[i] = MySqlStructKind.of(stock.columns.get(i), fields[i].schema());
+        charsets[i] =
+            kinds[i] == MySqlStructKind.TEXT ? DebeziumAccess.charsetOf(converters[i]) : null;
       }
     }
     this.unconfirmed = new byte[kinds.length];
     for (int i = 0; i < kinds.length; i++) {
-      if (kinds[i] != ValueKind.CUSTOM
-          && kinds[i] != ValueKind.OMITTED
-          && kinds[i] != ValueKind.CONVERTED) {
+      if (kinds[i] != MySqlStructKind.CUSTOM
+          && kinds[i] != MySqlStructKind.OMITTED
+          && kinds[i] != MySqlStructKind.CONVERTED) {
         unconfirmed[i] = (byte) (fields[i].schema().isOptional() ? VALUE | NULL : VALUE);
       }
     }
     this.customColumns =
-        IntStream.range(0, kinds.length).filter(i -> kinds[i] == ValueKind.CUSTOM).toArray();
+        IntStream.range(0, kinds.length).filter(i -> kinds[i] == MySqlStructKind.CUSTOM).toArray();
     this.leastCells = Arrays.stream(cells).max().orElse(-1) + 1;
     this.prevalidates =
         structsStayPrivate
             && customColumns.length == 0
-            && !Arrays.asList(kinds).contains(ValueKind.OMITTED);
+            && !Arrays.asList(kinds).contains(MySqlStructKind.OMITTED);
   }
 
   /** Estimates the heap that a plan takes, erring high. */
@@ -102,8 +103,8 @@ final class StructPlan {
     Object[] values = StructValues.of(struct);
     boolean hasOld = oldRow.length > 0;
     for (int i = 0; i < kinds.length; i++) {
-      ValueKind kind = kinds[i];
-      if (kind == ValueKind.CUSTOM || kind == ValueKind.OMITTED) {
+      MySqlStructKind kind = kinds[i];
+      if (kind == MySqlStructKind.CUSTOM || kind == MySqlStructKind.OMITTED) {
         continue;
       }
       Field field = fields[i];
@@ -111,7 +112,7 @@ final class StructPlan {
       Object value;
       if (cell == null) {
         // A geometry's schema is optional even if its column is not.
-        if (kind != ValueKind.CONVERTED && field.schema().isOptional()) {
+        if (kind != MySqlStructKind.CONVERTED && field.schema().isOptional()) {
           continue;
         }
         value = null;
@@ -188,7 +189,7 @@ final class StructPlan {
   /** Names a column, other than the custom ones, in which two structs differ. */
   Optional<String> difference(Struct ours, Struct theirs) {
     return IntStream.range(0, kinds.length)
-        .filter(i -> kinds[i] != ValueKind.CUSTOM && kinds[i] != ValueKind.OMITTED)
+        .filter(i -> kinds[i] != MySqlStructKind.CUSTOM && kinds[i] != MySqlStructKind.OMITTED)
         .mapToObj(i -> fields[i])
         .filter(
             field ->
@@ -206,8 +207,8 @@ final class StructPlan {
             && Arrays.equals((byte[]) cell, (byte[]) old));
   }
 
-  private static boolean isImmutable(ValueKind kind, @Nullable Object value) {
-    return (kind != ValueKind.CONVERTED && kind != ValueKind.BITS)
+  private static boolean isImmutable(MySqlStructKind kind, @Nullable Object value) {
+    return (kind != MySqlStructKind.CONVERTED && kind != MySqlStructKind.BITS)
         || value instanceof String
         || value instanceof Number;
   }

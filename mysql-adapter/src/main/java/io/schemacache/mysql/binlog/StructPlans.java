@@ -24,7 +24,7 @@ final class StructPlans {
 
   private final MySqlDatabaseSchema database;
   private final ConcurrentMap<TableId, TableSchema> tables;
-  private final Oversight oversight;
+  private final Supervisor supervisor;
   private final boolean structsStayPrivate;
   private long bytes;
   private long count;
@@ -33,11 +33,11 @@ final class StructPlans {
   /** The image built last in this event: Debezium builds an UPDATE's two in a row. */
   private @Nullable Image previous;
 
-  StructPlans(MySqlDatabaseSchema database, Oversight oversight, boolean structsStayPrivate)
+  StructPlans(MySqlDatabaseSchema database, Supervisor supervisor, boolean structsStayPrivate)
       throws ReflectiveOperationException {
     this.database = database;
     this.tables = DebeziumAccess.tablesOf(database);
-    this.oversight = oversight;
+    this.supervisor = supervisor;
     this.structsStayPrivate = structsStayPrivate;
   }
 
@@ -49,7 +49,7 @@ final class StructPlans {
       return;
     }
     if (!hasRoomFor(stock)) {
-      oversight.noRoomFor(id);
+      supervisor.noRoomFor(id);
       return;
     }
     Planned planned = new Planned(stock);
@@ -74,7 +74,7 @@ final class StructPlans {
 
   private boolean fits(TableSchema table) {
     return bytes + StructPlan.bytes(table) <= Budget.STRUCT_PLANS
-        || count < oversight.leastTables();
+        || count < supervisor.leastTables();
   }
 
   private void add(TableSchema table) {
@@ -116,7 +116,7 @@ final class StructPlans {
     public Struct valueFromColumnData(Object[] row) {
       Image old = previous != null && previous.plan == plan ? previous : null;
       previous = null;
-      if (row == null || !oversight.mayRun()) {
+      if (row == null || !supervisor.mayRun()) {
         return handOver(row);
       }
       Struct ours;
@@ -128,38 +128,38 @@ final class StructPlans {
       } catch (Doubt e) {
         return handOver(row);
       } catch (RuntimeException | Error e) {
-        oversight.failed(e);
+        supervisor.failed(e);
         return handOver(row);
       }
       // Two in a row, so that a sample holds both images of an UPDATE.
-      if (!confirmed || oversight.isSampled(oversight.builtImages.get() / 2, 1)) {
+      if (!confirmed || supervisor.isSampled(supervisor.builtImages.get() / 2, 1)) {
         return verify(row, ours);
       }
       plan.finish(ours, row);
-      oversight.builtImages.add(1);
+      supervisor.builtImages.add(1);
       return ours;
     }
 
     private Struct verify(Object[] row, Struct ours) {
-      oversight.comparisons.add(1);
+      supervisor.comparisons.add(1);
       Struct theirs = stock.valueFromColumnData(row);
       try {
         Optional<String> column = plan.difference(ours, theirs);
         if (!column.isPresent()) {
           plan.confirm(row);
-          oversight.builtImages.add(1);
+          supervisor.builtImages.add(1);
           return theirs;
         }
-        oversight.mismatch("table " + id() + ", column " + column.get());
+        supervisor.mismatch("table " + id() + ", column " + column.get());
       } catch (Doubt | RuntimeException | Error e) {
-        oversight.failed(e);
+        supervisor.failed(e);
       }
-      oversight.handedOverImages.add(1);
+      supervisor.handedOverImages.add(1);
       return theirs;
     }
 
     private Struct handOver(Object @Nullable [] row) {
-      oversight.handedOverImages.add(1);
+      supervisor.handedOverImages.add(1);
       return stock.valueFromColumnData(row);
     }
   }

@@ -22,12 +22,12 @@ final class TableMapDecoder extends FrontDecoder<TableMapEventData> {
   private static final class Known {
     final byte[] body;
     final TableMapEventData data;
-    final TablePlan plan;
+    final CellPlan plan;
 
     Known(byte[] body, TableMapEventData data) {
       this.body = body;
       this.data = data;
-      this.plan = new TablePlan(data.getColumnTypes(), data.getColumnMetadata());
+      this.plan = new CellPlan(data.getColumnTypes(), data.getColumnMetadata());
     }
   }
 
@@ -35,8 +35,8 @@ final class TableMapDecoder extends FrontDecoder<TableMapEventData> {
   private long bytes;
   private long refusals;
 
-  TableMapDecoder(TableMapEventDataDeserializer stock, EventBody body, Oversight oversight) {
-    super(stock, body, oversight);
+  TableMapDecoder(TableMapEventDataDeserializer stock, EventBody body, Supervisor supervisor) {
+    super(stock, body, supervisor);
   }
 
   @Override
@@ -65,11 +65,11 @@ final class TableMapDecoder extends FrontDecoder<TableMapEventData> {
 
   /** Returns the kept plan of a table map, or one for a single event. */
   @SuppressWarnings("ReferenceEquality")
-  TablePlan planOf(TableMapEventData map) {
+  CellPlan planOf(TableMapEventData map) {
     Known known = byTableId.get(map.getTableId());
     return known != null && known.data == map
         ? known.plan
-        : new TablePlan(map.getColumnTypes(), map.getColumnMetadata());
+        : new CellPlan(map.getColumnTypes(), map.getColumnMetadata());
   }
 
   /** With {@code binlog_row_metadata=FULL}, two bytes of the body can become a string. */

@@ -85,11 +85,12 @@ public final class BinlogReplay {
 
   public BinlogReplay plan(long verifyEvery, boolean structsStayPrivate)
       throws ReflectiveOperationException {
-    Oversight oversight = new Oversight();
-    oversight.register(metrics.addGroup("schemaCache"));
-    oversight.configure(Options.DEFAULTS.withVerifyEvery(verifyEvery), mismatches::incrementAndGet);
-    session = new BinlogSession(events, schemas, oversight, structsStayPrivate);
-    oversight.installed();
+    Supervisor supervisor = new Supervisor();
+    supervisor.register(metrics.addGroup("schemaCache"));
+    supervisor.configure(
+        Options.DEFAULTS.withVerifyEvery(verifyEvery), mismatches::incrementAndGet);
+    session = new BinlogSession(events, schemas, supervisor, structsStayPrivate);
+    supervisor.installed();
     return this;
   }
 

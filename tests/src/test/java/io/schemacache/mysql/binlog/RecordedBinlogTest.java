@@ -193,17 +193,17 @@ class RecordedBinlogTest {
             return data;
           }
         };
-    Oversight oversight = new Oversight();
+    Supervisor supervisor = new Supervisor();
     BinlogDifferential both =
         new BinlogDifferential(new BinlogReplay(Map.of()), new BinlogReplay(Map.of()));
     both.stock.events.setEventDataDeserializer(EventType.GTID, other);
     both.planned.events.setEventDataDeserializer(
-        EventType.GTID, new GtidDecoder(other, new EventBody(), oversight));
+        EventType.GTID, new GtidDecoder(other, new EventBody(), supervisor));
     assertThat(Logs.of(() -> both.check(binlog)))
         .singleElement()
         .asString()
         .contains("ERROR", "differ from stock in a GTID event");
-    assertThat(oversight.mayRun()).isFalse();
+    assertThat(supervisor.mayRun()).isFalse();
   }
 
   @Test

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** One of the two decoders fails on an event that the other can read. */
 class RowsDecoderFaultTest {
-  private final Oversight oversight = new Oversight();
+  private final Supervisor supervisor = new Supervisor();
   private final BinlogReplay stock = new BinlogReplay(Map.of());
   private final BinlogReplay planned = new BinlogReplay(Map.of());
 
@@ -32,10 +32,10 @@ class RowsDecoderFaultTest {
     String log = Logs.all(this::replayTwice);
     assertThat(log)
         .containsOnlyOnce("binlog plans failed on an event")
-        .contains("IllegalStateException", "RowsReader")
+        .contains("IllegalStateException", "CellReader")
         .doesNotContain("secret");
-    assertThat(oversight.handedOverRows.get()).isPositive();
-    assertThat(oversight.mayRun()).isTrue();
+    assertThat(supervisor.handedOverRows.get()).isPositive();
+    assertThat(supervisor.mayRun()).isTrue();
   }
 
   @Test
@@ -45,7 +45,7 @@ class RowsDecoderFaultTest {
         .singleElement()
         .asString()
         .contains("WARN", "plans are off", "gone");
-    assertThat(oversight.mayRun()).isFalse();
+    assertThat(supervisor.mayRun()).isFalse();
   }
 
   private void planWithCellsThatThrow(Supplier<Throwable> failure)
@@ -84,8 +84,8 @@ class RowsDecoderFaultTest {
         .asString()
         .contains("ERROR", "where stock threw java.lang.IllegalStateException")
         .doesNotContain("secret");
-    assertThat(oversight.mayRun()).isFalse();
-    assertThat(oversight.decodedRows.get()).isZero();
+    assertThat(supervisor.mayRun()).isFalse();
+    assertThat(supervisor.decodedRows.get()).isZero();
   }
 
   private void replayTwice() throws IOException {
@@ -102,9 +102,9 @@ class RowsDecoderFaultTest {
             RowsEvent.WRITE_2,
             behind,
             new EventBody(),
-            new TableMapDecoder(new TableMapEventDataDeserializer(), new EventBody(), oversight),
-            new Confirmations(),
-            oversight));
+            new TableMapDecoder(new TableMapEventDataDeserializer(), new EventBody(), supervisor),
+            new CellConfirmations(),
+            supervisor));
   }
 
   private static WriteRowsDeserializer failing(BinlogReplay replay)

@@ -84,9 +84,9 @@ class StructPlansTest {
                 .mapToObj(i -> "c" + i + "x INT")
                 .collect(Collectors.joining(",")));
     ConcurrentMap<TableId, TableSchema> tables = DebeziumAccess.tablesOf(replay.schemas);
-    Oversight oversight = new Oversight();
-    oversight.configure(Options.DEFAULTS.withMaximumSize(maximumSize), () -> {});
-    StructPlans plans = new StructPlans(replay.schemas, oversight, true);
+    Supervisor supervisor = new Supervisor();
+    supervisor.configure(Options.DEFAULTS.withMaximumSize(maximumSize), () -> {});
+    StructPlans plans = new StructPlans(replay.schemas, supervisor, true);
     List<String> log =
         Logs.of(
             () -> {
@@ -99,7 +99,7 @@ class StructPlansTest {
         .singleElement()
         .asString()
         .contains("no room for table bench.t" + planned, "maximum-size");
-    assertThat(oversight.noRoom.get()).isEqualTo(420 - planned);
+    assertThat(supervisor.noRoom.get()).isEqualTo(420 - planned);
     assertThat(tables.values())
         .filteredOn(table -> table.getClass() != TableSchema.class)
         .hasSize(planned);

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TableMapDecoderTest {
   private final TableMapDecoder decoder =
-      new TableMapDecoder(new TableMapEventDataDeserializer(), new EventBody(), new Oversight());
+      new TableMapDecoder(new TableMapEventDataDeserializer(), new EventBody(), new Supervisor());
 
   /** A table of one INT column: bare, with its signedness, and with its name. */
   @ParameterizedTest

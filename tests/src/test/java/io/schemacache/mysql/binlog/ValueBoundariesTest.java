@@ -63,8 +63,8 @@ class ValueBoundariesTest {
     TableId id = new TableId(BinlogReplay.DATABASE, null, "t");
     TableSchema table = stock.schemas.schemaFor(id);
 
-    ValueKind kind =
-        ValueKind.of(
+    MySqlStructKind kind =
+        MySqlStructKind.of(
             stock.schemas.tableFor(id).columnWithName("c"),
             table.valueSchema().field("c").schema());
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A decorator's row plans. The last one used is remembered, since records come in runs of one
  * table, and the thread-safe cache's cost shows in a narrow row's time.
  */
-final class Plans {
+final class RowPlans {
 
   private final LiveSchemaCache<RowPlan> cache;
   private final SchemaDataTypeInference inference;
@@ -29,7 +29,7 @@ final class Plans {
   /** Immutable, and only ever used for its own schema, so a racing invalidation does no harm. */
   private @Nullable Lookup last;
 
-  Plans(Options options, SchemaDataTypeInference inference, RowPlanner planner) {
+  RowPlans(Options options, SchemaDataTypeInference inference, RowPlanner planner) {
     this.cache =
         new LiveSchemaCache<>(
             options.maximumSize(),

@@ -11,8 +11,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Whether one source reader's binlog plans may run, when they are checked, and what they did. */
-final class Oversight {
-  private static final Logger LOG = LoggerFactory.getLogger(BinlogPlans.class);
+final class Supervisor {
+  private static final Logger LOG = LoggerFactory.getLogger(BinlogExtension.class);
 
   /** A count with one writer, the binlog thread, which a locked instruction per row would slow. */
   static final class Tally {
@@ -99,7 +99,7 @@ final class Oversight {
     }
   }
 
-  void noPlace(Throwable cause) {
+  void cannotHook(Throwable cause) {
     if (off.compareAndSet(false, true)) {
       LOG.warn(
           "Schema Cache's binlog plans are off: this connector release has no place for them ({})."
@@ -118,7 +118,7 @@ final class Oversight {
       throw (VirtualMachineError) failure;
     }
     if (failure instanceof LinkageError) {
-      noPlace(failure);
+      cannotHook(failure);
     } else if (failureLogged.compareAndSet(false, true)) {
       LOG.warn(
           "Schema Cache's binlog plans failed on an event, which stock's code then read. The events"

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The ways to make a struct's value of a cell. A direct way takes only the cells that it is sure
  * of, and leaves any other to the column's own converter.
  */
-enum ValueKind {
+enum MySqlStructKind {
   SHORT,
   INT,
   LONG,
@@ -53,7 +53,7 @@ enum ValueKind {
   private static final int FIRST_PLAIN_YEAR = 100;
 
   /** Returns the way for a column that has Debezium's own converter. The schema shows its mode. */
-  static ValueKind of(Column column, Schema schema) {
+  static MySqlStructKind of(Column column, Schema schema) {
     boolean unsigned = column.typeName().toUpperCase(Locale.ROOT).contains("UNSIGNED");
     String type = schema.name() == null ? schema.type().name() : schema.name();
     switch (column.jdbcType()) {
@@ -146,7 +146,7 @@ enum ValueKind {
     }
   }
 
-  private static ValueKind ofInteger(String type, boolean unsigned) {
+  private static MySqlStructKind ofInteger(String type, boolean unsigned) {
     switch (type) {
       case "INT16":
         return unsigned ? UNSIGNED_SHORT : SHORT;
@@ -159,7 +159,7 @@ enum ValueKind {
     }
   }
 
-  private static ValueKind when(String type, String expected, ValueKind kind) {
+  private static MySqlStructKind when(String type, String expected, MySqlStructKind kind) {
     return type.equals(expected) ? kind : CONVERTED;
   }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * are few and shared by all tables, so comparisons soon end, however many shapes there are. For the
  * binlog thread.
  */
-final class Confirmations {
+final class CellConfirmations {
   private final BitSet ways = new BitSet();
   private final Set<RowsEvent> events = EnumSet.noneOf(RowsEvent.class);
 
@@ -23,7 +23,7 @@ final class Confirmations {
    * Notes a column's first cell. One that reads as NULL, as a zero date does, says nothing of the
    * others.
    */
-  void meet(TablePlan plan, int column, @Nullable Object value) {
+  void meet(CellPlan plan, int column, @Nullable Object value) {
     int way = 2 * plan.wayOf(column) + (value == null ? 1 : 0);
     if (!ways.get(way)) {
       untried.add(way);
@@ -45,7 +45,7 @@ final class Confirmations {
   }
 
   /** Undoes the planning for an event that was not compared after all. */
-  void abandon(TablePlan plan) {
+  void abandon(CellPlan plan) {
     untried.clear();
     Arrays.fill(plan.kinds, null);
   }

@@ -21,7 +21,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one rows event into what Debezium's decoder makes of it. Used once. */
-final class RowsReader {
+final class CellReader {
   /*
    *   | table id: 6 | flags: 2 | version 2: extra data, with its length: 2+ | column count: 1 or 3 |
    *   | bitmap of the columns present | UPDATE: another, for the after image | images ... |
@@ -34,17 +34,17 @@ final class RowsReader {
   private static final int TWO_BYTE_COUNT = 252;
 
   private final EventBody body;
-  private final TablePlan plan;
+  private final CellPlan plan;
   private final AbstractRowsEventDataDeserializer<?> stock;
-  private final Confirmations confirmations;
+  private final CellConfirmations confirmations;
   private final int end;
   private int position;
 
-  RowsReader(
+  CellReader(
       EventBody body,
-      TablePlan plan,
+      CellPlan plan,
       AbstractRowsEventDataDeserializer<?> stock,
-      Confirmations confirmations) {
+      CellConfirmations confirmations) {
     this.confirmations = confirmations;
     this.body = body;
     this.plan = plan;

@@ -12,29 +12,29 @@ import org.apache.flink.metrics.MetricGroup;
  * Brings the plans to each binlog reader that one source reader makes. It links to no class of the
  * MySQL connector until such a reader exists.
  */
-public final class BinlogPlans implements ReaderDecoration.Extension {
-  private final Oversight oversight = new Oversight();
+public final class BinlogExtension implements ReaderDecoration.Extension {
+  private final Supervisor supervisor = new Supervisor();
 
   /** Registers the metrics, which stay at 0 until a binlog reader has the plans. */
-  public BinlogPlans(MetricGroup metrics) {
-    oversight.register(metrics);
+  public BinlogExtension(MetricGroup metrics) {
+    supervisor.register(metrics);
   }
 
   @Override
   public Optional<String> install(SourceReader<?, ?> reader, FastPath fastPath) {
 
     if (fastPath.options().binlogEnabled()) {
-      oversight.configure(fastPath.options(), fastPath::countMismatch);
+      supervisor.configure(fastPath.options(), fastPath::countMismatch);
       boolean structsStayPrivate = fastPath.servesOnly(Connector.named("mysql"));
       try {
         SplitReaderAccess.add(
             reader,
             new ConnectorAccess(
-                context -> BinlogSession.attach(context, oversight, structsStayPrivate),
-                oversight::noPlace));
+                context -> BinlogSession.attach(context, supervisor, structsStayPrivate),
+                supervisor::cannotHook));
         return Optional.of("Binlog plans are on.");
       } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
-        oversight.noPlace(e);
+        supervisor.cannotHook(e);
       }
     }
     return Optional.of("Binlog plans are off.");

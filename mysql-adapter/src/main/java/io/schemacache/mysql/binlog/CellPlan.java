@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * How to read the cells of one table map. A column is planned at its first value. For the binlog
  * thread.
  */
-final class TablePlan {
+final class CellPlan {
   /** The bytes that hold 0 to 9 decimal digits. */
   private static final int[] DIGIT_BYTES = {0, 1, 1, 2, 2, 3, 3, 4, 4, 4};
 
@@ -22,7 +22,7 @@ final class TablePlan {
   private final byte[] types;
   private final int[] metas;
 
-  TablePlan(byte[] types, int[] metas) {
+  CellPlan(byte[] types, int[] metas) {
     this.types = types;
     this.metas = metas;
     this.kinds = new CellKind[types.length];

@@ -14,7 +14,7 @@ import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 
 /** The ways to write a column. The self-check vouches for each one separately. */
-public enum ColumnKind implements Capability {
+public enum RowKind implements Capability {
   BOOLEAN,
   BYTE,
   SHORT,
@@ -41,7 +41,7 @@ public enum ColumnKind implements Capability {
   CONVERTED;
 
   /** Returns how to write what stock's own converter makes of this column. */
-  static ColumnKind of(Schema schema, DataType type) {
+  static RowKind of(Schema schema, DataType type) {
     switch (type.getTypeRoot()) {
       case BOOLEAN:
         return when(schema, Schema.Type.BOOLEAN, BOOLEAN);
@@ -88,7 +88,7 @@ public enum ColumnKind implements Capability {
 
   // A layout may depend on the precision, and the self-check has seen stock's precisions only.
 
-  private static ColumnKind ofTime(Schema schema, int precision) {
+  private static RowKind ofTime(Schema schema, int precision) {
     if (precision == 6 && MicroTime.SCHEMA_NAME.equals(schema.name())) {
       return when(schema, Schema.Type.INT64, TIME_MICROS);
     }
@@ -98,7 +98,7 @@ public enum ColumnKind implements Capability {
     return precision == 3 ? when(schema, Schema.Type.INT32, TIME_MILLIS) : CONVERTED;
   }
 
-  private static ColumnKind ofTimestamp(Schema schema, int precision) {
+  private static RowKind ofTimestamp(Schema schema, int precision) {
     if (precision == 3 && Timestamp.SCHEMA_NAME.equals(schema.name())) {
       return when(schema, Schema.Type.INT64, TIMESTAMP_MILLIS);
     }
@@ -116,7 +116,7 @@ public enum ColumnKind implements Capability {
   }
 
   /** Connect's own logical types hold a Date or a BigDecimal, not their schema type's class. */
-  private static ColumnKind when(Schema schema, Schema.Type expected, ColumnKind kind) {
+  private static RowKind when(Schema schema, Schema.Type expected, RowKind kind) {
     String name = schema.name();
     boolean logical =
         Decimal.LOGICAL_NAME.equals(name)
