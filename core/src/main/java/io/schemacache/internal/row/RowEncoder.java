@@ -2,6 +2,7 @@ package io.schemacache.internal.row;
 
 import static java.util.Objects.requireNonNull;
 
+import io.schemacache.internal.Doubt;
 import io.schemacache.internal.row.Outcome.HandOver;
 import io.schemacache.internal.row.Outcome.Rows;
 import java.math.BigDecimal;
@@ -29,15 +30,6 @@ public final class RowEncoder {
   private static final int MAX_SCALE = 1 << 16;
 
   private static final Object[] NO_VALUES = {};
-
-  /** A value that only the delegate can be trusted with. It never leaves this class. */
-  private static final class Doubt extends Exception {
-    private static final long serialVersionUID = 1L;
-
-    Doubt() {
-      super(null, null, false, false);
-    }
-  }
 
   private final RowBuffer out = new RowBuffer();
   private final BufferReads reads = new BufferReads();

@@ -3,6 +3,7 @@ package io.schemacache.mysql.binlog;
 import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import io.schemacache.internal.Doubt;
 import java.io.IOException;
 
 /**

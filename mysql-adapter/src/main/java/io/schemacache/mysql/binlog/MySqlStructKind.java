@@ -6,6 +6,7 @@ import io.debezium.relational.Column;
 import io.debezium.time.MicroTime;
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.internal.Doubt;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.sql.Types;

@@ -3,6 +3,7 @@ package io.schemacache.mysql.binlog;
 import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
+import io.schemacache.internal.Doubt;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;

@@ -2,6 +2,7 @@ package io.schemacache.mysql.binlog;
 
 import io.debezium.relational.TableSchema;
 import io.debezium.relational.ValueConverter;
+import io.schemacache.internal.Doubt;
 import io.schemacache.internal.Failures;
 import io.schemacache.internal.row.PrevalidatedStruct;
 import io.schemacache.internal.row.StructValues;

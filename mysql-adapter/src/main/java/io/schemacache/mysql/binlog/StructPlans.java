@@ -4,6 +4,7 @@ import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import io.debezium.connector.mysql.MySqlDatabaseSchema;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
+import io.schemacache.internal.Doubt;
 import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.row.StructValues;
 import java.util.Optional;

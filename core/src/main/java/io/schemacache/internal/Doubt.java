@@ -1,12 +1,12 @@
-package io.schemacache.mysql.binlog;
+package io.schemacache.internal;
 
 /**
  * Thrown by a plan that leaves an event or a row to stock's code. It never reaches the connector.
  */
-final class Doubt extends Exception {
+public final class Doubt extends Exception {
   private static final long serialVersionUID = 1L;
 
-  Doubt() {
+  public Doubt() {
     super(null, null, false, false);
   }
 }
