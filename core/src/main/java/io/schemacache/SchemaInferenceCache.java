@@ -3,13 +3,19 @@ package io.schemacache;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.Arguments;
+import io.schemacache.internal.cache.NewestSchemas;
 import io.schemacache.internal.cache.SchemaTraits;
+import io.schemacache.internal.cache.Shapes;
+import io.schemacache.internal.cache.Shapes.Shape;
 import io.schemacache.internal.cache.TableCache;
 import java.io.Serializable;
+import java.lang.ref.ReferenceQueue;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.kafka.connect.data.Schema;
@@ -23,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Whole tables are evicted, by count or by weight. Each keeps its three most recent distinct
  * schemas, and an equal instance replaces its twin, so a snapshot's many copies of one schema push
- * nothing out. A schema that is or contains a mutable {@code SchemaBuilder} is loaded every time.
+ * nothing out. With {@link Builder#weakSchemas}, it keeps a value for every schema that is alive
+ * instead. A schema that is or contains a mutable {@code SchemaBuilder} is loaded every time.
  *
  * <p>The cache starts no thread and needs no closing. Serialization keeps its settings; the copy
  * starts empty, with zero counters.
@@ -42,21 +49,35 @@ public final class SchemaInferenceCache<V> implements Serializable {
   private final @Nullable SchemaWeigher<? super V> weigher;
   private final boolean caseInsensitiveTableIds;
 
-  private final transient TableCache<SchemaSlots<V>> tables;
+  private final boolean weakSchemas;
+
+  private final transient TableCache<Shapes<V>> tables;
+
+  /*
+   * For weak schemas. A table's entry goes when its last schema does, and Caffeine bounds the rest. A snapshot drops each
+   * chunk's schema just before it brings an equal one, so the newest few are kept alive, to be compared with.
+   */
+  private final transient ReferenceQueue<Schema> collected = new ReferenceQueue<>();
+  private final transient NewestSchemas newest = new NewestSchemas();
+
   private final transient Set<Thread> loading = ConcurrentHashMap.newKeySet();
   private final transient LongAdder hits = new LongAdder();
   private final transient LongAdder misses = new LongAdder();
   private final transient LongAdder loadNanos = new LongAdder();
 
   private SchemaInferenceCache(
-      long maximum, @Nullable SchemaWeigher<? super V> weigher, boolean caseInsensitiveTableIds) {
+      long maximum,
+      @Nullable SchemaWeigher<? super V> weigher,
+      boolean caseInsensitiveTableIds,
+      boolean weakSchemas) {
+    this.weakSchemas = weakSchemas;
     this.maximum = maximum;
     this.weigher = weigher;
     this.caseInsensitiveTableIds = caseInsensitiveTableIds;
     this.tables =
         weigher == null
             ? TableCache.ofSize(maximum, caseInsensitiveTableIds)
-            : TableCache.ofWeight(maximum, SchemaSlots::totalWeight, caseInsensitiveTableIds);
+            : TableCache.ofWeight(maximum, Shapes::weight, caseInsensitiveTableIds);
   }
 
   /** Returns a builder with the default settings. */
@@ -75,34 +96,55 @@ public final class SchemaInferenceCache<V> implements Serializable {
    */
   public V get(TableId tableId, Schema schema, Function<? super Schema, ? extends V> loader) {
     refuseReentry(tableId);
-    SchemaSlots<V> slots = tables.get(tableId);
-    SchemaSlots<V> same = slots == null ? null : slots.sameAs(schema);
+    requireNonNull(schema, "schema");
+    Shapes<V> shapes = tables.get(tableId);
+    Shape<V> same = shapes == null ? null : shapes.same(schema);
     if (same == null) {
-      return adoptOrLoad(tableId, requireNonNull(schema, "schema"), loader);
+      return adoptOrLoad(tableId, schema, loader);
     }
     hits.increment();
-    return same.value();
+    return same.value;
   }
 
   /** Returns the value for a table's schema or an equal one, or null. Counts a hit or a miss. */
   public @Nullable V getIfPresent(TableId tableId, Schema schema) {
     requireNonNull(schema, "schema");
-    SchemaSlots<V> slots = tables.get(tableId);
-    SchemaSlots<V> slot = slots == null ? null : slots.twinOf(schema);
-    (slot == null ? misses : hits).increment();
-    return slot == null ? null : slot.value();
+    Shapes<V> shapes = tables.get(tableId);
+    Shape<V> shape = shapes == null ? null : shapes.same(schema);
+    if (shapes != null && shape == null) {
+      shape = adoptTwin(tableId, schema, shapes);
+    }
+    (shape == null ? misses : hits).increment();
+    return shape == null ? null : shape.value;
+  }
+
+  /**
+   * Adds or replaces the value for a table's schema. Unlike {@link #get}, this keeps a value for a
+   * schema that contains a {@code SchemaBuilder}: the caller answers for it staying right.
+   *
+   * @throws IllegalStateException if a loader of this cache makes this call
+   */
+  public void put(TableId tableId, Schema schema, V value) {
+    refuseReentry(tableId);
+    int weight = weigh(requireNonNull(schema, "schema"), requireNonNull(value, "value"));
+    update(
+        tableId,
+        schema,
+        (table, shapes) -> add(shapes, table, schema, value, weight, shapes.twinOf(schema)));
   }
 
   /** Drops every value of one table. Does nothing if the table is not cached. */
   public void invalidate(TableId tableId) {
     refuseReentry(tableId);
     tables.invalidate(tableId);
+    newest.release(tables.keyOf(tableId)::equals);
   }
 
   /** Drops every table. The counters keep their values. */
   public void invalidateAll() {
     refuseReentry("all tables");
     tables.invalidateAll();
+    newest.release(table -> true);
   }
 
   /** Returns a snapshot of the counters. */
@@ -120,19 +162,81 @@ public final class SchemaInferenceCache<V> implements Serializable {
     if (!SchemaTraits.isImmutable(schema)) {
       return load(id, schema, loader);
     }
-    SchemaSlots<V> updated =
-        tables.update(
-            id,
-            (table, slots) -> {
-              SchemaSlots<V> twin = slots == null ? null : slots.twinOf(schema);
-              if (slots != null && twin != null) {
-                hits.increment();
-                return slots.replace(twin, schema);
-              }
-              V value = load(table, schema, loader);
-              return SchemaSlots.push(slots, schema, value, weigh(schema, value));
-            });
-    return requireNonNull(updated).value();
+    return update(
+        id,
+        schema,
+        (table, shapes) -> {
+          Shape<V> twin = shapes.twinOf(schema);
+          if (twin != null) {
+            hits.increment();
+            return add(shapes, table, schema, twin.value, twin.weight, twin);
+          }
+          V value = load(table, schema, loader);
+          return add(shapes, table, schema, value, weigh(schema, value), null);
+        });
+  }
+
+  /**
+   * A weakly held twin may be collected before this schema, which therefore gets an entry of its
+   * own.
+   */
+  private @Nullable Shape<V> adoptTwin(TableId id, Schema schema, Shapes<V> known) {
+    Shape<V> twin = known.twinOf(schema);
+    if (twin != null && weakSchemas && !isLoading()) {
+      update(
+          id, schema, (table, shapes) -> add(shapes, table, schema, twin.value, twin.weight, twin));
+    }
+    return twin;
+  }
+
+  /**
+   * Has a function add a schema to a table, under that table's lock, and weighs the table again.
+   */
+  private V update(TableId id, Schema schema, BiFunction<TableId, Shapes<V>, V> addition) {
+    AtomicReference<V> added = new AtomicReference<>();
+    tables.update(
+        id,
+        (table, known) -> {
+          Shapes<V> shapes = known == null ? new Shapes<>() : known;
+          added.set(addition.apply(table, shapes));
+          return shapes;
+        });
+    if (weakSchemas) {
+      newest.keep(tables.keyOf(id), schema);
+      forgetCollected();
+    }
+    return requireNonNull(added.get());
+  }
+
+  private V add(
+      Shapes<V> shapes,
+      TableId table,
+      Schema schema,
+      V value,
+      int weight,
+      @Nullable Shape<V> twin) {
+    shapes.add(
+        schema, new Shape<>(table, schema, value, weight, weakSchemas ? collected : null), twin);
+    return value;
+  }
+
+  private void forgetCollected() {
+    for (Object dead = collected.poll(); dead != null; dead = collected.poll()) {
+      Shape<?> shape = (Shape<?>) dead;
+      tables.update(
+          shape.table,
+          (table, shapes) -> {
+            if (shapes == null) {
+              return null;
+            }
+            shapes.remove(shape);
+            return shapes.isEmpty() ? null : shapes;
+          });
+    }
+  }
+
+  private boolean isLoading() {
+    return !loading.isEmpty() && loading.contains(Thread.currentThread());
   }
 
   private V load(TableId table, Schema schema, Function<? super Schema, ? extends V> loader) {
@@ -156,7 +260,7 @@ public final class SchemaInferenceCache<V> implements Serializable {
 
   /** A load holds a lock of the map, so a write from inside it would hang or fail by chance. */
   private void refuseReentry(Object target) {
-    if (!loading.isEmpty() && loading.contains(Thread.currentThread())) {
+    if (isLoading()) {
       throw new IllegalStateException(
           "A loader re-entered its own SchemaInferenceCache, for "
               + target
@@ -165,13 +269,15 @@ public final class SchemaInferenceCache<V> implements Serializable {
   }
 
   private Object readResolve() {
-    return new SchemaInferenceCache<V>(maximum, weigher, caseInsensitiveTableIds);
+    return new SchemaInferenceCache<V>(maximum, weigher, caseInsensitiveTableIds, weakSchemas);
   }
 
   /** Configures a {@link SchemaInferenceCache}. */
   public static final class Builder {
     private OptionalLong maximumSize = OptionalLong.empty();
     private boolean caseInsensitiveTableIds;
+
+    private boolean weakSchemas;
 
     private Builder() {}
 
@@ -191,10 +297,20 @@ public final class SchemaInferenceCache<V> implements Serializable {
       return this;
     }
 
+    /**
+     * Sets whether schemas are held weakly; false by default. The cache then keeps no schema alive
+     * but the newest 2 MiB, and has a value for every live schema of a table, such as one for each
+     * shard. <b>A value must not refer to its schema,</b> or neither is ever collected.
+     */
+    public Builder weakSchemas(boolean enabled) {
+      this.weakSchemas = enabled;
+      return this;
+    }
+
     /** Returns a new, empty cache that is bounded by its number of tables. */
     public <V> SchemaInferenceCache<V> build() {
       return new SchemaInferenceCache<>(
-          maximumSize.orElse(DEFAULT_MAXIMUM_SIZE), null, caseInsensitiveTableIds);
+          maximumSize.orElse(DEFAULT_MAXIMUM_SIZE), null, caseInsensitiveTableIds, weakSchemas);
     }
 
     /**
@@ -211,7 +327,8 @@ public final class SchemaInferenceCache<V> implements Serializable {
       return new SchemaInferenceCache<>(
           Arguments.requireAtLeast("maximumWeight", maximumWeight, 1),
           requireNonNull(weigher, "weigher"),
-          caseInsensitiveTableIds);
+          caseInsensitiveTableIds,
+          weakSchemas);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.schemacache;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -46,6 +47,39 @@ class SchemaInferenceCacheTest {
         .forEach(
             name -> assertThat(cache.get(ORDERS, shape(name), this::firstColumn)).isEqualTo(name));
     assertThat(cache.stats().missCount()).isEqualTo(5);
+  }
+
+  @Test
+  void withWeakSchemasEveryLiveShardOfATableHits() throws Exception {
+    SchemaInferenceCache<String> weak =
+        InstantiationUtil.clone(SchemaInferenceCache.builder().weakSchemas(true).<String>build());
+    List<Schema> shards = Stream.of("a", "b", "c", "d").map(name -> shape(name)).toList();
+    for (int i = 0; i < 400; i++) {
+      Schema shard = shards.get(i % 4);
+      assertThat(weak.get(ORDERS, shard, this::firstColumn)).isEqualTo(firstColumn(shard));
+    }
+    assertThat(weak.stats().hitCount()).isEqualTo(396);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aSchemaIsKeptAliveUnlessSchemasAreWeak(boolean weak) {
+    SchemaInferenceCache<String> built = SchemaInferenceCache.builder().weakSchemas(weak).build();
+    Schema large = SchemaBuilder.struct().doc("x".repeat(2 << 20)).build();
+    WeakReference<Schema> reference = new WeakReference<>(large);
+    built.put(ORDERS, large, "value");
+    large = null;
+    System.gc();
+    assertThat(reference.refersTo(null)).isEqualTo(weak);
+    assertThat(built.stats().missCount()).isZero();
+  }
+
+  @Test
+  void putReplacesTheValueOfAnEqualSchema() {
+    Schema first = shape("a");
+    cache.put(ORDERS, first, "old");
+    cache.put(ORDERS, shape("a"), "new");
+    assertThat(cache.get(ORDERS, first, this::firstColumn)).isEqualTo("new");
   }
 
   @Test

@@ -41,7 +41,7 @@ public final class CachingTypeInference extends KnownInference.Front implements 
     this.delegate = delegate;
     this.settings = new Settings(options);
     this.caching = options.inferenceIgnoresValues() || KnownInference.isKnown(delegate);
-    this.cache = new RowTypeCache(delegate, options.maximumSize());
+    this.cache = new RowTypeCache(delegate, options);
   }
 
   /**

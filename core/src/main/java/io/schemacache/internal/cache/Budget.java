@@ -1,5 +1,7 @@
 package io.schemacache.internal.cache;
 
+import org.apache.kafka.connect.data.Schema;
+
 /** The shares of the 64 MiB that a source subtask may retain, in bytes. */
 public final class Budget {
   public static final long TOTAL = 64L << 20;
@@ -25,4 +27,9 @@ public final class Budget {
   public static final long ROW_TYPES_BESIDE_PLANS = ROW_TYPES - ROW_PLANS;
 
   private Budget() {}
+
+  /** Estimates a cache's entry, erring high. The schema's name stands in for the table's. */
+  public static int entry(Schema schema, long valueBytes) {
+    return (int) Math.min(Integer.MAX_VALUE, 496 + SchemaTraits.bytes(schema.name()) + valueBytes);
+  }
 }

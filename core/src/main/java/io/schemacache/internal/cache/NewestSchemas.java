@@ -2,11 +2,12 @@ package io.schemacache.internal.cache;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Predicate;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.kafka.connect.data.Schema;
 
 /** Keeps the schemas that came last from being collected, up to 2 MiB of them. Thread-safe. */
-final class NewestSchemas {
+public final class NewestSchemas {
 
   private static final class Kept {
     final TableId table;
@@ -23,7 +24,7 @@ final class NewestSchemas {
   private final Deque<Kept> kept = new ArrayDeque<>();
   private long bytes;
 
-  synchronized void keep(TableId table, Schema schema) {
+  public synchronized void keep(TableId table, Schema schema) {
     if (!kept.isEmpty() && kept.getLast().schema == schema) {
       return;
     }
@@ -34,8 +35,8 @@ final class NewestSchemas {
     }
   }
 
-  synchronized void release(TableId table) {
-    kept.removeIf(entry -> entry.table.equals(table));
+  public synchronized void release(Predicate<TableId> tables) {
+    kept.removeIf(entry -> tables.test(entry.table));
     bytes = kept.stream().mapToLong(entry -> entry.bytes).sum();
   }
 }

@@ -77,7 +77,7 @@ public final class TableCache<T> {
     return entries.estimatedSize();
   }
 
-  TableId keyOf(TableId id) {
+  public TableId keyOf(TableId id) {
     requireNonNull(id, "tableId");
     if (!ignoreCase) {
       return id;

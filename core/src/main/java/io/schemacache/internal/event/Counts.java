@@ -1,5 +1,6 @@
 package io.schemacache.internal.event;
 
+import io.schemacache.CacheStats;
 import io.schemacache.internal.row.Reason;
 import java.util.Collections;
 import java.util.Map;
@@ -27,7 +28,7 @@ public final class Counts {
 
   Counts(
       @Nullable Reason offReason,
-      RowPlans plans,
+      CacheStats plans,
       long served,
       long verified,
       long mismatches,
@@ -36,9 +37,9 @@ public final class Counts {
     this.offReason = offReason;
     this.hits = plans.hitCount();
     this.misses = plans.missCount();
-    this.evictions = plans.tables().evictionCount();
-    this.invalidations = plans.tables().invalidationCount();
-    this.tables = plans.tables().size();
+    this.evictions = plans.evictionCount();
+    this.invalidations = plans.invalidationCount();
+    this.tables = plans.size();
     this.served = served;
     this.verified = verified;
     this.mismatches = mismatches;

@@ -3,6 +3,7 @@ package io.schemacache.internal.event;
 import static java.util.Objects.requireNonNull;
 
 import io.debezium.data.Envelope;
+import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.delegate.DelegateAccess;
 import io.schemacache.internal.delegate.KnownInference;
@@ -15,6 +16,7 @@ import io.schemacache.internal.row.RowDifference;
 import io.schemacache.internal.row.RowEncoder;
 import io.schemacache.internal.row.RowPlan;
 import io.schemacache.internal.row.RowPlanner;
+import io.schemacache.internal.row.RowPlans;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +74,7 @@ public final class FastPath {
     this.offReason = verdict.objection;
     this.plans =
         new RowPlans(
-            options,
+            options.newCache(Budget.ROW_PLANS, RowPlan::bytes),
             DelegateAccess.inference(delegate),
             new RowPlanner(verdict.overrides, verdict.selfCheck.capabilities()));
     if (offReason == null) {
@@ -255,7 +257,12 @@ public final class FastPath {
 
   public Counts counts() {
     return new Counts(
-        offReason, plans, served.get(), verified.get(), mismatches.get(), handOvers.snapshot());
+        offReason,
+        plans.stats(),
+        served.get(),
+        verified.get(),
+        mismatches.get(),
+        handOvers.snapshot());
   }
 
   public Options options() {

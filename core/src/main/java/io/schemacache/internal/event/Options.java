@@ -1,8 +1,11 @@
 package io.schemacache.internal.event;
 
+import io.schemacache.SchemaInferenceCache;
 import io.schemacache.internal.Arguments;
+import io.schemacache.internal.cache.Budget;
 import java.io.Serializable;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 
 /** The validated settings of a decorator and its source. An instance never changes. */
 public final class Options implements Serializable, Cloneable {
@@ -76,6 +79,23 @@ public final class Options implements Serializable, Cloneable {
 
   public Options withPollIntervalMillis(long millis) {
     return with(copy -> copy.pollIntervalMillis = millis);
+  }
+
+  /**
+   * Returns a cache with these settings. Schemas are held weakly, since they outweigh the engine's
+   * values twenty to one.
+   *
+   * @param budget the bound, in bytes, unless a number of tables is set
+   */
+  public <V> SchemaInferenceCache<V> newCache(long budget, ToLongFunction<V> bytes) {
+    SchemaInferenceCache.Builder builder =
+        SchemaInferenceCache.builder()
+            .weakSchemas(true)
+            .caseInsensitiveTableIds(caseInsensitiveTableIds);
+    return maximumSize > 0
+        ? builder.maximumSize(maximumSize).build()
+        : builder.buildWeighted(
+            budget, (schema, value) -> Budget.entry(schema, bytes.applyAsLong(value)));
   }
 
   private Options with(Consumer<Options> change) {

@@ -1,10 +1,10 @@
 package io.schemacache.internal.inference;
 
 import io.schemacache.CacheStats;
+import io.schemacache.SchemaInferenceCache;
 import io.schemacache.internal.cache.Budget;
-import io.schemacache.internal.cache.LiveSchemaCache;
 import io.schemacache.internal.cache.SchemaTraits;
-import io.schemacache.internal.cache.TableCache;
+import io.schemacache.internal.event.Options;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.types.DataType;
@@ -17,32 +17,26 @@ import org.jspecify.annotations.Nullable;
 public final class RowTypeCache {
 
   private final SchemaDataTypeInference inference;
-  private final long maximumSize;
-  private volatile LiveSchemaCache<RowTypeVariants> cache;
+  private final Options options;
+  private volatile SchemaInferenceCache<RowTypeVariants> cache;
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
   private final LongAdder loadNanos = new LongAdder();
 
   /**
-   * Creates a cache of at most {@code maximumSize} tables; with 0, memory is the bound.
+   * Creates an empty cache.
    *
    * @param inference must look at values only where the stock class does
    */
-  public RowTypeCache(SchemaDataTypeInference inference, long maximumSize) {
+  public RowTypeCache(SchemaDataTypeInference inference, Options options) {
     this.inference = inference;
-    this.maximumSize = maximumSize;
-    this.cache = newCache(maximumSize, Budget.ROW_TYPES);
-  }
-
-  private static LiveSchemaCache<RowTypeVariants> newCache(long tables, long bytes) {
-    return new LiveSchemaCache<>(tables, bytes, RowTypeVariants::bytes, false);
+    this.options = options;
+    this.cache = options.newCache(Budget.ROW_TYPES, RowTypeVariants::bytes);
   }
 
   /** Starts again, within the share that row plans leave. */
   public void makeRoomForRowPlans() {
-    if (maximumSize == 0) {
-      cache = newCache(0, Budget.ROW_TYPES_BESIDE_PLANS);
-    }
+    cache = options.newCache(Budget.ROW_TYPES_BESIDE_PLANS, RowTypeVariants::bytes);
   }
 
   public DataType infer(@Nullable Object value, Schema schema) {
@@ -51,7 +45,7 @@ public final class RowTypeCache {
     }
     Struct row = (Struct) value;
     TableId table = TableId.tableId(String.valueOf(schema.name()));
-    RowTypeVariants known = cache.find(table, schema);
+    RowTypeVariants known = cache.getIfPresent(table, schema);
     DataType type = known == null ? null : known.typeOf(row);
     if (type != null) {
       hits.increment();
@@ -68,7 +62,7 @@ public final class RowTypeCache {
   }
 
   public CacheStats stats() {
-    TableCache<?> tables = cache.tables();
+    CacheStats tables = cache.stats();
     return CacheStats.of(
         hits.sum(),
         misses.sum(),

@@ -15,7 +15,7 @@ class NewestSchemasTest {
     NewestSchemas newest = new NewestSchemas();
     long room = (2 << 20) / SchemaTraits.bytes(schema());
     for (int round = 0; round < 2; round++) {
-      newest.release(TableId.tableId("other"));
+      newest.release(TableId.tableId("other")::equals);
       for (int i = 0; i <= room; i++) {
         newest.keep(TableId.tableId("t"), schema());
       }

@@ -1,10 +1,7 @@
-package io.schemacache.internal.event;
+package io.schemacache.internal.row;
 
-import io.schemacache.internal.cache.Budget;
-import io.schemacache.internal.cache.LiveSchemaCache;
-import io.schemacache.internal.cache.TableCache;
-import io.schemacache.internal.row.RowPlan;
-import io.schemacache.internal.row.RowPlanner;
+import io.schemacache.CacheStats;
+import io.schemacache.SchemaInferenceCache;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
@@ -16,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * A decorator's row plans. The last one used is remembered, since records come in runs of one
  * table, and the thread-safe cache's cost shows in a narrow row's time.
  */
-final class RowPlans {
+public final class RowPlans {
 
-  private final LiveSchemaCache<RowPlan> cache;
+  private final SchemaInferenceCache<RowPlan> cache;
   private final SchemaDataTypeInference inference;
   private final RowPlanner planner;
 
@@ -29,25 +26,21 @@ final class RowPlans {
   /** Immutable, and only ever used for its own schema, so a racing invalidation does no harm. */
   private @Nullable Lookup last;
 
-  RowPlans(Options options, SchemaDataTypeInference inference, RowPlanner planner) {
-    this.cache =
-        new LiveSchemaCache<>(
-            options.maximumSize(),
-            Budget.ROW_PLANS,
-            RowPlan::bytes,
-            options.caseInsensitiveTableIds());
+  public RowPlans(
+      SchemaInferenceCache<RowPlan> cache, SchemaDataTypeInference inference, RowPlanner planner) {
+    this.cache = cache;
     this.inference = inference;
     this.planner = planner;
   }
 
   /** Returns the plan for a row's schema. For one thread at a time, unlike the other methods. */
-  RowPlan planFor(TableId table, Struct row) {
+  public RowPlan planFor(TableId table, Struct row) {
     Schema schema = row.schema();
     Lookup known = last;
     if (known != null && known.schema == schema && known.table.equals(table)) {
       return hit(known.plan);
     }
-    RowPlan plan = cache.find(table, schema);
+    RowPlan plan = cache.getIfPresent(table, schema);
     if (plan != null) {
       last = new Lookup(table, schema, plan);
       return hit(plan);
@@ -60,21 +53,21 @@ final class RowPlans {
     return plan;
   }
 
-  void invalidate(TableId table) {
+  public void invalidate(TableId table) {
     last = null;
     cache.invalidate(table);
   }
 
-  long hitCount() {
-    return hits.get();
-  }
-
-  long missCount() {
-    return misses.get();
-  }
-
-  TableCache<?> tables() {
-    return cache.tables();
+  /** Counts as hits only the look-ups that saved work. */
+  public CacheStats stats() {
+    CacheStats stored = cache.stats();
+    return CacheStats.of(
+        hits.get(),
+        misses.get(),
+        0,
+        stored.evictionCount(),
+        stored.invalidationCount(),
+        stored.size());
   }
 
   private RowPlan hit(RowPlan plan) {
