@@ -1,5 +1,7 @@
 package io.schemacache.internal;
 
+import java.util.Optional;
+
 /** Finds private fields, for the few classes that reach into a foreign component. */
 public final class Fields {
   private Fields() {}
@@ -31,5 +33,17 @@ public final class Fields {
           target.getClass().getName() + "." + name + " holds no " + type.getName());
     }
     return type.cast(value);
+  }
+
+  /** Returns the value of this very type that a lambda has captured. */
+  public static <T> Optional<T> captured(Object lambda, Class<T> type)
+      throws ReflectiveOperationException {
+    for (java.lang.reflect.Field field : lambda.getClass().getDeclaredFields()) {
+      if (field.getType() == type) {
+        field.setAccessible(true);
+        return Optional.ofNullable(type.cast(field.get(lambda)));
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -2,10 +2,11 @@ package io.schemacache.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.schemacache.internal.event.CacheMetrics;
 import io.schemacache.internal.event.Decorator;
 import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.event.Options;
-import io.schemacache.internal.source.CacheMetrics;
+import io.schemacache.mysql.binlog.BinlogExtension;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 import org.apache.flink.metrics.MetricGroup;
 
@@ -143,7 +144,7 @@ public final class CachingDeserializer extends Decorator {
      * binlog thread's work; true by default.
      */
     public Builder binlogEnabled(boolean enabled) {
-      return with(options.withBinlogEnabled(enabled));
+      return with(options.withPart(BinlogExtension.NAME, enabled));
     }
 
     private Builder with(Options replacement) {

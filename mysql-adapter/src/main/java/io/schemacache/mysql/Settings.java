@@ -1,6 +1,7 @@
 package io.schemacache.mysql;
 
 import io.schemacache.internal.event.Options;
+import io.schemacache.mysql.binlog.BinlogExtension;
 import java.io.Serializable;
 
 /** The serialized form of {@link Options} in the public types. Its name and fields are fixed. */
@@ -23,7 +24,7 @@ final class Settings implements Serializable {
     this.caseInsensitiveTableIds = options.caseInsensitiveTableIds();
     this.inferenceIgnoresValues = options.inferenceIgnoresValues();
     this.verifyEvery = options.verifyEvery();
-    this.binlogDisabled = !options.binlogEnabled();
+    this.binlogDisabled = !options.isOn(BinlogExtension.NAME);
     this.pollIntervalMillis = options.pollIntervalMillis();
   }
 
@@ -32,7 +33,7 @@ final class Settings implements Serializable {
         .withCaseInsensitiveTableIds(caseInsensitiveTableIds)
         .withInferenceIgnoresValues(inferenceIgnoresValues)
         .withVerifyEvery(verifyEvery)
-        .withBinlogEnabled(!binlogDisabled)
+        .withPart(BinlogExtension.NAME, !binlogDisabled)
         .withPollIntervalMillis(pollIntervalMillis);
   }
 }

@@ -30,13 +30,13 @@ class ConnectorTest {
     "postgres, Postgres, .PostgresEventDeserializer, false"
   })
   void eachAdapterDescribesItsConnector(
-      String identifier, String title, String deserializer, boolean binlogPlans) {
+      String identifier, String title, String deserializer, boolean binlog) {
     Connector connector = Connector.named(identifier);
 
     assertThat(connector.title()).isEqualTo(title);
     assertThat(connector.deserializer()).endsWith(deserializer);
 
-    assertThat(connector.hasBinlogPlans()).isEqualTo(binlogPlans);
+    assertThat(connector.parts().contains("binlog")).isEqualTo(binlog);
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.schemacache.SchemaInferenceCache;
 import io.schemacache.internal.Fields;
 import io.schemacache.internal.event.Options;
+import io.schemacache.mysql.binlog.BinlogExtension;
 import io.schemacache.postgres.CachedPostgresSourceFactory;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.RecordedMetrics;
@@ -78,7 +79,7 @@ class ReleasedApiTest {
         .contains(
             "is on",
             "maximumSize=1, caseInsensitiveTableIds=true, inferenceIgnoresValues=true, verifyEvery=2");
-    assertThat(stored.options().binlogEnabled()).isEqualTo(release.endsWith("0.1.0"));
+    assertThat(stored.options().isOn(BinlogExtension.NAME)).isEqualTo(release.endsWith("0.1.0"));
   }
 
   @ParameterizedTest
@@ -145,7 +146,7 @@ class ReleasedApiTest {
         .hasToString(
             "maximumSize=1, caseInsensitiveTableIds=true, inferenceIgnoresValues=true, verifyEvery=2");
     assertThat(stored.enabled()).isFalse();
-    assertThat(stored.binlogEnabled()).isFalse();
+    assertThat(stored.isOn(BinlogExtension.NAME)).isFalse();
     assertThat(stored.pollIntervalMillis()).isEqualTo(25);
   }
 

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.schemacache.internal.Resources;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * What is known of an official connector. An adapter states it in the resource {@code
@@ -84,8 +86,14 @@ public final class Connector {
     return fact("reader-thread");
   }
 
-  public boolean hasBinlogPlans() {
-    return Boolean.parseBoolean(fact("binlog-plans"));
+  /**
+   * Returns the parts that the adapter brings, each with an option {@code
+   * schema-cache.<part>.enabled}.
+   */
+  public List<String> parts() {
+    return Arrays.stream(fact("parts").split(" ", -1))
+        .filter(part -> !part.isEmpty())
+        .collect(Collectors.toList());
   }
 
   boolean lists(String owner, String method) {

@@ -3,7 +3,11 @@ package io.schemacache.internal.event;
 import io.schemacache.SchemaInferenceCache;
 import io.schemacache.internal.Arguments;
 import io.schemacache.internal.cache.Budget;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectStreamField;
 import java.io.Serializable;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 
@@ -18,7 +22,10 @@ public final class Options implements Serializable, Cloneable {
   private boolean caseInsensitiveTableIds;
   private boolean inferenceIgnoresValues;
   private long verifyEvery;
-  private boolean binlogEnabled = true;
+
+  /** The adapter's parts that are switched off, by name. */
+  private TreeSet<String> off = new TreeSet<>();
+
   private long pollIntervalMillis;
 
   private Options() {}
@@ -44,8 +51,9 @@ public final class Options implements Serializable, Cloneable {
     return verifyEvery;
   }
 
-  public boolean binlogEnabled() {
-    return binlogEnabled;
+  /** Whether a part that the adapter brings is switched on, as each is by default. */
+  public boolean isOn(String part) {
+    return !off.contains(part);
   }
 
   /** Returns the poll interval that a YAML source of 0.2.0 gave Debezium for both phases, or 0. */
@@ -73,8 +81,16 @@ public final class Options implements Serializable, Cloneable {
     return with(copy -> copy.verifyEvery = Arguments.requireAtLeast("verifyEvery", records, 0));
   }
 
-  public Options withBinlogEnabled(boolean value) {
-    return with(copy -> copy.binlogEnabled = value);
+  public Options withPart(String part, boolean on) {
+    return with(
+        copy -> {
+          copy.off = new TreeSet<>(off);
+          if (on) {
+            copy.off.remove(part);
+          } else {
+            copy.off.add(part);
+          }
+        });
   }
 
   public Options withPollIntervalMillis(long millis) {
@@ -105,6 +121,24 @@ public final class Options implements Serializable, Cloneable {
       return copy;
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+    ObjectInputStream.GetField stored = in.readFields();
+    enabled = stored.get("enabled", true);
+    maximumSize = stored.get("maximumSize", 0L);
+    caseInsensitiveTableIds = stored.get("caseInsensitiveTableIds", false);
+    inferenceIgnoresValues = stored.get("inferenceIgnoresValues", false);
+    verifyEvery = stored.get("verifyEvery", 0L);
+    pollIntervalMillis = stored.get("pollIntervalMillis", 0L);
+    off = (TreeSet<String>) stored.get("off", new TreeSet<String>());
+    // The form of 0.2.0 has a field for each part instead.
+    for (ObjectStreamField field : stored.getObjectStreamClass().getFields()) {
+      if (field.getName().endsWith("Enabled") && !stored.get(field.getName(), true)) {
+        off.add(field.getName().replace("Enabled", ""));
+      }
     }
   }
 

@@ -170,7 +170,7 @@ public final class RowEncoder {
     return out.finish();
   }
 
-  /** The binlog plans give both images one object for an unchanged value. */
+  /** The struct plans give both images one object for an unchanged value. */
   private static boolean repeats(Object[] done, int column, Object value) {
     return column < done.length && done[column] == value;
   }

@@ -1,5 +1,6 @@
 package io.schemacache.internal.source;
 
+import io.schemacache.internal.event.CacheMetrics;
 import io.schemacache.internal.event.Counts;
 import io.schemacache.internal.event.Decorator;
 import io.schemacache.internal.event.FastPath;

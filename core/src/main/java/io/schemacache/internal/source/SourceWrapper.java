@@ -1,6 +1,7 @@
 package io.schemacache.internal.source;
 
 import io.schemacache.internal.delegate.Connector;
+import io.schemacache.internal.event.CacheMetrics;
 import io.schemacache.internal.event.Options;
 import io.schemacache.internal.reader.ReaderBusyTime;
 import io.schemacache.internal.reader.SnapshotPoll;

@@ -28,8 +28,6 @@ public final class YamlOptions {
       ConfigOptions.key(PREFIX + "verify-every")
           .longType()
           .defaultValue(Options.DEFAULTS.verifyEvery());
-  private static final ConfigOption<Boolean> BINLOG =
-      flag("binlog.enabled", Options.DEFAULTS.binlogEnabled());
 
   public final Options ours;
   final Configuration stock;
@@ -42,8 +40,10 @@ public final class YamlOptions {
             .withEnabled(readFlag(source, ENABLED))
             .withCaseInsensitiveTableIds(readFlag(source, CASE_INSENSITIVE))
             .withInferenceIgnoresValues(readFlag(source, IGNORES_VALUES))
-            .withVerifyEvery(readNumber(source, VERIFY_EVERY, 0))
-            .withBinlogEnabled(readFlag(source, BINLOG));
+            .withVerifyEvery(readNumber(source, VERIFY_EVERY, 0));
+    for (String part : connector.parts()) {
+      options = options.withPart(part, readFlag(source, switchOf(part)));
+    }
     if (source.getKeys().contains(MAXIMUM_SIZE.key())) {
       options = options.withMaximumSize(readNumber(source, MAXIMUM_SIZE, 1));
     }
@@ -58,9 +58,7 @@ public final class YamlOptions {
     List<ConfigOption<?>> options =
         new ArrayList<>(
             Arrays.asList(ENABLED, MAXIMUM_SIZE, CASE_INSENSITIVE, IGNORES_VALUES, VERIFY_EVERY));
-    if (connector.hasBinlogPlans()) {
-      options.add(BINLOG);
-    }
+    connector.parts().forEach(part -> options.add(switchOf(part)));
     return options;
   }
 
@@ -104,6 +102,10 @@ public final class YamlOptions {
         .getOptional(ConfigOptions.key(option.key()).stringType().noDefaultValue())
         .orElse("")
         .trim();
+  }
+
+  private static ConfigOption<Boolean> switchOf(String part) {
+    return flag(part + ".enabled", true);
   }
 
   private static ConfigOption<Boolean> flag(String name, boolean defaultValue) {

@@ -3,6 +3,7 @@ package io.schemacache.mysql.binlog;
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.reader.SplitReaderAccess;
+import io.schemacache.internal.reader.Supervisor;
 import io.schemacache.internal.source.ReaderDecoration;
 import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -13,7 +14,10 @@ import org.apache.flink.metrics.MetricGroup;
  * MySQL connector until such a reader exists.
  */
 public final class BinlogExtension implements ReaderDecoration.Extension {
-  private final Supervisor supervisor = new Supervisor();
+  /** The plans' name in options and metrics. */
+  public static final String NAME = "binlog";
+
+  private final Supervisor supervisor = new Supervisor(NAME);
 
   /** Registers the metrics, which stay at 0 until a binlog reader has the plans. */
   public BinlogExtension(MetricGroup metrics) {
@@ -23,20 +27,11 @@ public final class BinlogExtension implements ReaderDecoration.Extension {
   @Override
   public Optional<String> install(SourceReader<?, ?> reader, FastPath fastPath) {
 
-    if (fastPath.options().binlogEnabled()) {
-      supervisor.configure(fastPath.options(), fastPath::countMismatch);
-      boolean structsStayPrivate = fastPath.servesOnly(Connector.named("mysql"));
-      try {
-        SplitReaderAccess.add(
-            reader,
-            new ConnectorAccess(
-                context -> BinlogSession.attach(context, supervisor, structsStayPrivate),
-                supervisor::cannotHook));
-        return Optional.of("Binlog plans are on.");
-      } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
-        supervisor.cannotHook(e);
-      }
-    }
-    return Optional.of("Binlog plans are off.");
+    boolean structsStayPrivate = fastPath.servesOnly(Connector.named("mysql"));
+    ConnectorAccess hook =
+        new ConnectorAccess(
+            context -> BinlogSession.attach(context, supervisor, structsStayPrivate),
+            supervisor::cannotHook);
+    return Optional.of(supervisor.start(fastPath, () -> SplitReaderAccess.add(reader, hook)));
   }
 }

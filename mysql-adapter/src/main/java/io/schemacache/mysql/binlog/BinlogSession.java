@@ -8,6 +8,9 @@ import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import io.debezium.connector.mysql.MySqlDatabaseSchema;
 import io.debezium.pipeline.EventDispatcher;
 import io.debezium.relational.TableId;
+import io.schemacache.internal.reader.Supervisor;
+import io.schemacache.internal.struct.DebeziumAccess;
+import io.schemacache.internal.struct.StructPlans;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 
 /**
@@ -26,7 +29,7 @@ final class BinlogSession implements BinaryLogClient.EventListener {
       boolean structsStayPrivate)
       throws ReflectiveOperationException {
     this.supervisor = supervisor;
-    this.structs = new StructPlans(schemas, supervisor, structsStayPrivate);
+    this.structs = new StructPlans(schemas, new MySqlStructRules(), supervisor, structsStayPrivate);
     this.decoders = new Decoders(events, supervisor);
   }
 
@@ -76,7 +79,8 @@ final class BinlogSession implements BinaryLogClient.EventListener {
         return;
       }
       if (data instanceof TableMapEventData) {
-        structs.plan((TableMapEventData) data);
+        TableMapEventData map = (TableMapEventData) data;
+        structs.plan(new TableId(map.getDatabase(), null, map.getTable()));
       } else if (data instanceof FormatDescriptionEventData) {
         decoders.reconnected();
       }

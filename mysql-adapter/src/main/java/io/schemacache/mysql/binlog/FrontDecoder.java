@@ -4,6 +4,7 @@ import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.schemacache.internal.Doubt;
+import io.schemacache.internal.reader.Supervisor;
 import java.io.IOException;
 
 /**

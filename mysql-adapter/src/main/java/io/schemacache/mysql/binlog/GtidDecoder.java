@@ -3,6 +3,7 @@ package io.schemacache.mysql.binlog;
 import com.github.shyiko.mysql.binlog.event.GtidEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.GtidEventDataDeserializer;
 import io.schemacache.internal.Doubt;
+import io.schemacache.internal.reader.Supervisor;
 import java.io.IOException;
 import java.text.DecimalFormatSymbols;
 import java.util.Locale;

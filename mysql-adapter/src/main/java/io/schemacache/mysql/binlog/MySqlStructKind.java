@@ -1,14 +1,13 @@
 package io.schemacache.mysql.binlog;
 
-import static java.util.Objects.requireNonNull;
-
 import io.debezium.relational.Column;
 import io.debezium.time.MicroTime;
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
 import io.schemacache.internal.Doubt;
+import io.schemacache.internal.struct.StructKind;
+import io.schemacache.internal.struct.TimestampText;
 import java.math.BigDecimal;
-import java.nio.charset.Charset;
 import java.sql.Types;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The ways to make a struct's value of a cell. A direct way takes only the cells that it is sure
  * of, and leaves any other to the column's own converter.
  */
-enum MySqlStructKind {
+enum MySqlStructKind implements StructKind {
   SHORT,
   INT,
   LONG,
@@ -36,25 +35,18 @@ enum MySqlStructKind {
   FLOAT,
   DOUBLE,
   DECIMAL,
-  TEXT,
   DATE,
   DATETIME_MILLIS,
   DATETIME_MICROS,
   TIMESTAMP,
   TIME_MICROS,
-  BITS,
-  /** By Debezium's converter, which has no state. */
-  CONVERTED,
-  /** By a converter that may have state, so that it must get each value exactly once. */
-  CUSTOM,
-  /** Of a type that Debezium leaves out. */
-  OMITTED;
+  BITS;
 
   /** The time adjuster moves the years below this. */
   private static final int FIRST_PLAIN_YEAR = 100;
 
   /** Returns the way for a column that has Debezium's own converter. The schema shows its mode. */
-  static MySqlStructKind of(Column column, Schema schema) {
+  static @Nullable MySqlStructKind of(Column column, Schema schema) {
     boolean unsigned = column.typeName().toUpperCase(Locale.ROOT).contains("UNSIGNED");
     String type = schema.name() == null ? schema.type().name() : schema.name();
     switch (column.jdbcType()) {
@@ -63,11 +55,7 @@ enum MySqlStructKind {
       case Types.INTEGER:
       case Types.BIGINT:
         return ofInteger(type, unsigned);
-      case Types.CHAR:
-      case Types.VARCHAR:
-      case Types.NCHAR:
-      case Types.NVARCHAR:
-        return when(type, "STRING", TEXT);
+
       case Types.BIT:
         return BITS;
       case Types.BOOLEAN:
@@ -90,12 +78,12 @@ enum MySqlStructKind {
       case Types.TIMESTAMP_WITH_TIMEZONE:
         return when(type, ZonedTimestamp.SCHEMA_NAME, TIMESTAMP);
       default:
-        return CONVERTED;
+        return null;
     }
   }
 
-  /** Returns the value of a cell, or null if that is for the converter to say. */
-  @Nullable Object convert(Object cell, @Nullable Charset charset) throws Doubt {
+  @Override
+  public @Nullable Object convert(Object cell) throws Doubt {
     switch (this) {
       case SHORT:
         return cell instanceof Integer ? (Object) ((Integer) cell).shortValue() : null;
@@ -123,8 +111,7 @@ enum MySqlStructKind {
         return cell instanceof Double ? cell : null;
       case DECIMAL:
         return cell instanceof BigDecimal ? cell : null;
-      case TEXT:
-        return cell instanceof byte[] ? new String((byte[]) cell, requireNonNull(charset)) : null;
+
       case DATE:
         return cell instanceof LocalDate && ((LocalDate) cell).getYear() >= FIRST_PLAIN_YEAR
             ? (Object) (int) ((LocalDate) cell).toEpochDay()
@@ -134,7 +121,10 @@ enum MySqlStructKind {
       case DATETIME_MICROS:
         return sinceEpoch(cell, 1_000_000, 1_000);
       case TIMESTAMP:
-        return cell instanceof ZonedDateTime ? TimestampText.of((ZonedDateTime) cell) : null;
+        return cell instanceof ZonedDateTime
+            ? TimestampText.of(
+                ((ZonedDateTime) cell).toLocalDateTime(), ((ZonedDateTime) cell).getZone())
+            : null;
       case BITS:
         if (cell instanceof byte[]) {
           throw new Doubt(); // The converter would reverse it in place, so it may run only once.
@@ -147,7 +137,7 @@ enum MySqlStructKind {
     }
   }
 
-  private static MySqlStructKind ofInteger(String type, boolean unsigned) {
+  private static @Nullable MySqlStructKind ofInteger(String type, boolean unsigned) {
     switch (type) {
       case "INT16":
         return unsigned ? UNSIGNED_SHORT : SHORT;
@@ -160,8 +150,9 @@ enum MySqlStructKind {
     }
   }
 
-  private static MySqlStructKind when(String type, String expected, MySqlStructKind kind) {
-    return type.equals(expected) ? kind : CONVERTED;
+  private static @Nullable MySqlStructKind when(
+      String type, String expected, MySqlStructKind kind) {
+    return type.equals(expected) ? kind : null;
   }
 
   private static boolean isNatural(Object cell) {

@@ -4,6 +4,7 @@ import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
 import io.schemacache.internal.Doubt;
+import io.schemacache.internal.reader.Supervisor;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;

@@ -18,6 +18,7 @@ import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.debezium.util.Clock;
 import io.schemacache.internal.event.Options;
+import io.schemacache.internal.reader.Supervisor;
 import io.schemacache.testkit.RecordedMetrics;
 import java.io.IOException;
 import java.io.Serializable;
@@ -85,7 +86,7 @@ public final class BinlogReplay {
 
   public BinlogReplay plan(long verifyEvery, boolean structsStayPrivate)
       throws ReflectiveOperationException {
-    Supervisor supervisor = new Supervisor();
+    Supervisor supervisor = new Supervisor("binlog");
     supervisor.register(metrics.addGroup("schemaCache"));
     supervisor.configure(
         Options.DEFAULTS.withVerifyEvery(verifyEvery), mismatches::incrementAndGet);

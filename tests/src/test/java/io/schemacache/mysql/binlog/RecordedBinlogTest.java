@@ -19,6 +19,7 @@ import io.debezium.connector.mysql.MySqlValueConverters;
 import io.debezium.jdbc.JdbcValueConverters;
 import io.debezium.jdbc.TemporalPrecisionMode;
 import io.debezium.util.SchemaNameAdjuster;
+import io.schemacache.internal.reader.Supervisor;
 import io.schemacache.internal.row.StructValues;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Logs;
@@ -193,7 +194,7 @@ class RecordedBinlogTest {
             return data;
           }
         };
-    Supervisor supervisor = new Supervisor();
+    Supervisor supervisor = new Supervisor("binlog");
     BinlogDifferential both =
         new BinlogDifferential(new BinlogReplay(Map.of()), new BinlogReplay(Map.of()));
     both.stock.events.setEventDataDeserializer(EventType.GTID, other);

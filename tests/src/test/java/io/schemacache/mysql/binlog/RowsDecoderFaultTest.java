@@ -11,6 +11,7 @@ import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDes
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.debezium.connector.mysql.RowDeserializers.WriteRowsDeserializer;
 import io.schemacache.internal.Failures;
+import io.schemacache.internal.reader.Supervisor;
 import io.schemacache.testkit.Logs;
 import java.io.IOException;
 import java.io.Serializable;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** One of the two decoders fails on an event that the other can read. */
 class RowsDecoderFaultTest {
-  private final Supervisor supervisor = new Supervisor();
+  private final Supervisor supervisor = new Supervisor("binlog");
   private final BinlogReplay stock = new BinlogReplay(Map.of());
   private final BinlogReplay planned = new BinlogReplay(Map.of());
 

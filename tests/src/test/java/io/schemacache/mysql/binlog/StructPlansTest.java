@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.QueryEventData;
-import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.schemacache.internal.Doubt;
 import io.schemacache.internal.event.Options;
+import io.schemacache.internal.reader.Supervisor;
 import io.schemacache.internal.row.PrevalidatedStruct;
 import io.schemacache.internal.row.StructValues;
+import io.schemacache.internal.struct.DebeziumAccess;
+import io.schemacache.internal.struct.StructPlan;
+import io.schemacache.internal.struct.StructPlans;
 import io.schemacache.testkit.Logs;
 import java.util.BitSet;
 import java.util.List;
@@ -32,7 +35,8 @@ class StructPlansTest {
 
   @Test
   void aShortRowIsStocksEvenIfOnlyACustomColumnIsMissing() throws Exception {
-    StructPlan plan = new StructPlan(create("t", "c1 INT, c7 INT NOT NULL"), true);
+    StructPlan plan =
+        new StructPlan(create("t", "c1 INT, c7 INT NOT NULL"), new MySqlStructRules(), true);
 
     assertThatThrownBy(() -> plan.start(new Object[] {1}, NONE, NONE)).isInstanceOf(Doubt.class);
   }
@@ -42,11 +46,13 @@ class StructPlansTest {
     TableSchema plain = create("plain", "c1 INT");
     Object[] row = {1};
 
-    assertThat(new StructPlan(plain, true).start(row, NONE, NONE))
+    assertThat(new StructPlan(plain, new MySqlStructRules(), true).start(row, NONE, NONE))
         .isInstanceOf(PrevalidatedStruct.class);
-    assertThat(new StructPlan(plain, false).start(row, NONE, NONE))
+    assertThat(new StructPlan(plain, new MySqlStructRules(), false).start(row, NONE, NONE))
         .isExactlyInstanceOf(Struct.class);
-    assertThat(new StructPlan(create("custom", "c7 INT NOT NULL"), true).start(row, NONE, NONE))
+    assertThat(
+            new StructPlan(create("custom", "c7 INT NOT NULL"), new MySqlStructRules(), true)
+                .start(row, NONE, NONE))
         .isExactlyInstanceOf(Struct.class);
   }
 
@@ -55,14 +61,21 @@ class StructPlansTest {
     TableSchema table = create("t", "c1 GEOMETRY NOT NULL");
     Object[] row = {null};
 
-    assertThat(new StructPlan(table, false).start(row, NONE, NONE).getStruct("c1").getBytes("wkb"))
+    assertThat(
+            new StructPlan(table, new MySqlStructRules(), false)
+                .start(row, NONE, NONE)
+                .getStruct("c1")
+                .getBytes("wkb"))
         .isEqualTo(table.valueFromColumnData(row).getStruct("c1").getBytes("wkb"));
   }
 
   @Test
   void imagesShareAnUnchangedValueOnlyIfItIsImmutable() throws Exception {
     StructPlan plan =
-        new StructPlan(create("t", "c1 BIT(9), c2 ENUM('a'), c3 SET('a', 'b'), c4 TEXT"), true);
+        new StructPlan(
+            create("t", "c1 BIT(9), c2 ENUM('a'), c3 SET('a', 'b'), c4 TEXT"),
+            new MySqlStructRules(),
+            true);
     Object[] row = {BitSet.valueOf(new long[] {5}), 1, 3L, new byte[] {'x'}};
     Object[] old = StructValues.of(plan.start(row, NONE, NONE));
 
@@ -85,15 +98,15 @@ class StructPlansTest {
                 .mapToObj(i -> "c" + i + "x INT")
                 .collect(Collectors.joining(",")));
     ConcurrentMap<TableId, TableSchema> tables = DebeziumAccess.tablesOf(replay.schemas);
-    Supervisor supervisor = new Supervisor();
+    Supervisor supervisor = new Supervisor("binlog");
     supervisor.configure(Options.DEFAULTS.withMaximumSize(maximumSize), () -> {});
-    StructPlans plans = new StructPlans(replay.schemas, supervisor, true);
+    StructPlans plans = new StructPlans(replay.schemas, new MySqlStructRules(), supervisor, true);
     List<String> log =
         Logs.of(
             () -> {
               for (int i = 0; i < 420; i++) {
                 tables.put(id("t" + i), wide);
-                plans.plan(tableMap("t" + i));
+                plans.plan(id("t" + i));
               }
             });
     assertThat(log)
@@ -107,7 +120,7 @@ class StructPlansTest {
 
     tables.remove(id("t0"));
     for (int i = 0; i < 4_096; i++) {
-      plans.plan(tableMap("t" + (418 + i % 2)));
+      plans.plan(id("t" + (418 + i % 2)));
     }
 
     assertThat(tables.values())
@@ -121,13 +134,6 @@ class StructPlansTest {
     create.setSql("CREATE TABLE " + table + " (" + columns + ") CHARACTER SET utf8mb4");
     replay.handle(new Event(null, create));
     return replay.schemas.schemaFor(id(table));
-  }
-
-  private static TableMapEventData tableMap(String table) {
-    TableMapEventData map = new TableMapEventData();
-    map.setDatabase(BinlogReplay.DATABASE);
-    map.setTable(table);
-    return map;
   }
 
   private static TableId id(String table) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import io.schemacache.internal.reader.Supervisor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -17,7 +18,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TableMapDecoderTest {
   private final TableMapDecoder decoder =
-      new TableMapDecoder(new TableMapEventDataDeserializer(), new EventBody(), new Supervisor());
+      new TableMapDecoder(
+          new TableMapEventDataDeserializer(), new EventBody(), new Supervisor("binlog"));
 
   /** A table of one INT column: bare, with its signedness, and with its name. */
   @ParameterizedTest

@@ -8,6 +8,7 @@ import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.QueryEventData;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
+import io.schemacache.internal.struct.StructKind;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -63,18 +64,20 @@ class ValueBoundariesTest {
     TableId id = new TableId(BinlogReplay.DATABASE, null, "t");
     TableSchema table = stock.schemas.schemaFor(id);
 
-    MySqlStructKind kind =
-        MySqlStructKind.of(
-            stock.schemas.tableFor(id).columnWithName("c"),
-            table.valueSchema().field("c").schema());
+    StructKind kind =
+        new MySqlStructRules()
+            .kindOf(
+                stock.schemas.tableFor(id).columnWithName("c"),
+                table.valueSchema().field("c").schema(),
+                cell -> cell);
 
     for (Object cell : direct) {
-      assertThat(kind.convert(cell, UTF_8))
+      assertThat(kind.convert(cell))
           .isNotNull()
           .isEqualTo(table.valueFromColumnData(new Object[] {cell}).get("c"));
     }
     for (Object cell : converted) {
-      assertThat(kind.convert(cell, UTF_8)).as("%s", cell).isNull();
+      assertThat(kind.convert(cell)).as("%s", cell).isNull();
     }
   }
 }

@@ -1,4 +1,4 @@
-package io.schemacache.mysql.binlog;
+package io.schemacache.internal.struct;
 
 import io.debezium.relational.TableId;
 import java.util.Objects;

@@ -1,4 +1,6 @@
-package io.schemacache.mysql.binlog;
+package io.schemacache.internal.struct;
+
+import static java.util.Objects.requireNonNull;
 
 import io.debezium.relational.TableSchema;
 import io.debezium.relational.ValueConverter;
@@ -6,7 +8,6 @@ import io.schemacache.internal.Doubt;
 import io.schemacache.internal.Failures;
 import io.schemacache.internal.row.PrevalidatedStruct;
 import io.schemacache.internal.row.StructValues;
-import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,8 +19,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** How to make one table schema's struct of a row's cells. For one thread. */
-final class StructPlan {
-  private static final Logger LOG = LoggerFactory.getLogger(BinlogExtension.class);
+public final class StructPlan {
+  private static final Logger LOG = LoggerFactory.getLogger(StructPlan.class);
 
   // What a column may do without its converter.
   private static final int VALUE = 1;
@@ -29,9 +30,19 @@ final class StructPlan {
   private final int[] cells;
   private final Field[] fields;
   private final ValueConverter[] converters;
-  private final MySqlStructKind[] kinds;
-  private final @Nullable Charset[] charsets;
+
+  /** Null for a column that goes through its converter. */
+  private final @Nullable StructKind[] kinds;
+
+  /**
+   * The columns that {@link #start} fills: all but the custom ones, and those of a type that
+   * Debezium leaves out.
+   */
+  private final boolean[] planned;
+
+  /** Those whose converter may have state, so that it must get each value exactly once. */
   private final int[] customColumns;
+
   private final int leastCells;
   private final boolean prevalidates;
 
@@ -45,40 +56,34 @@ final class StructPlan {
    *
    * @param structsStayPrivate whether no user's code will see the structs
    */
-  StructPlan(TableSchema table, boolean structsStayPrivate) throws ReflectiveOperationException {
+  public StructPlan(TableSchema table, StructRules rules, boolean structsStayPrivate)
+      throws ReflectiveOperationException {
     DebeziumAccess stock = new DebeziumAccess(table);
     this.table = table;
     this.cells = stock.cells;
     this.fields = stock.fields;
     this.converters = stock.converters;
-    this.kinds = new MySqlStructKind[cells.length];
-    this.charsets = new Charset[cells.length];
+    this.kinds = new StructKind[cells.length];
+    this.planned = new boolean[cells.length];
+    this.unconfirmed = new byte[cells.length];
     for (int i = 0; i < kinds.length; i++) {
-      if (converters[i] == null) {
-        kinds[i] = MySqlStructKind.OMITTED;
-      } else if (fields[i] == null || !DebeziumAccess.isStateless(converters[i])) {
-        kinds[i] = MySqlStructKind.CUSTOM;
-      } else {
-        kinds[i] = MySqlStructKind.of(stock.columns.get(i), fields[i].schema());
-        charsets[i] =
-            kinds[i] == MySqlStructKind.TEXT ? DebeziumAccess.charsetOf(converters[i]) : null;
-      }
-    }
-    this.unconfirmed = new byte[kinds.length];
-    for (int i = 0; i < kinds.length; i++) {
-      if (kinds[i] != MySqlStructKind.CUSTOM
-          && kinds[i] != MySqlStructKind.OMITTED
-          && kinds[i] != MySqlStructKind.CONVERTED) {
+      planned[i] =
+          converters[i] != null
+              && fields[i] != null
+              && DebeziumAccess.isStateless(converters[i], rules);
+      kinds[i] =
+          planned[i] ? rules.kindOf(stock.columns.get(i), fields[i].schema(), converters[i]) : null;
+      if (kinds[i] != null) {
         unconfirmed[i] = (byte) (fields[i].schema().isOptional() ? VALUE | NULL : VALUE);
       }
     }
     this.customColumns =
-        IntStream.range(0, kinds.length).filter(i -> kinds[i] == MySqlStructKind.CUSTOM).toArray();
+        IntStream.range(0, kinds.length)
+            .filter(i -> converters[i] != null && !planned[i])
+            .toArray();
     this.leastCells = Arrays.stream(cells).max().orElse(-1) + 1;
     this.prevalidates =
-        structsStayPrivate
-            && customColumns.length == 0
-            && !Arrays.asList(kinds).contains(MySqlStructKind.OMITTED);
+        structsStayPrivate && IntStream.range(0, kinds.length).allMatch(i -> planned[i]);
   }
 
   /** Estimates the heap that a plan takes, erring high. */
@@ -93,7 +98,7 @@ final class StructPlan {
    * @param oldRow the cells of the image built just before, or none; for an UPDATE, the other one
    * @param oldValues that image's values
    */
-  Struct start(Object[] row, Object[] oldRow, Object[] oldValues) throws Doubt {
+  public Struct start(Object[] row, Object[] oldRow, Object[] oldValues) throws Doubt {
     if (row.length < leastCells) {
       throw new Doubt();
     }
@@ -104,25 +109,25 @@ final class StructPlan {
     Object[] values = StructValues.of(struct);
     boolean hasOld = oldRow.length > 0;
     for (int i = 0; i < kinds.length; i++) {
-      MySqlStructKind kind = kinds[i];
-      if (kind == MySqlStructKind.CUSTOM || kind == MySqlStructKind.OMITTED) {
+      if (!planned[i]) {
         continue;
       }
+      StructKind kind = kinds[i];
       Field field = fields[i];
       Object cell = row[cells[i]];
       Object value;
       if (cell == null) {
         // A geometry's schema is optional even if its column is not.
-        if (kind != MySqlStructKind.CONVERTED && field.schema().isOptional()) {
+        if (kind != null && field.schema().isOptional()) {
           continue;
         }
         value = null;
       } else if (hasOld
           && isSame(cell, oldRow[cells[i]])
-          && isImmutable(kind, oldValues[field.index()])) {
+          && isImmutable(oldValues[field.index()])) {
         value = oldValues[field.index()];
       } else {
-        value = kind.convert(cell, charsets[i]);
+        value = kind == null ? null : kind.convert(cell);
       }
       if (value == null) {
         convert(struct, i, cell);
@@ -181,8 +186,7 @@ final class StructPlan {
     if (cell == null) {
       return unconfirmed[column] & NULL;
     }
-    return (unconfirmed[column] & VALUE) != 0
-            && kinds[column].convert(cell, charsets[column]) != null
+    return (unconfirmed[column] & VALUE) != 0 && requireNonNull(kinds[column]).convert(cell) != null
         ? VALUE
         : 0;
   }
@@ -190,7 +194,7 @@ final class StructPlan {
   /** Names a column, other than the custom ones, in which two structs differ. */
   Optional<String> difference(Struct ours, Struct theirs) {
     return IntStream.range(0, kinds.length)
-        .filter(i -> kinds[i] != MySqlStructKind.CUSTOM && kinds[i] != MySqlStructKind.OMITTED)
+        .filter(i -> planned[i])
         .mapToObj(i -> fields[i])
         .filter(
             field ->
@@ -208,9 +212,7 @@ final class StructPlan {
             && Arrays.equals((byte[]) cell, (byte[]) old));
   }
 
-  private static boolean isImmutable(MySqlStructKind kind, @Nullable Object value) {
-    return (kind != MySqlStructKind.CONVERTED && kind != MySqlStructKind.BITS)
-        || value instanceof String
-        || value instanceof Number;
+  private static boolean isImmutable(@Nullable Object value) {
+    return value instanceof Number || value instanceof String || value instanceof Boolean;
   }
 }

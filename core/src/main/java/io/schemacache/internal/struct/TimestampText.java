@@ -1,20 +1,19 @@
-package io.schemacache.mysql.binlog;
+package io.schemacache.internal.struct;
 
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a TIMESTAMP as Debezium's formatter does: {@code 2024-02-29T12:34:56[.123456]Z}. */
-final class TimestampText {
+/** Writes a zoned timestamp as Debezium's formatter does: {@code 2024-02-29T12:34:56[.123456]Z}. */
+public final class TimestampText {
   private TimestampText() {}
 
-  /** Returns null unless the time is in UTC and has a year of four digits, as a binlog's does. */
+  /** Returns null unless the time is in UTC and has a year of four digits. */
   @SuppressWarnings({"JavaLocalDateTimeGetNano", "ReferenceEquality"})
-  static @Nullable String of(ZonedDateTime zoned) {
-    LocalDateTime time = zoned.toLocalDateTime();
+  public static @Nullable String of(LocalDateTime time, ZoneId zone) {
     int year = time.getYear();
-    if (zoned.getZone() != ZoneOffset.UTC || year < 1000 || year > 9999) {
+    if (zone != ZoneOffset.UTC || year < 1000 || year > 9999) {
       return null;
     }
     char[] text = "0000-00-00T00:00:00.000000000Z".toCharArray();

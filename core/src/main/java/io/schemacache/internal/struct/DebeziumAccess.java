@@ -1,6 +1,4 @@
-package io.schemacache.mysql.binlog;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+package io.schemacache.internal.struct;
 
 import io.debezium.pipeline.EventDispatcher;
 import io.debezium.relational.Column;
@@ -12,25 +10,18 @@ import io.debezium.relational.ValueConverter;
 import io.debezium.schema.DataCollectionFilters.DataCollectionFilter;
 import io.debezium.schema.TopicSelector.DataCollectionTopicNamer;
 import io.schemacache.internal.Fields;
-import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Field;
 
 /**
  * The one way into Debezium's private members. A table's generator is a lambda, and this takes the
  * very columns and converters that it has captured: none is made again, and none can differ.
  */
-final class DebeziumAccess {
-  /** The classes whose converters have no state. The last only chains two of the others'. */
-  private static final Pattern STATELESS =
-      Pattern.compile(
-          "io\\.debezium\\.(connector\\.mysql\\.MySqlValueConverters|jdbc\\.JdbcValueConverters"
-              + "|relational\\.ValueConverter)\\$\\$Lambda.*");
+public final class DebeziumAccess {
 
   // One element for each column that the generator reads.
   final int[] cells;
@@ -50,7 +41,7 @@ final class DebeziumAccess {
   }
 
   @SuppressWarnings("unchecked")
-  static ConcurrentMap<TableId, TableSchema> tablesOf(RelationalDatabaseSchema database)
+  public static ConcurrentMap<TableId, TableSchema> tablesOf(RelationalDatabaseSchema database)
       throws ReflectiveOperationException {
     return Fields.read(
         Fields.read(database, "schemasByTableId", Object.class), "values", ConcurrentMap.class);
@@ -58,7 +49,7 @@ final class DebeziumAccess {
 
   /** Has a dispatcher filter and name each run of one table's rows once. */
   @SuppressWarnings("unchecked")
-  static void rememberLastTable(EventDispatcher<?, TableId> dispatcher)
+  public static void rememberLastTable(EventDispatcher<?, TableId> dispatcher)
       throws ReflectiveOperationException {
     DataCollectionFilter<TableId> filter =
         Fields.read(dispatcher, "filter", DataCollectionFilter.class);
@@ -88,29 +79,19 @@ final class DebeziumAccess {
   }
 
   /** Whether this is one of Debezium's own, and no custom converter, mask or truncation. */
-  static boolean isStateless(ValueConverter converter) {
-    return STATELESS.matcher(converter.getClass().getName()).matches();
-  }
-
-  /** Returns the character set of a converter for text. One that has captured none uses UTF-8. */
-  static Charset charsetOf(ValueConverter converter) throws ReflectiveOperationException {
-    return captured(converter, Charset.class).orElse(UTF_8);
+  static boolean isStateless(ValueConverter converter, StructRules rules) {
+    String name = converter.getClass().getName();
+    // The last only chains two of the others'.
+    return Stream.of(
+            rules.converterClass(),
+            "io.debezium.jdbc.JdbcValueConverters",
+            "io.debezium.relational.ValueConverter")
+        .anyMatch(owner -> name.startsWith(owner + "$$Lambda"));
   }
 
   private static <T> T required(Object lambda, Class<T> type) throws ReflectiveOperationException {
-    return captured(lambda, type)
+    return Fields.captured(lambda, type)
         .orElseThrow(
             () -> new NoSuchFieldException("A table's generator has no " + type.getTypeName()));
-  }
-
-  private static <T> Optional<T> captured(Object lambda, Class<T> type)
-      throws ReflectiveOperationException {
-    for (java.lang.reflect.Field field : lambda.getClass().getDeclaredFields()) {
-      if (field.getType() == type) {
-        field.setAccessible(true);
-        return Optional.ofNullable(type.cast(field.get(lambda)));
-      }
-    }
-    return Optional.empty();
   }
 }

@@ -1,11 +1,11 @@
-package io.schemacache.mysql.binlog;
+package io.schemacache.internal.struct;
 
-import com.github.shyiko.mysql.binlog.event.TableMapEventData;
-import io.debezium.connector.mysql.MySqlDatabaseSchema;
+import io.debezium.relational.RelationalDatabaseSchema;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.schemacache.internal.Doubt;
 import io.schemacache.internal.cache.Budget;
+import io.schemacache.internal.reader.Supervisor;
 import io.schemacache.internal.row.StructValues;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentMap;
@@ -14,16 +14,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the connector's table schemas a planned generator. A plan lives in the connector's own map,
- * so DDL drops it along with its schema. For the binlog thread.
+ * so DDL drops it along with its schema. For the log reader's thread.
  */
-final class StructPlans {
+public final class StructPlans {
 
-  /** How often to look whether DDL has made room, in refused table maps. */
+  /** How often to look whether DDL has made room, in refusals. */
   private static final int RECOUNT_EVERY = 4096;
 
   private static final Object[] NONE = {};
 
-  private final MySqlDatabaseSchema database;
+  private final RelationalDatabaseSchema database;
+  private final StructRules rules;
   private final ConcurrentMap<TableId, TableSchema> tables;
   private final Supervisor supervisor;
   private final boolean structsStayPrivate;
@@ -34,17 +35,21 @@ final class StructPlans {
   /** The image built last in this event: Debezium builds an UPDATE's two in a row. */
   private @Nullable Image previous;
 
-  StructPlans(MySqlDatabaseSchema database, Supervisor supervisor, boolean structsStayPrivate)
+  public StructPlans(
+      RelationalDatabaseSchema database,
+      StructRules rules,
+      Supervisor supervisor,
+      boolean structsStayPrivate)
       throws ReflectiveOperationException {
     this.database = database;
+    this.rules = rules;
     this.tables = DebeziumAccess.tablesOf(database);
     this.supervisor = supervisor;
     this.structsStayPrivate = structsStayPrivate;
   }
 
   /** Plans the table whose rows come next, unless it is planned or not captured. */
-  void plan(TableMapEventData map) throws ReflectiveOperationException {
-    TableId id = new TableId(map.getDatabase(), null, map.getTable());
+  public void plan(TableId id) throws ReflectiveOperationException {
     TableSchema stock = database.schemaFor(id);
     if (stock == null || stock instanceof Planned) {
       return;
@@ -60,7 +65,7 @@ final class StructPlans {
   }
 
   /** Lets go of the event's rows. */
-  void endEvent() {
+  public void endEvent() {
     previous = null;
   }
 
@@ -110,7 +115,7 @@ final class StructPlans {
           stock.valueSchema(),
           stock::valueFromColumnData);
       this.stock = stock;
-      this.plan = new StructPlan(stock, structsStayPrivate);
+      this.plan = new StructPlan(stock, rules, structsStayPrivate);
     }
 
     @Override

@@ -1,4 +1,4 @@
-package io.schemacache.mysql.binlog;
+package io.schemacache.internal.struct;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

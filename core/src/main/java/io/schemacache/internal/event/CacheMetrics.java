@@ -1,7 +1,6 @@
-package io.schemacache.internal.source;
+package io.schemacache.internal.event;
 
 import io.schemacache.internal.Versions;
-import io.schemacache.internal.event.Counts;
 import io.schemacache.internal.row.Reason;
 import java.util.Locale;
 import java.util.Map;
@@ -52,7 +51,7 @@ public final class CacheMetrics {
         : Versions.SENTENCE;
   }
 
-  static MetricGroup groupIn(MetricGroup parent) {
+  public static MetricGroup groupIn(MetricGroup parent) {
     return parent.addGroup("schemaCache");
   }
 

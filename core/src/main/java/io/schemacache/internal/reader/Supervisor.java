@@ -1,8 +1,9 @@
-package io.schemacache.mysql.binlog;
+package io.schemacache.internal.reader;
 
 import io.schemacache.internal.Failures;
+import io.schemacache.internal.event.CacheMetrics;
+import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.event.Options;
-import io.schemacache.internal.source.CacheMetrics;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.metrics.Gauge;
@@ -10,45 +11,86 @@ import org.apache.flink.metrics.MetricGroup;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Whether one source reader's binlog plans may run, when they are checked, and what they did. */
-final class Supervisor {
-  private static final Logger LOG = LoggerFactory.getLogger(BinlogExtension.class);
+/**
+ * Whether one source reader's plans for its log may run, when they are checked, and what they did.
+ */
+public final class Supervisor {
+  private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
 
-  /** A count with one writer, the binlog thread, which a locked instruction per row would slow. */
-  static final class Tally {
+  /**
+   * A count with one writer, the log reader's thread, which a locked instruction per row would
+   * slow.
+   */
+  public static final class Tally {
     private final AtomicLong count = new AtomicLong();
 
-    void add(long amount) {
+    public void add(long amount) {
       count.lazySet(count.get() + amount);
     }
 
-    long get() {
+    public long get() {
       return count.get();
     }
   }
 
-  final Tally decodedRows = new Tally();
-  final Tally handedOverRows = new Tally();
-  final Tally builtImages = new Tally();
-  final Tally handedOverImages = new Tally();
-  final Tally comparisons = new Tally();
-  final Tally noRoom = new Tally();
+  /** An adapter's way into its connector's reader. */
+  public interface Installation {
+    void run() throws ReflectiveOperationException;
+  }
 
+  public final Tally decodedRows = new Tally();
+  public final Tally handedOverRows = new Tally();
+  public final Tally builtImages = new Tally();
+  public final Tally handedOverImages = new Tally();
+  public final Tally comparisons = new Tally();
+  public final Tally noRoom = new Tally();
+
+  private final String log;
   private final AtomicBoolean off = new AtomicBoolean();
   private final AtomicBoolean failureLogged = new AtomicBoolean();
   private volatile boolean installed;
 
-  // Set before any binlog thread starts.
+  // Set before any log reader's thread starts.
   private Options options = Options.DEFAULTS;
   private Runnable onMismatch = () -> {};
 
-  void configure(Options options, Runnable onMismatch) {
+  /**
+   * Creates a supervisor whose plans are not installed.
+   *
+   * @param log the adapter's name for its log, in options, metrics and messages
+   */
+  public Supervisor(String log) {
+    this.log = log;
+  }
+
+  /**
+   * Has an adapter hook its plans into a reader, unless they are switched off. Returns the sentence
+   * for the start-up line.
+   */
+  public String start(FastPath fastPath, Installation installation) {
+    boolean on = false;
+    if (fastPath.options().isOn(log)) {
+      configure(fastPath.options(), fastPath::countMismatch);
+      try {
+        installation.run();
+        on = true;
+      } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+        cannotHook(e);
+      }
+    }
+    return Character.toUpperCase(log.charAt(0))
+        + log.substring(1)
+        + " plans are "
+        + (on ? "on." : "off.");
+  }
+
+  public void configure(Options options, Runnable onMismatch) {
     this.options = options;
     this.onMismatch = onMismatch;
   }
 
-  void register(MetricGroup parent) {
-    MetricGroup group = parent.addGroup("binlog");
+  public void register(MetricGroup parent) {
+    MetricGroup group = parent.addGroup(log);
     group.gauge("enabled", (Gauge<Integer>) () -> installed && mayRun() ? 1 : 0);
     CacheMetrics.counter(group, "decodedRowCount", decodedRows::get);
     CacheMetrics.counter(group, "handedOverRowCount", handedOverRows::get);
@@ -58,52 +100,55 @@ final class Supervisor {
     CacheMetrics.counter(group, "noRoomCount", noRoom::get);
   }
 
-  boolean mayRun() {
+  public boolean mayRun() {
     return !off.get();
   }
 
-  void installed() {
+  public void installed() {
     installed = true;
   }
 
   /** Whether the next {@code count} items hold one to verify, after {@code done} earlier ones. */
-  boolean isSampled(long done, int count) {
+  public boolean isSampled(long done, int count) {
     long verifyEvery = options.verifyEvery();
     return verifyEvery != 0 && done % verifyEvery + count >= verifyEvery;
   }
 
   /** Returns how many tables the user wants planned, whatever memory they take. */
-  long leastTables() {
+  public long leastTables() {
     return options.maximumSize();
   }
 
   /** Counts a time that a table kept stock's generator for want of memory. */
-  void noRoomFor(Object table) {
+  public void noRoomFor(Object table) {
     noRoom.add(1);
     if (noRoom.get() == 1) {
       LOG.warn(
-          "Schema Cache's binlog plans have no room for table {}, so stock's slower code builds its rows. The events are the same."
+          "Schema Cache's {} plans have no room for table {}, so stock's slower code builds its rows. The events are the same."
               + " Set schema-cache.maximum-size to the number of captured tables to plan them all. Further tables are only counted.",
+          log,
           table);
     }
   }
 
   /** Ends the plans. {@code where} must hold no row values. */
-  void mismatch(String where) {
+  public void mismatch(String where) {
     if (off.compareAndSet(false, true)) {
       onMismatch.run();
       LOG.error(
-          "Schema Cache's binlog plans differ from stock in {}. This and all later events get"
+          "Schema Cache's {} plans differ from stock in {}. This and all later events get"
               + " stock's result. Earlier, unverified rows may be wrong: please report this.",
+          log,
           where);
     }
   }
 
-  void cannotHook(Throwable cause) {
+  public void cannotHook(Throwable cause) {
     if (off.compareAndSet(false, true)) {
       LOG.warn(
-          "Schema Cache's binlog plans are off: this connector release has no place for them ({})."
+          "Schema Cache's {} plans are off: this connector release has no place for them ({})."
               + " The events are the same, and the deserializer is still cached.",
+          log,
           cause.toString());
     }
   }
@@ -113,7 +158,7 @@ final class Supervisor {
    * so it ends the plans. An error of the JVM itself goes on to the connector, as it would from
    * stock's code.
    */
-  void failed(Throwable failure) {
+  public void failed(Throwable failure) {
     if (failure instanceof VirtualMachineError) {
       throw (VirtualMachineError) failure;
     }
@@ -121,8 +166,9 @@ final class Supervisor {
       cannotHook(failure);
     } else if (failureLogged.compareAndSet(false, true)) {
       LOG.warn(
-          "Schema Cache's binlog plans failed on an event, which stock's code then read. The events"
+          "Schema Cache's {} plans failed on an event, which stock's code then read. The events"
               + " are the same. Please report this.",
+          log,
           Failures.withoutMessages(failure));
     }
   }
