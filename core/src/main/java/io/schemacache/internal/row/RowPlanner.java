@@ -48,7 +48,7 @@ public final class RowPlanner {
     return true;
   }
 
-  /** RowPlans a row schema, given the type that the deserializer inferred for one of its rows. */
+  /** Plans a row schema, given the type that the deserializer inferred for one of its rows. */
   public RowPlan plan(Schema schema, DataType inferred) {
     if (!(inferred instanceof RowType)) {
       return new RowPlan(new HandOver(Reason.UNSUPPORTED_COLUMN, "its type is not a row"));

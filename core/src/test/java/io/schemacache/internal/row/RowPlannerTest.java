@@ -23,9 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * RowPlans for types that only a custom inference gives, and for releases that lack a capability.
- */
+/** Plans for types that only a custom inference gives, and for releases that lack a capability. */
 class RowPlannerTest {
   private static final Schema INT = Schema.OPTIONAL_INT32_SCHEMA;
   private static final Schema ZONED = ZonedTimestamp.builder().optional().build();
