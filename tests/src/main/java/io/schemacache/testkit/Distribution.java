@@ -42,6 +42,15 @@ public final class Distribution {
     return new Distribution(new MatrixRow(version, row.flink(), List.of()), lib);
   }
 
+  /** Returns the configured distribution's connector, for a constant. */
+  public static Path connectorOf(String type) {
+    try {
+      return configured().connector(type);
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   public static Distribution fromMaven() {
     return new Distribution(
         MatrixRow.all().stream()

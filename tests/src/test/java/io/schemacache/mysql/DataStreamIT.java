@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.schemacache.mysql.Sql.Step;
 import io.schemacache.testkit.Cluster;
 import io.schemacache.testkit.Cluster.Job;
+import io.schemacache.testkit.DataStreams;
 import io.schemacache.testkit.Events;
-import io.schemacache.testkit.GeometryAsText;
+import io.schemacache.testkit.GeometryDeserializer;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.MySqlServer;
 import io.schemacache.testkit.Recording;
@@ -14,7 +15,6 @@ import io.schemacache.testkit.Release;
 import io.schemacache.testkit.StandInDeserializer;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -26,9 +26,7 @@ import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSourceBuilder;
 import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
-import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
 import org.apache.flink.util.Collector;
-import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.AfterAll;
@@ -44,11 +42,8 @@ class DataStreamIT {
   private static Cluster cluster;
   private static int nextServerId = 7000;
 
-  /** Prints geometry by content, so that two jobs agree on it, and shows each binlog offset. */
-  static class Custom extends StandInDeserializer {
-    Custom() {
-      super(new GeometryAsText(), DebeziumChangelogMode.ALL);
-    }
+  /** Shows each binlog offset. */
+  static class Custom extends GeometryDeserializer {
 
     @Override
     protected Map<String, String> getMetadata(SourceRecord record) {
@@ -58,13 +53,6 @@ class DataStreamIT {
           : Map.of(
               "offset",
               new TreeMap<>(record.sourceOffset()) + " " + ((Struct) record.value()).get("source"));
-    }
-
-    @Override
-    protected Object convertToString(Object value, Schema schema) {
-      return super.convertToString(
-          value instanceof Struct geometry ? Arrays.toString(geometry.getBytes("wkb")) : value,
-          schema);
     }
   }
 

@@ -7,6 +7,7 @@ import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Polls;
+import io.schemacache.testkit.SideBySide;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;

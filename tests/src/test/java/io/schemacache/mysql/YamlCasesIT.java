@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.mysql.YamlRig.Pipeline;
 import io.schemacache.testkit.Release;
+import io.schemacache.testkit.SideBySide;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -8,6 +8,7 @@ import io.schemacache.testkit.Distribution;
 import io.schemacache.testkit.MySqlServer;
 import io.schemacache.testkit.Project;
 import io.schemacache.testkit.Recording;
+import io.schemacache.testkit.SideBySide;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ import java.util.stream.Stream;
 final class YamlRig implements AutoCloseable {
   static final Path SHADED = Project.jar("mysql-adapter", "-shaded");
   static final Path PLAIN = Project.jar("mysql-adapter", "");
-  static final Path OFFICIAL = connector("mysql");
+  static final Path OFFICIAL = Distribution.connectorOf("mysql");
 
   final MySqlServer mysql;
   private final Cluster cluster;
@@ -37,14 +38,6 @@ final class YamlRig implements AutoCloseable {
     this.folder = folder;
     this.mysql = new MySqlServer(serverOptions);
     this.cluster = new Cluster(Map.of());
-  }
-
-  static Path connector(String type) {
-    try {
-      return Distribution.configured().connector(type);
-    } catch (Exception e) {
-      throw new IllegalStateException(e);
-    }
   }
 
   /** Starts to describe a job that reads every table of one database. */
