@@ -44,7 +44,7 @@
       <resource>
         <directory>src/main/resources</directory>
       </resource>
-      <!-- The Java API is in this jar, and is to know the official Postgres deserializer too. -->
+      <!-- Released programs pass the official Postgres deserializer to this jar's fronts. -->
       <resource>
         <directory>../postgres-adapter/src/main/resources</directory>
         <includes>

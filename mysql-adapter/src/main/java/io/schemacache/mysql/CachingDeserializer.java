@@ -2,13 +2,12 @@ package io.schemacache.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.event.CacheMetrics;
 import io.schemacache.internal.event.Decorator;
+import io.schemacache.internal.event.DecoratorBuilder;
 import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.event.Options;
 import io.schemacache.mysql.binlog.BinlogExtension;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
-import org.apache.flink.metrics.MetricGroup;
 
 /**
  * Decorates a Flink CDC deserializer so that it works out a row's type once per table schema.
@@ -58,26 +57,12 @@ public final class CachingDeserializer extends Decorator {
   public static Builder builder(DebeziumEventDeserializationSchema delegate) {
     requireNonNull(delegate, "delegate must not be null");
     MySql.requireMatchingJar();
-    if (delegate instanceof CachingDeserializer) {
-      CachingDeserializer decorated = (CachingDeserializer) delegate;
-      return new Builder(decorated.delegate, decorated.options());
-    }
-    return new Builder(delegate, Options.DEFAULTS);
+    return new Builder(delegate);
   }
 
   /** Returns a snapshot of the counters. Any thread may call this. */
   public DeserializerStats stats() {
     return new DeserializerStats(FastPath.of(this).counts());
-  }
-
-  /**
-   * Publishes {@link #stats} in a subgroup {@code schemaCache} of {@code group}. Call it once, in
-   * the task, on the instance that deserializes: metrics do not survive serialization.
-   */
-  public void registerMetrics(MetricGroup group) {
-    FastPath fastPath = FastPath.of(this);
-    fastPath.start(CacheMetrics.signature(group));
-    CacheMetrics.register(group, fastPath::counts);
   }
 
   @Override
@@ -91,52 +76,31 @@ public final class CachingDeserializer extends Decorator {
   }
 
   /** Configures a {@link CachingDeserializer}. */
-  public static final class Builder {
-    private final DebeziumEventDeserializationSchema delegate;
-    private Options options;
-
-    private Builder(DebeziumEventDeserializationSchema delegate, Options options) {
-      this.delegate = delegate;
-      this.options = options;
+  public static final class Builder extends DecoratorBuilder<Builder> {
+    private Builder(DebeziumEventDeserializationSchema delegate) {
+      super(delegate);
     }
 
-    /**
-     * Sets how many tables are cached, whatever memory they take. By default any number are, within
-     * 64 MiB.
-     *
-     * @throws IllegalArgumentException if {@code tables} is less than 1
-     */
+    // Released programs link to these four with this return type.
+
+    @Override
     public Builder maximumSize(long tables) {
-      return with(options.withMaximumSize(tables));
+      return super.maximumSize(tables);
     }
 
-    /**
-     * Sets whether table ids that differ only in letter case are one table, as under MySQL's {@code
-     * lower_case_table_names=1}; false by default. This decides what a schema change evicts. Events
-     * are the same either way.
-     */
+    @Override
     public Builder caseInsensitiveTableIds(boolean enabled) {
-      return with(options.withCaseInsensitiveTableIds(enabled));
+      return super.caseInsensitiveTableIds(enabled);
     }
 
-    /**
-     * Declares that the overrides in the delegate's type inference read schemas alone, never
-     * values; false by default, which leaves a custom inference uncached. <b>A false declaration
-     * gives wrong rows.</b> Passing a value on to {@code super} does not count as reading it.
-     */
+    @Override
     public Builder inferenceIgnoresValues(boolean declared) {
-      return with(options.withInferenceIgnoresValues(declared));
+      return super.inferenceIgnoresValues(declared);
     }
 
-    /**
-     * Sends every n-th record that the fast path serves through the delegate too; 0, the default,
-     * sends none. On a difference the delegate's result is emitted, an error names the table and
-     * column, and this instance leaves the fast path for good.
-     *
-     * @throws IllegalArgumentException if {@code records} is negative
-     */
+    @Override
     public Builder verifyEvery(long records) {
-      return with(options.withVerifyEvery(records));
+      return super.verifyEvery(records);
     }
 
     /**
@@ -145,11 +109,6 @@ public final class CachingDeserializer extends Decorator {
      */
     public Builder binlogEnabled(boolean enabled) {
       return with(options.withPart(BinlogExtension.NAME, enabled));
-    }
-
-    private Builder with(Options replacement) {
-      this.options = replacement;
-      return this;
     }
 
     /** Returns a new decorator. */

@@ -2,17 +2,11 @@ package io.schemacache.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.CacheStats;
-import io.schemacache.internal.delegate.KnownInference;
 import io.schemacache.internal.event.Options;
+import io.schemacache.internal.inference.InferenceFront;
 import io.schemacache.internal.inference.RowTypeCache;
 import java.io.Serializable;
-import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
-import org.apache.kafka.connect.data.Schema;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Type inference backed by the cache, for a deserializer that overrides row-level methods and so
@@ -26,21 +20,20 @@ import org.slf4j.LoggerFactory;
  * its value, and throws the delegate's exceptions. Tables are told apart by their row schema's
  * name. It is thread-safe, and serializable if the delegate is; a copy starts empty.
  */
-public final class CachingTypeInference extends KnownInference.Front implements Serializable {
+public final class CachingTypeInference extends InferenceFront implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final Logger LOG = LoggerFactory.getLogger(CachingTypeInference.class);
 
   @SuppressWarnings("serial") // The stock deserializer asks the same of its inference.
   private final SchemaDataTypeInference delegate;
 
   private final Settings settings;
-  private final boolean caching;
+
   private final transient RowTypeCache cache;
 
   private CachingTypeInference(SchemaDataTypeInference delegate, Options options) {
     this.delegate = delegate;
     this.settings = new Settings(options);
-    this.caching = options.inferenceIgnoresValues() || KnownInference.isKnown(delegate);
+
     this.cache = new RowTypeCache(delegate, options);
   }
 
@@ -68,23 +61,8 @@ public final class CachingTypeInference extends KnownInference.Front implements 
   }
 
   @Override
-  public DataType infer(@Nullable Object value, Schema schema) {
-    return caching ? cache.infer(value, schema) : delegate.infer(value, schema);
-  }
-
-  /** Returns a snapshot of the cache's counters. Every row that needed the delegate is a miss. */
-  public CacheStats stats() {
-    return cache.stats();
-  }
-
-  @Override
-  protected boolean isCaching() {
-    return caching;
-  }
-
-  @Override
-  protected void makeRoomForRowPlans() {
-    cache.makeRoomForRowPlans();
+  protected RowTypeCache cache() {
+    return cache;
   }
 
   private Object readResolve() {
@@ -120,9 +98,7 @@ public final class CachingTypeInference extends KnownInference.Front implements 
     /** Returns a new caching inference. */
     public CachingTypeInference build() {
       CachingTypeInference inference = new CachingTypeInference(delegate, options);
-      if (!inference.caching) {
-        LOG.warn("Schema Cache: {}.", KnownInference.explainUnknown(delegate));
-      }
+      inference.cache.warnUnlessCaching();
       return inference;
     }
   }

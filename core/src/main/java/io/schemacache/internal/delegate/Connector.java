@@ -45,11 +45,15 @@ public final class Connector {
    */
   static boolean vouchesFor(Method override) {
     String owner = override.getDeclaringClass().getName();
-    Matcher official = OFFICIAL_CLASS.matcher(owner);
-    return official.matches()
-        && find(official.group(1))
-            .filter(connector -> connector.lists(owner, override.getName()))
-            .isPresent();
+    return ofClass(owner)
+        .filter(connector -> connector.lists(owner, override.getName()))
+        .isPresent();
+  }
+
+  /** Returns the connector that a class belongs to, if an adapter describes it. */
+  public static Optional<Connector> ofClass(String name) {
+    Matcher official = OFFICIAL_CLASS.matcher(name);
+    return official.matches() ? find(official.group(1)) : Optional.empty();
   }
 
   /** Returns the stock source's YAML type. */

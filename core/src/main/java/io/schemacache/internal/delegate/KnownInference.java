@@ -37,6 +37,6 @@ public final class KnownInference {
     return "the type inference "
         + inference.getClass().getName()
         + " may depend on values, so it is left uncached. If its overrides read schemas alone,"
-        + " declare that with inferenceIgnoresValues(true) on the builder";
+        + " declare that with inferenceIgnoresValues(true) on the builder, or with wrapIgnoringValues";
   }
 }

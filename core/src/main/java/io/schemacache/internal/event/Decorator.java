@@ -12,6 +12,7 @@ import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.util.Collector;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +96,21 @@ public abstract class Decorator extends DebeziumEventDeserializationSchema {
   @Override
   public void applyChangeEvent(ChangeEvent changeEvent) {
     delegate().applyChangeEvent(changeEvent);
+  }
+
+  /**
+   * Publishes the statistics in a subgroup {@code schemaCache} of {@code group}. Call it once, in
+   * the task, on the instance that deserializes: metrics do not survive serialization.
+   */
+  public final void registerMetrics(MetricGroup group) {
+    FastPath current = fastPath();
+    current.start(CacheMetrics.signature(group));
+    CacheMetrics.register(group, current::counts);
+  }
+
+  /** Returns the settings of a deserializer that is a decorator, or else the given ones. */
+  public static Options optionsOf(Object deserializer, Options otherwise) {
+    return deserializer instanceof Decorator ? ((Decorator) deserializer).options() : otherwise;
   }
 
   final FastPath fastPath() {

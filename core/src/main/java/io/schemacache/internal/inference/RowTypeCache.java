@@ -4,6 +4,7 @@ import io.schemacache.CacheStats;
 import io.schemacache.SchemaInferenceCache;
 import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.cache.SchemaTraits;
+import io.schemacache.internal.delegate.KnownInference;
 import io.schemacache.internal.event.Options;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.flink.cdc.common.event.TableId;
@@ -12,26 +13,40 @@ import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Gives exactly an inference's types, and calls it as seldom as it can. Thread-safe. */
 public final class RowTypeCache {
 
   private final SchemaDataTypeInference inference;
   private final Options options;
+  private final boolean caching;
   private volatile SchemaInferenceCache<RowTypeVariants> cache;
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
   private final LongAdder loadNanos = new LongAdder();
 
   /**
-   * Creates an empty cache.
-   *
-   * @param inference must look at values only where the stock class does
+   * Creates an empty cache, which passes every call on unless the inference is known, or declared,
+   * to ignore values.
    */
   public RowTypeCache(SchemaDataTypeInference inference, Options options) {
     this.inference = inference;
     this.options = options;
+    this.caching = options.inferenceIgnoresValues() || KnownInference.isKnown(inference);
     this.cache = options.newCache(Budget.ROW_TYPES, RowTypeVariants::bytes);
+  }
+
+  public boolean isCaching() {
+    return caching;
+  }
+
+  /** Tells whoever has just wrapped an inference if that has no effect. */
+  public void warnUnlessCaching() {
+    if (!caching) {
+      LoggerFactory.getLogger(RowTypeCache.class)
+          .warn("Schema Cache: {}.", KnownInference.explainUnknown(inference));
+    }
   }
 
   /** Starts again, within the share that row plans leave. */
@@ -40,7 +55,10 @@ public final class RowTypeCache {
   }
 
   public DataType infer(@Nullable Object value, Schema schema) {
-    if (value == null || value.getClass() != Struct.class || ((Struct) value).schema() != schema) {
+    if (!caching
+        || value == null
+        || value.getClass() != Struct.class
+        || ((Struct) value).schema() != schema) {
       return inference.infer(value, schema);
     }
     Struct row = (Struct) value;

@@ -54,8 +54,9 @@ public final class JarCheck {
     } catch (ClassNotFoundException | NoClassDefFoundError e) {
       // Every connector's jar has the base class, so another one's may have let it pass.
       String name = String.valueOf(e.getMessage()).replace('/', '.');
-      if (name.contains(".cdc.connectors." + connector.identifier() + ".")) {
-        throw (InvalidObjectException) notOnCluster(connector).initCause(e);
+      Optional<Connector> absent = Connector.ofClass(name);
+      if (absent.isPresent()) {
+        throw (InvalidObjectException) notOnCluster(absent.get()).initCause(e);
       }
       throw e;
     }

@@ -9,7 +9,10 @@ import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.common.event.Event;
 
-/** The source of a YAML type whose adapter adds nothing to the decorator. */
+/**
+ * The wrapper of 0.2.0's YAML types whose adapter added nothing to the decorator. It remains for
+ * their stored jobs.
+ */
 final class PipelineSource<S extends SourceSplit, C> extends SourceWrapper<S, C> {
   private static final long serialVersionUID = 1L;
 

@@ -60,22 +60,26 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
 
   protected abstract Connector connector();
 
-  /** Registers the adapter's own metrics, and returns what it adds to a decorated reader. */
+  /**
+   * Registers the adapter's own metrics, just before a reader is made, and returns what it adds to
+   * a decorated one.
+   */
   protected ReaderDecoration.Extension extension(MetricGroup metrics) {
     return (reader, fastPath) -> Optional.empty();
   }
 
   @Override
   public SourceReader<Event, S> createReader(SourceReaderContext context) throws Exception {
-    SourceReader<Event, S> reader = delegate().createReader(context);
     MetricGroup metrics = CacheMetrics.groupIn(context.metricGroup());
+    ReaderDecoration.Extension adapters = extension(metrics);
+    SourceReader<Event, S> reader = delegate().createReader(context);
     Connector connector = connector();
     ReaderBusyTime busyTime = new ReaderBusyTime(connector);
     metrics.gauge("readerBusyTimeMsPerSecond", busyTime);
     busyTime.follow(reader);
     List<ReaderDecoration.Extension> extensions =
         Arrays.asList(
-            extension(metrics),
+            adapters,
             (decorated, fastPath) ->
                 SnapshotPoll.install(decorated, connector, options().pollIntervalMillis() != 0));
     ReaderDecoration.install(

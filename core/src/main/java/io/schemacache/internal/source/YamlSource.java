@@ -24,16 +24,8 @@ public final class YamlSource {
   private final String recordClass;
   private final BiFunction<Source<Event, ?, ?>, Options, Source<Event, ?, ?>> wrapper;
 
-  /** Describes a type whose adapter adds nothing to the decorator. */
-  public YamlSource(String stockType, String recordClass) {
-    this(
-        stockType,
-        recordClass,
-        (source, options) -> new PipelineSource<>(source, options, stockType));
-  }
-
   /**
-   * Describes a type with a wrapper of its own.
+   * Describes a type.
    *
    * @param recordClass see {@link JarCheck#requireMatching}
    */
