@@ -8,7 +8,7 @@
   </parent>
   <artifactId>schema-cache-postgres</artifactId>
   <name>Schema Cache: Postgres adapter</name>
-  <description>The YAML source postgres-cached.</description>
+  <description>A caching decorator and Source wrapper for Flink CDC's Postgres connector, and the YAML source postgres-cached.</description>
 
   <dependencies>
     <dependency>
@@ -17,7 +17,14 @@
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
-      <artifactId>flink-cdc-common</artifactId>
+      <artifactId>flink-connector-postgres-cdc</artifactId>
+      <version>${cdc.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-base</artifactId>
+      <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -40,7 +47,7 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
-      <!-- This jar shares no class with the MySQL one, so any two versions can lie in one folder. -->
+      <!-- This jar shares no class with the MySQL one, so both can lie in one folder. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>

@@ -7,18 +7,12 @@ import org.apache.flink.cdc.common.factories.DataSourceFactory;
 import org.apache.flink.cdc.common.source.DataSource;
 
 /**
- * The YAML source {@code type: postgres-cached}: the stock {@code postgres} source, with the cache
- * in front of its deserializer. Flink CDC finds this class as a service; programs have no need to
- * call it.
+ * The YAML source {@code type: postgres-cached}: the stock {@code postgres} source in a {@link
+ * CachingSource}. Flink CDC finds this class as a service; programs have no need to call it.
  */
 public final class CachedPostgresSourceFactory implements DataSourceFactory {
   // Every pipeline creates every factory and asks for its identifier. Neither may throw or link to
   // the connector or to core, or this jar would break jobs that do not use it.
-
-  private static final String TYPE = "postgres";
-
-  /** The shaded jar's relocation rewrites this string along with the class references. */
-  private static final String RECORD_CLASS = "org.apache.kafka.connect.source.SourceRecord";
 
   /** Creates the factory. */
   public CachedPostgresSourceFactory() {}
@@ -45,7 +39,7 @@ public final class CachedPostgresSourceFactory implements DataSourceFactory {
 
   private static YamlSource type() {
     try {
-      return new YamlSource(TYPE, RECORD_CLASS);
+      return new YamlSource(Postgres.TYPE, Postgres.RECORD_CLASS, CachingSource::of);
     } catch (NoClassDefFoundError e) {
       throw new IllegalStateException(
           "This is the wrong Schema Cache jar: it lacks schema-cache-core."

@@ -1,0 +1,79 @@
+package io.schemacache.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import io.schemacache.internal.event.Decorator;
+import io.schemacache.internal.event.DecoratorBuilder;
+import io.schemacache.internal.event.FastPath;
+import io.schemacache.internal.event.Options;
+import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
+
+/**
+ * Decorates a Postgres deserializer so that it works out a row's type once per table schema.
+ *
+ * <p>Every record gives the delegate's events, byte for byte, or its exception. Use one instance
+ * per thread, as Flink does. A serialized copy has the same delegate and settings, an empty cache
+ * and zero counters.
+ */
+public final class CachingDeserializer extends Decorator {
+  private static final long serialVersionUID = 1L;
+
+  private final DebeziumEventDeserializationSchema delegate;
+  private final Options options;
+
+  private CachingDeserializer(DebeziumEventDeserializationSchema delegate, Options options) {
+    super(delegate);
+    this.delegate = delegate;
+    this.options = options;
+  }
+
+  /**
+   * Decorates a deserializer. One that is decorated already keeps its settings.
+   *
+   * @throws IllegalStateException if this is the wrong Schema Cache jar for the class path
+   */
+  public static CachingDeserializer wrap(DebeziumEventDeserializationSchema delegate) {
+    return delegate instanceof CachingDeserializer
+        ? (CachingDeserializer) delegate
+        : builder(delegate).build();
+  }
+
+  /**
+   * Starts to configure a decorator. If {@code delegate} is one already, the new one replaces it,
+   * starting from its settings.
+   *
+   * @throws IllegalStateException if this is the wrong Schema Cache jar for the class path
+   */
+  public static Builder builder(DebeziumEventDeserializationSchema delegate) {
+    requireNonNull(delegate, "delegate must not be null");
+    Postgres.requireMatchingJar();
+    return new Builder(delegate);
+  }
+
+  /** Returns a snapshot of the counters. Any thread may call this. */
+  public DeserializerStats stats() {
+    return new DeserializerStats(FastPath.of(this).counts());
+  }
+
+  @Override
+  protected DebeziumEventDeserializationSchema delegate() {
+    return delegate;
+  }
+
+  @Override
+  protected Options options() {
+    return options;
+  }
+
+  /** Configures a {@link CachingDeserializer}. */
+  public static final class Builder extends DecoratorBuilder<Builder> {
+    private Builder(DebeziumEventDeserializationSchema delegate) {
+      super(delegate);
+    }
+
+    /** Returns a new decorator. */
+    public CachingDeserializer build() {
+      return new CachingDeserializer(delegate, options);
+    }
+  }
+}

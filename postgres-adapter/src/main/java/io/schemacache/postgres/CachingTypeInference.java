@@ -1,0 +1,66 @@
+package io.schemacache.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import io.schemacache.internal.event.Options;
+import io.schemacache.internal.inference.InferenceFront;
+import io.schemacache.internal.inference.RowTypeCache;
+import java.io.Serializable;
+import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
+
+/**
+ * Type inference backed by the cache, for a deserializer that overrides row-level methods and so
+ * cannot use {@link CachingDeserializer}'s fast path. It returns exactly the delegate's types and
+ * exceptions. It is thread-safe, and serializable if the delegate is; a copy starts empty.
+ */
+public final class CachingTypeInference extends InferenceFront implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  @SuppressWarnings("serial") // The stock deserializer asks the same of its inference.
+  private final SchemaDataTypeInference delegate;
+
+  private final Options options;
+  private final transient RowTypeCache cache;
+
+  private CachingTypeInference(SchemaDataTypeInference delegate, Options options) {
+    this.delegate = delegate;
+    this.options = options;
+    this.cache = new RowTypeCache(delegate, options);
+  }
+
+  /**
+   * Caches a stock inference. An unknown class is left uncached, with a warning.
+   *
+   * @throws IllegalStateException if this is the wrong Schema Cache jar for the class path
+   */
+  public static CachingTypeInference wrap(SchemaDataTypeInference delegate) {
+    return of(delegate, Options.DEFAULTS);
+  }
+
+  /**
+   * Caches an inference whose overrides read schemas alone, never values. <b>If they do read
+   * values, rows will be wrong.</b>
+   *
+   * @throws IllegalStateException if this is the wrong Schema Cache jar for the class path
+   */
+  public static CachingTypeInference wrapIgnoringValues(SchemaDataTypeInference delegate) {
+    return of(delegate, Options.DEFAULTS.withInferenceIgnoresValues(true));
+  }
+
+  private static CachingTypeInference of(SchemaDataTypeInference delegate, Options options) {
+    requireNonNull(delegate, "delegate must not be null");
+    Postgres.requireMatchingJar();
+    CachingTypeInference inference = new CachingTypeInference(delegate, options);
+    inference.cache.warnUnlessCaching();
+    return inference;
+  }
+
+  @Override
+  protected RowTypeCache cache() {
+    return cache;
+  }
+
+  private Object readResolve() {
+    return new CachingTypeInference(delegate, options);
+  }
+}

@@ -1,0 +1,11 @@
+package io.schemacache.postgres;
+
+import io.schemacache.internal.event.Counts;
+import io.schemacache.internal.event.Stats;
+
+/** An immutable snapshot of a {@link CachingDeserializer}'s counters. */
+public final class DeserializerStats extends Stats {
+  DeserializerStats(Counts counts) {
+    super(counts);
+  }
+}
