@@ -116,6 +116,27 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- The same connector with Kafka relocated, as in the pipeline connector, and what that finds in flink-cdc-dist. -->
+    <profile>
+      <id>relocated-postgres</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-sql-connector-postgres-cdc</artifactId>
+          <version>${cdc.version}</version>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-cdc-runtime</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- Flink CDC on Flink 2 needs this beside the newer one, which holds other packages. -->
     <profile>
       <id>guava</id>

@@ -9,11 +9,13 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A real {@code postgres}, with logical replication. Its database is {@code postgres}. */
+/** A real {@code postgres}, with logical replication. Its database is {@code postgres} at first. */
 public final class PostgresServer extends DatabaseServer {
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
 
-  public PostgresServer() throws Exception {
+  private String database = "postgres";
+
+  public PostgresServer(String... options) throws Exception {
     super("postgres");
     Path postgres = locate();
     String data = folder.resolve("data").toString();
@@ -33,7 +35,7 @@ public final class PostgresServer extends DatabaseServer {
             "UTF8",
             "--no-locale",
             "--no-sync"));
-    start(
+    List<String> command =
         command(
             postgres,
             "-D",
@@ -46,15 +48,38 @@ public final class PostgresServer extends DatabaseServer {
             "--max_wal_senders=50",
             "--max_wal_size=8GB",
             "--timezone=UTC",
+            "--max_connections=300",
             "--fsync=off",
             "--shared_memory_type=mmap",
-            "--dynamic_shared_memory_type=mmap"));
+            "--dynamic_shared_memory_type=mmap");
+    command.addAll(List.of(options));
+    start(command);
   }
 
   @Override
   public Connection connect() throws SQLException {
     return DriverManager.getConnection(
-        "jdbc:postgresql://127.0.0.1:" + port() + "/postgres", USER, PASSWORD);
+        "jdbc:postgresql://127.0.0.1:" + port() + "/" + database, USER, PASSWORD);
+  }
+
+  /**
+   * Creates a database with Debezium's publication, which later connections go to, and drops the
+   * slots of earlier ones.
+   */
+  public void useNew(String name) throws Exception {
+    Await.until(
+        "the slots to be dropped",
+        () ->
+            query("SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE active")
+                .isEmpty());
+    execute("SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots");
+    execute("CREATE DATABASE " + name);
+    database = name;
+    execute("CREATE PUBLICATION dbz_publication FOR ALL TABLES");
+  }
+
+  public String database() {
+    return database;
   }
 
   /** Postgres will not run as root, so root runs it as nobody, who must be able to read it. */

@@ -28,7 +28,7 @@ class MatrixIT {
   /** The settings that a user may give Maven for the suites. */
   private static final Pattern PASSED_ON =
       Pattern.compile(
-          "cdc\\.home|mysqld|postgres|java8\\.home|newestJava\\.home|maven\\.home|maven\\.repo\\.local|binlog\\..*|jqwik\\..*");
+          "cdc\\.home|mysqld|postgres|java8\\.home|newestJava\\.home|maven\\.home|maven\\.repo\\.local|binlog\\..*|pgoutput\\..*|jqwik\\..*");
 
   @TestFactory
   Stream<DynamicTest> suites() throws IOException {
@@ -65,6 +65,9 @@ class MatrixIT {
     System.getProperties().stringPropertyNames().stream()
         .filter(PASSED_ON.asMatchPredicate())
         .forEach(key -> options.add("-D" + key + "=" + System.getProperty(key)));
+    if (suite.name().startsWith("POSTGRES_")) {
+      options.add("-Dpostgres.route=" + suite.name().substring("POSTGRES_".length()));
+    }
     if (suite == Suite.CAFFEINE_3) {
       options.add("-Dcaffeine.release=" + Suite.CAFFEINE_3_VERSION);
     }

@@ -12,17 +12,19 @@ import java.util.stream.Stream;
 /** Tests, and the class path that they need. {@code releases.txt} names the releases of each. */
 enum Suite {
   CONTRACT("releases", ".*ContractTest"),
-  CAFFEINE_3("releases", ".*ContractTest"),
+  CAFFEINE_3("releases", "RetentionTest|LifeCycleContractTest"),
   UNSUPPORTED("releases", "UnsupportedReleaseIT"),
   PLAIN_JAR("", "PackagingIT|WrongJarIT|MissingConnectorIT"),
   OFFICIAL("", ".*ContractTest|OfficialDeserializerIT|WrongJarIT"),
   JVMS("jvms", "OtherJvmsIT"),
   DATASTREAM("mysql", "DataStreamIT|Binlog.*IT"),
-  POSTGRES("postgres", "PostgresDataStreamIT"),
+  POSTGRES("postgres", "Postgres(?!Yaml).*IT|Pgoutput.*IT"),
+  /** The relocated jar, with the published connector in the build that relocates alike. */
+  POSTGRES_FACTORY("postgres", "Postgres(?!Yaml).*IT"),
   /** Runs on the configured distribution instead of its row's release. */
   YAML("mysql", "Yaml.*IT"),
   /** Has no row, and runs only on an unpacked distribution. */
-  POSTGRES_YAML("postgres", "PostgresYamlIT"),
+  POSTGRES_YAML("postgres", "Postgres.*IT"),
   /** The same. */
   LATER_YAML("mysql", "AddedTableIT");
 
@@ -53,12 +55,20 @@ enum Suite {
           path.add(Release.jarOf(org.postgresql.Driver.class));
         }
       }
+      case POSTGRES_FACTORY -> {
+        path.addAll(
+            List.of(
+                Project.jar("tests", "-shaded-tests"),
+                Project.jar("tests", "-shaded"),
+                Project.jar("postgres-adapter", "-shaded")));
+        path.addAll(row.resolve("cluster,relocated-postgres"));
+      }
       default -> {
         path.addAll(
             List.of(
                 Project.jar("tests", "-tests"),
                 Project.jar("tests", ""),
-                Project.jar("mysql-adapter", ""),
+                Project.jar(this == POSTGRES ? "postgres-adapter" : "mysql-adapter", ""),
                 Project.jar("core", "")));
         path.addAll(libraries(row));
       }

@@ -1,0 +1,109 @@
+package io.schemacache.testkit;
+
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.cdc.common.configuration.ConfigOption;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.common.factories.DataSourceFactory;
+import org.apache.flink.cdc.common.source.DataSource;
+import org.apache.flink.cdc.common.source.FlinkSourceProvider;
+import org.apache.flink.cdc.connectors.base.options.StartupOptions;
+import org.apache.flink.cdc.connectors.postgres.source.PostgresSourceBuilder;
+import org.apache.flink.cdc.connectors.postgres.source.PostgresSourceBuilder.PostgresIncrementalSource;
+import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/**
+ * Stands in for the pipeline connector's {@code postgres} type, which Maven does not serve, with
+ * the published source.
+ */
+public final class StandInPostgresFactory implements DataSourceFactory {
+  /** Shows where each change of the stream is in the log. */
+  public static final class Deserializer extends GeometryDeserializer {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    protected TableId getTableId(SourceRecord record) {
+      Struct source = ((Struct) record.value()).getStruct("source");
+      return TableId.tableId(source.getString("schema"), source.getString("table"));
+    }
+
+    @Override
+    protected Map<String, String> getMetadata(SourceRecord record) {
+      Map<String, ?> offset = record.sourceOffset();
+      return ((Struct) record.value()).getString("op").equals("r")
+          ? Map.of()
+          : Map.of(
+              "offset", offset.get("lsn") + " " + offset.get("txId") + " " + offset.get("ts_usec"));
+    }
+  }
+
+  /** Builds a source of the pipeline connector's options. It refuses any that it does not know. */
+  public static Source<Event, ?, ?> source(
+      Map<String, String> options, DebeziumEventDeserializationSchema deserializer) {
+    PostgresSourceBuilder<Event> builder =
+        PostgresIncrementalSource.<Event>builder().deserializer(deserializer);
+    Properties debezium = new Properties();
+    options.forEach(
+        (key, value) -> {
+          switch (key) {
+            case "hostname" -> builder.hostname(value);
+            case "port" -> builder.port(Integer.parseInt(value));
+            case "username" -> builder.username(value);
+            case "password" -> builder.password(value);
+            case "slot.name" -> builder.slotName(value);
+            case "decoding.plugin.name" -> builder.decodingPluginName(value);
+            case "tables" -> {
+              // database.schema.table, where \. stands for any character
+              builder.database(value.substring(0, value.indexOf('.')));
+              builder.tableList(
+                  Stream.of(value.split(",", -1))
+                      .map(table -> table.substring(table.indexOf('.') + 1).replace("\\.", "."))
+                      .toArray(String[]::new));
+            }
+            case "scan.incremental.snapshot.chunk.size" ->
+                builder.splitSize(Integer.parseInt(value));
+            case "scan.newly-added-table.enabled" ->
+                builder.scanNewlyAddedTableEnabled(Boolean.parseBoolean(value));
+            case "scan.startup.mode" ->
+                builder.startupOptions(
+                    value.equals("initial") ? StartupOptions.initial() : StartupOptions.latest());
+            default -> {
+              if (!key.startsWith("debezium.")) {
+                throw new IllegalArgumentException("Unknown option " + key);
+              }
+              debezium.setProperty(key.substring("debezium.".length()), value);
+            }
+          }
+        });
+    return builder.debeziumProperties(debezium).build();
+  }
+
+  @Override
+  public String identifier() {
+    return "postgres";
+  }
+
+  @Override
+  public Set<ConfigOption<?>> requiredOptions() {
+    return Set.of();
+  }
+
+  @Override
+  public Set<ConfigOption<?>> optionalOptions() {
+    return Set.of();
+  }
+
+  @Override
+  public DataSource createDataSource(Context context) {
+    FlinkSourceProvider provider =
+        FlinkSourceProvider.of(
+            source(context.getFactoryConfiguration().toMap(), new Deserializer()));
+    return Readers.proxy(DataSource.class, (self, method, args) -> provider);
+  }
+}

@@ -1,0 +1,80 @@
+package io.schemacache.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.testkit.GeometryAsText;
+import io.schemacache.testkit.Readers;
+import io.schemacache.testkit.RecordedMetrics;
+import io.schemacache.testkit.StandInDeserializer;
+import io.schemacache.testkit.StandInPostgresFactory;
+import io.schemacache.testkit.TestTable;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.util.InstantiationUtil;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.junit.jupiter.api.Test;
+
+/** The Java API, in the connector's own reader, which needs no server to be made. */
+class PostgresFrontsTest {
+  private static final Map<String, String> OPTIONS =
+      Map.of(
+          "hostname",
+          "127.0.0.1",
+          "username",
+          "unused",
+          "password",
+          "",
+          "tables",
+          "db.public.t",
+          "slot.name",
+          "unused");
+  private final TestTable table = TestTable.of("t", Schema.INT32_SCHEMA);
+
+  @Test
+  void aShippedDecoratorHasItsSettingsAndCounts() throws Exception {
+    CachingDeserializer cached =
+        InstantiationUtil.clone(
+            CachingDeserializer.builder(new StandInDeserializer())
+                .maximumSize(5)
+                .verifyEvery(2)
+                .build());
+    for (SourceRecord record : List.of(table.insert(1), table.insert(2))) {
+      assertThat(cached.deserialize(record))
+          .isEqualTo(new StandInDeserializer().deserialize(record));
+    }
+    cached.deserialize(table.change("t", null, null));
+    assertThat(List.of(cached.stats().fastPathCount(), cached.stats().verifiedCount()))
+        .containsExactly(2L, 1L);
+    assertThat(cached.stats().handOverCountsByName()).isEqualTo(Map.of("unusual_record", 1L));
+    assertThat(CachingDeserializer.wrap(cached)).isSameAs(cached);
+  }
+
+  @Test
+  void anUnknownInferenceIsCachedOnlyIfDeclaredToIgnoreValues() throws Exception {
+    List<CachingTypeInference> both =
+        List.of(
+            CachingTypeInference.wrap(new GeometryAsText()),
+            InstantiationUtil.clone(CachingTypeInference.wrapIgnoringValues(new GeometryAsText())));
+    both.forEach(
+        inference -> Stream.of(1, 2).forEach(n -> inference.infer(table.row(n), table.schema())));
+    assertThat(both.stream().map(inference -> inference.stats().hitCount()))
+        .containsExactly(0L, 1L);
+  }
+
+  @Test
+  void onlyMySqlsWrapperGivesAPostgresSourceItsReleasedBinlogMetrics() throws Exception {
+    Source<Event, ?, ?> source = StandInPostgresFactory.source(OPTIONS, new StandInDeserializer());
+    RecordedMetrics own = new RecordedMetrics();
+    RecordedMetrics released = new RecordedMetrics();
+    Readers.of(InstantiationUtil.clone(CachingSource.wrap(source)), own).close();
+    Readers.of(io.schemacache.mysql.CachingSource.wrap(source), released).close();
+    assertThat(List.of(own.value("fastPathEnabled"), released.value("fastPathEnabled")))
+        .containsOnly(1L);
+    assertThat(own.names()).noneMatch(name -> name.contains("binlog"));
+    assertThat(released.value("binlog.enabled")).isZero();
+  }
+}

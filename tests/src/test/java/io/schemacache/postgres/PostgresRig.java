@@ -1,0 +1,208 @@
+package io.schemacache.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.testkit.Cli;
+import io.schemacache.testkit.Cluster;
+import io.schemacache.testkit.DataStreams;
+import io.schemacache.testkit.DatabaseServer;
+import io.schemacache.testkit.Distribution;
+import io.schemacache.testkit.PostgresServer;
+import io.schemacache.testkit.Project;
+import io.schemacache.testkit.Recording;
+import io.schemacache.testkit.Release;
+import io.schemacache.testkit.SideBySide;
+import io.schemacache.testkit.SideBySide.Side;
+import io.schemacache.testkit.StandInPostgresFactory;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.cdc.common.configuration.Configuration;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.factories.DataSourceFactory;
+import org.apache.flink.cdc.common.factories.Factory;
+import org.apache.flink.cdc.common.factories.FactoryHelper;
+import org.apache.flink.cdc.common.source.FlinkSourceProvider;
+
+/**
+ * A server, a cluster, and the way by which this suite starts a job. Each test has a database of
+ * its own.
+ */
+final class PostgresRig implements AutoCloseable {
+  enum Route {
+    /** {@link CachingSource} around the published source. */
+    JAVA,
+    /**
+     * {@code postgres-cached} from the relocated jar, with a stand-in for the {@code postgres}
+     * factory.
+     */
+    FACTORY,
+    /**
+     * The CLI and the official pipeline connector, with both of our jars and both connectors in
+     * lib.
+     */
+    YAML
+  }
+
+  static final Route ROUTE = Route.valueOf(System.getProperty("postgres.route", "JAVA"));
+
+  final PostgresServer postgres;
+  final Cluster cluster;
+  final Path folder;
+
+  PostgresRig(Path folder, String... serverOptions) throws Exception {
+    this.folder = folder;
+    this.postgres = new PostgresServer(serverOptions);
+    this.cluster =
+        new Cluster(
+            Map.of("state.checkpoints.dir", folder.resolve("checkpoints").toUri().toString()));
+  }
+
+  /** Turns to a new database with {@link SideBySide}'s marks, and runs statements there. */
+  void create(String database, String sql) throws Exception {
+    postgres.useNew(database);
+    postgres.execute(
+        SideBySide.createMarks("public") + "; ALTER TABLE zz_mark REPLICA IDENTITY FULL; " + sql);
+  }
+
+  /** Starts to describe a job that reads the current database's schema {@code public}. */
+  Pipeline pipeline(boolean cached, String slot) {
+    return new Pipeline(cached, slot);
+  }
+
+  SideBySide sideBySide(Consumer<Pipeline> edit) throws Exception {
+    List<Side> sides = new ArrayList<>();
+    for (Pipeline pipeline : List.of(pipeline(false, "stock"), pipeline(true, "cached"))) {
+      edit.accept(pipeline);
+      sides.add(pipeline.start(null));
+    }
+    return new SideBySide(postgres, "public", sides.get(0), sides.get(1));
+  }
+
+  static List<Path> lib() {
+    return List.of(
+        Project.jar("mysql-adapter", "-shaded"),
+        Distribution.connectorOf("mysql"),
+        Project.jar("postgres-adapter", "-shaded"),
+        Distribution.connectorOf("postgres"));
+  }
+
+  @Override
+  public void close() throws IOException {
+    cluster.close();
+    postgres.close();
+  }
+
+  final class Pipeline {
+    final Recording recording = Recording.create();
+    final Map<String, String> flinkSettings = cluster.clientSettings();
+    boolean cached;
+    private final Map<String, String> options = new TreeMap<>();
+
+    private Pipeline(boolean cached, String slot) {
+      this.cached = cached;
+      set("hostname", "127.0.0.1").set("port", Integer.toString(postgres.port()));
+      set("username", DatabaseServer.USER).set("password", DatabaseServer.PASSWORD);
+      set("tables", postgres.database() + ".public.\\.*")
+          .set("decoding.plugin.name", "pgoutput")
+          .set("slot.name", slot);
+    }
+
+    /** Sets an option of the YAML source. Stock does not get ours. */
+    Pipeline set(String key, String value) {
+      options.put(key, value);
+      return this;
+    }
+
+    Pipeline restartable() {
+      flinkSettings.put("restart-strategy.type", "fixed-delay");
+      flinkSettings.put("restart-strategy.fixed-delay.attempts", "10");
+      return this;
+    }
+
+    /** Starts from a savepoint, unless that is null. */
+    Side start(String savepoint) throws Exception {
+      if (ROUTE == Route.YAML) {
+        List<String> flags =
+            new ArrayList<>(List.of("--jar", Distribution.connectorOf("postgres").toString()));
+        flags.addAll(savepoint == null ? List.of() : List.of("--from-savepoint", savepoint));
+        return new Side(
+            cluster.submit(() -> Cli.run(flinkSettings, folder, yaml(), lib(), flags)), recording);
+      }
+      Map<String, String> settings = new HashMap<>(flinkSettings);
+      if (savepoint != null) {
+        settings.put("execution.state-recovery.path", savepoint);
+      }
+      Source<Event, ?, ?> source =
+          !cached
+              ? StandInPostgresFactory.source(
+                  stockOptions(), new StandInPostgresFactory.Deserializer())
+              : ROUTE == Route.JAVA ? wrapped() : fromFactory();
+      return new Side(DataStreams.submit(cluster, settings, source, recording), recording);
+    }
+
+    /** Returns the example from the docs, with these options. */
+    String yaml() {
+      String yaml =
+          Project.read("docs/examples/postgres.yaml")
+              .replace("postgres-cached", cached ? "postgres-cached" : "postgres")
+              .replace("type: values", "type: recording\n  into: " + recording.name());
+      for (Map.Entry<String, String> option : (cached ? options : stockOptions()).entrySet()) {
+        yaml =
+            yaml.replaceAll("(?m)^  " + Pattern.quote(option.getKey()) + ":.*\n", "")
+                .replace(
+                    "source:\n",
+                    "source:\n  %s: '%s'\n".formatted(option.getKey(), option.getValue()));
+      }
+      return yaml;
+    }
+
+    private Map<String, String> stockOptions() {
+      Map<String, String> stock = new TreeMap<>(options);
+      stock.keySet().removeIf(key -> key.startsWith("schema-cache."));
+      return stock;
+    }
+
+    private Source<Event, ?, ?> wrapped() {
+      CachingDeserializer.Builder builder =
+          CachingDeserializer.builder(new StandInPostgresFactory.Deserializer())
+              .inferenceIgnoresValues(true)
+              .verifyEvery(Long.parseLong(options.getOrDefault("schema-cache.verify-every", "0")));
+      return CachingSource.wrap(StandInPostgresFactory.source(stockOptions(), builder.build()));
+    }
+
+    private Source<Event, ?, ?> fromFactory() throws IOException {
+      set("schema-cache.inference-ignores-values", "true");
+      Path services = Files.createDirectories(folder.resolve("stand-in/META-INF/services"));
+      Files.writeString(
+          services.resolve(Factory.class.getName()), StandInPostgresFactory.class.getName());
+      try (URLClassLoader loader =
+          new URLClassLoader(new URL[] {folder.resolve("stand-in").toUri().toURL()})) {
+        DataSourceFactory factory =
+            (DataSourceFactory)
+                ServiceLoader.load(Factory.class, loader).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .filter(each -> each.identifier().equals("postgres-cached"))
+                    .findFirst()
+                    .orElseThrow();
+        assertThat(Release.locationOf(factory.getClass()).getPath()).endsWith("-shaded.jar");
+        Factory.Context context =
+            new FactoryHelper.DefaultContext(
+                Configuration.fromMap(options), new Configuration(), loader);
+        return ((FlinkSourceProvider) factory.createDataSource(context).getEventSourceProvider())
+            .getSource();
+      }
+    }
+  }
+}
