@@ -39,10 +39,6 @@ final class PollAccess {
     return properties.containsKey(KEY);
   }
 
-  boolean skipsBackfill() throws ReflectiveOperationException {
-    return Fields.read(config, "skipSnapshotBackfill", Boolean.class);
-  }
-
   void set(long millis) throws ReflectiveOperationException {
     setParsed(millis);
     properties.setProperty(KEY, Long.toString(millis));

@@ -11,9 +11,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Shortens Debezium's poll interval for the readers of snapshot chunks, and for no other.
  *
- * <p>A chunk ends on a partial batch, for which the queue waits out the whole interval. It is
- * emitted in one piece, so no checkpoint can fall inside it, however often it is polled. The log is
- * emitted batch by batch, so there the interval decides where a checkpoint falls.
+ * <p>A chunk ends on a partial batch, for which the queue waits out the whole interval. A restore
+ * reads an unfinished chunk again, so no row is lost, however often it is polled. A restore goes on
+ * in the log from the last record emitted, so there the interval matters.
  */
 public final class SnapshotPoll implements SplitReaderAccess.Hook {
   private static final Logger LOG = LoggerFactory.getLogger(SnapshotPoll.class);
@@ -42,8 +42,7 @@ public final class SnapshotPoll implements SplitReaderAccess.Hook {
       if (setByUs) {
         poll.unset();
       }
-      // With no backfill a chunk is emitted batch by batch, and a restore repeats a part of one.
-      if (poll.isSet() || poll.skipsBackfill()) {
+      if (poll.isSet()) {
         return Optional.empty();
       }
       SplitReaderAccess.add(reader, new SnapshotPoll(poll, connector.waitingLogSplits()));

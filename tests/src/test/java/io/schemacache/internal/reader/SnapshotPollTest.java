@@ -33,12 +33,12 @@ class SnapshotPollTest {
     "postgres, ,    false, false, 25,  500",
     "mysql,    100, false, false, 100, 100",
     "postgres, 100, false, false, 100, 100",
-    "mysql,    ,    true,  false, 500, 500",
-    "postgres, ,    true,  false, 500, 500",
+    "mysql,    ,    true,  false, 25,  500",
+    "postgres, ,    true,  false, 25,  500",
     "mysql,    25,  false, true,  25,  500",
     "postgres, 25,  false, true,  25,  500"
   })
-  void onlyAChunkThatIsEmittedWholeIsPolledMoreOften(
+  void onlyAChunkIsPolledMoreOften(
       String type, String setting, boolean skipBackfill, boolean setBy020, long snapshot, long log)
       throws Exception {
     SourceReader<Event, ?> reader =
