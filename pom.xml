@@ -239,7 +239,7 @@
             <quiet>true</quiet>
             <notimestamp>true</notimestamp>
             <detectOfflineLinks>false</detectOfflineLinks>
-            <excludePackageNames>io.schemacache.internal:io.schemacache.internal.*:io.schemacache.mysql.binlog</excludePackageNames>
+            <excludePackageNames>io.schemacache.internal:io.schemacache.internal.*:io.schemacache.mysql.binlog:io.schemacache.postgres.*</excludePackageNames>
           </configuration>
           <executions>
             <execution>

@@ -1,6 +1,9 @@
 package io.schemacache.internal;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds private fields, for the few classes that reach into a foreign component. */
 public final class Fields {
@@ -33,6 +36,29 @@ public final class Fields {
           target.getClass().getName() + "." + name + " holds no " + type.getName());
     }
     return type.cast(value);
+  }
+
+  /** Sets an object's field, final or not. */
+  public static void write(Object target, String name, @Nullable Object value)
+      throws ReflectiveOperationException {
+    topmost(target.getClass(), name).set(target, value);
+  }
+
+  /** Returns every field in which an object holds another. */
+  public static List<java.lang.reflect.Field> holding(Object holder, Object value)
+      throws IllegalAccessException {
+    List<java.lang.reflect.Field> found = new ArrayList<>();
+    for (Class<?> c = holder.getClass(); c != Object.class; c = c.getSuperclass()) {
+      for (java.lang.reflect.Field field : c.getDeclaredFields()) {
+        if (field.getType().isInstance(value)) {
+          field.setAccessible(true);
+          if (field.get(holder) == value) {
+            found.add(field);
+          }
+        }
+      }
+    }
+    return found;
   }
 
   /** Returns the value of this very type that a lambda has captured. */

@@ -6,6 +6,7 @@ import io.schemacache.internal.event.Decorator;
 import io.schemacache.internal.event.DecoratorBuilder;
 import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.event.Options;
+import io.schemacache.postgres.catalog.Catalog;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 
 /**
@@ -69,6 +70,14 @@ public final class CachingDeserializer extends Decorator {
   public static final class Builder extends DecoratorBuilder<Builder> {
     private Builder(DebeziumEventDeserializationSchema delegate) {
       super(delegate);
+    }
+
+    /**
+     * Sets whether a {@link CachingSource} around this decorator's source reads each table's schema
+     * alone; true by default.
+     */
+    public Builder catalogEnabled(boolean enabled) {
+      return with(options.withPart(Catalog.NAME, enabled));
     }
 
     /** Returns a new decorator. */

@@ -5,16 +5,19 @@ import static java.util.Objects.requireNonNull;
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.Options;
 import io.schemacache.internal.source.JarCheck;
+import io.schemacache.internal.source.ReaderDecoration;
 import io.schemacache.internal.source.SourceWrapper;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.metrics.MetricGroup;
 
 /**
  * A {@code PostgresIncrementalSource<Event>} whose readers decorate their deserializer, as {@link
- * CachingDeserializer} does, and publish its metrics.
+ * CachingDeserializer} does, and publish its metrics. It also reads each table's schema alone,
+ * where stock reads all for each.
  *
  * <pre>{@code
  * env.fromSource(CachingSource.wrap(source), WatermarkStrategy.noWatermarks(), "postgres");
@@ -69,6 +72,16 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
   @Override
   protected Connector connector() {
     return Connector.named(Postgres.TYPE);
+  }
+
+  @Override
+  protected ReaderDecoration.Extension extension(MetricGroup metrics) {
+    return new Parts(delegate, options).register(metrics);
+  }
+
+  @Override
+  protected void beforeEnumerator() {
+    new Parts(delegate, options);
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {

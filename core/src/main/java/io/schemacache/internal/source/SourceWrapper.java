@@ -68,6 +68,9 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
     return (reader, fastPath) -> Optional.empty();
   }
 
+  /** Runs just before an enumerator is made or restored. */
+  protected void beforeEnumerator() {}
+
   @Override
   public SourceReader<Event, S> createReader(SourceReaderContext context) throws Exception {
     MetricGroup metrics = CacheMetrics.groupIn(context.metricGroup());
@@ -98,12 +101,14 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
   @Override
   public SplitEnumerator<S, C> createEnumerator(SplitEnumeratorContext<S> context)
       throws Exception {
+    beforeEnumerator();
     return delegate().createEnumerator(context);
   }
 
   @Override
   public SplitEnumerator<S, C> restoreEnumerator(SplitEnumeratorContext<S> context, C checkpoint)
       throws Exception {
+    beforeEnumerator();
     return delegate().restoreEnumerator(context, checkpoint);
   }
 

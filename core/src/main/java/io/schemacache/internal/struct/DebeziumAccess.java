@@ -10,6 +10,7 @@ import io.debezium.relational.ValueConverter;
 import io.debezium.schema.DataCollectionFilters.DataCollectionFilter;
 import io.debezium.schema.TopicSelector.DataCollectionTopicNamer;
 import io.schemacache.internal.Fields;
+import io.schemacache.internal.LastTable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ConcurrentMap;

@@ -1,4 +1,4 @@
-package io.schemacache.internal.struct;
+package io.schemacache.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

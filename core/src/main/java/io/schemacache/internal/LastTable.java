@@ -1,4 +1,4 @@
-package io.schemacache.internal.struct;
+package io.schemacache.internal;
 
 import io.debezium.relational.TableId;
 import java.util.Objects;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * table is captured, which runs a regular expression per listed table, and what its topic is, which
  * takes a lock. Thread-safe.
  */
-final class LastTable<V> {
+public final class LastTable<V> {
   private static final class Answer<V> {
     final TableId table;
     final V value;
@@ -23,7 +23,7 @@ final class LastTable<V> {
 
   private @Nullable Answer<V> last;
 
-  V get(TableId table, Supplier<V> function) {
+  public V get(TableId table, Supplier<V> function) {
     Answer<V> known = last;
     // TableId.equals alone takes `a.b`.c for a.`b.c`.
     if (known == null

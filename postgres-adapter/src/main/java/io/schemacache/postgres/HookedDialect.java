@@ -1,0 +1,77 @@
+package io.schemacache.postgres;
+
+import io.debezium.jdbc.JdbcConnection;
+import io.debezium.relational.TableId;
+import io.debezium.relational.history.TableChanges.TableChange;
+import io.schemacache.internal.Fields;
+import io.schemacache.postgres.catalog.ParsedConfig;
+import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
+import org.apache.flink.cdc.connectors.base.source.reader.external.JdbcSourceFetchTaskContext;
+import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
+import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
+
+/**
+ * The connector's dialect, through which it opens its connections and makes its readers, with our
+ * parts in both.
+ */
+final class HookedDialect extends PostgresDialect {
+  private static final long serialVersionUID = 1L;
+
+  private final transient PostgresDialect stock;
+  private transient volatile Parts parts;
+
+  private HookedDialect(PostgresDialect stock, PostgresSourceConfig config, Parts parts) {
+    super(config);
+    this.stock = stock;
+    this.parts = parts;
+  }
+
+  /** Puts one into a source that is about to make a reader or an enumerator. */
+  static void install(Object source, Parts parts) throws ReflectiveOperationException {
+    Object current = Fields.read(source, "dataSourceDialect", Object.class);
+    if (current instanceof HookedDialect) {
+      ((HookedDialect) current).parts = parts; // A restarted enumerator keeps its source.
+      return;
+    }
+    if (current.getClass() != PostgresDialect.class) {
+      throw new ReflectiveOperationException(
+          "The source's dialect is " + current.getClass().getName());
+    }
+    PostgresSourceConfig config = Fields.read(current, "sourceConfig", PostgresSourceConfig.class);
+    HookedDialect ours = new HookedDialect((PostgresDialect) current, config, parts);
+    if (parts.catalog.isOn()) {
+      ParsedConfig.install(source, config);
+    }
+    for (java.lang.reflect.Field slot : Fields.holding(source, current)) {
+      slot.set(source, ours);
+    }
+  }
+
+  @Override
+  public JdbcConnection openJdbcConnection(JdbcSourceConfig config) {
+    return parts.catalog.open(
+        config, getPooledDataSourceFactory(), () -> super.openJdbcConnection(config));
+  }
+
+  @Override
+  public TableChange queryTableSchema(JdbcConnection jdbc, TableId table) {
+    return parts.catalog.querying(table, () -> super.queryTableSchema(jdbc, table));
+  }
+
+  @Override
+  public JdbcSourceFetchTaskContext createFetchTaskContext(JdbcSourceConfig config) {
+    return new PostgresSourceFetchTaskContext(config, this) {
+      @Override
+      public void configure(SourceSplitBase split) {
+        super.configure(split);
+        parts.catalog.adopt(this, split);
+      }
+    };
+  }
+
+  private Object writeReplace() {
+    return stock;
+  }
+}
