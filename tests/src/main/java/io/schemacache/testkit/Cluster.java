@@ -13,6 +13,8 @@ import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.util.ExceptionUtils;
@@ -130,6 +132,21 @@ public final class Cluster implements AutoCloseable {
         cause = cause.getCause();
       }
       return Optional.of(cause.toString());
+    }
+
+    /** Waits until every task has made its operators. */
+    public void awaitRunning() throws Exception {
+      await(
+          "every task",
+          () -> {
+            for (AccessExecutionVertex task :
+                cluster.getExecutionGraph(id).get().getAllExecutionVertices()) {
+              if (task.getExecutionState() != ExecutionState.RUNNING) {
+                return false;
+              }
+            }
+            return status() == JobStatus.RUNNING;
+          });
     }
 
     public void checkpoint() throws Exception {

@@ -58,8 +58,12 @@ public final class PostgresServer extends DatabaseServer {
 
   @Override
   public Connection connect() throws SQLException {
+    return connect(port(), database);
+  }
+
+  public static Connection connect(int port, String database) throws SQLException {
     return DriverManager.getConnection(
-        "jdbc:postgresql://127.0.0.1:" + port() + "/" + database, USER, PASSWORD);
+        "jdbc:postgresql://127.0.0.1:" + port + "/" + database, USER, PASSWORD);
   }
 
   /**

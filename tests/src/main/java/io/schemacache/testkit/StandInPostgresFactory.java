@@ -68,6 +68,8 @@ public final class StandInPostgresFactory implements DataSourceFactory {
             }
             case "scan.incremental.snapshot.chunk.size" ->
                 builder.splitSize(Integer.parseInt(value));
+            case "scan.incremental.snapshot.backfill.skip" ->
+                builder.skipSnapshotBackfill(Boolean.parseBoolean(value));
             case "scan.newly-added-table.enabled" ->
                 builder.scanNewlyAddedTableEnabled(Boolean.parseBoolean(value));
             case "scan.startup.mode" ->

@@ -18,7 +18,7 @@ enum Suite {
   OFFICIAL("", ".*ContractTest|OfficialDeserializerIT|WrongJarIT"),
   JVMS("jvms", "OtherJvmsIT"),
   DATASTREAM("mysql", "DataStreamIT|Binlog.*IT"),
-  POSTGRES("postgres", "Postgres(?!Yaml).*IT|Pgoutput.*IT"),
+  POSTGRES("postgres", "Postgres(?!Yaml).*IT|DialectIT|Pgoutput.*IT"),
   /** The relocated jar, with the published connector in the build that relocates alike. */
   POSTGRES_FACTORY("postgres", "Postgres(?!Yaml).*IT"),
   /** Runs on the configured distribution instead of its row's release. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.schemacache.mysql.YamlRig.Pipeline;
 import io.schemacache.testkit.Release;
 import io.schemacache.testkit.SideBySide;
+import io.schemacache.testkit.SqlCase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,23 +57,15 @@ class YamlCasesIT {
   @ParameterizedTest
   @MethodSource("cases")
   void givesStocksEventsOrStocksFailure(Path file) throws Exception {
-    String database = file.getFileName().toString().replace(".sql", "").replace('-', '_');
-    String[] halves = Files.readString(file).replace("$DB", database).split("-- @start\n", 2);
+    SqlCase example = SqlCase.read(file);
+    String database = example.database();
     try (Connection connection = rig.mysql.connect();
         Statement session = connection.createStatement()) {
       session.execute(
           "CREATE DATABASE %s; USE %<s; %s".formatted(database, SideBySide.createMarks(database)));
-      run(session, halves[0]);
-      try (SideBySide both = rig.sideBySide(database, pipeline -> configure(pipeline, halves[0]))) {
-        both.sync();
-        for (String part : halves[1].split("(?m)(?=^-- @)", -1)) {
-          if (part.startsWith("-- @sync")) {
-            both.sync();
-          } else if (part.startsWith("-- @replay")) {
-            replay(session, database);
-          }
-          run(session, part);
-        }
+      session.execute(example.setUpSql());
+      try (SideBySide both = rig.sideBySide(database, pipeline -> configure(pipeline, example))) {
+        example.play(both, session::execute, () -> replay(session, database));
         Optional<String> failure = both.assertSame();
         assertThat(failure.isPresent())
             .as("Failure: %s", failure)
@@ -95,20 +88,15 @@ class YamlCasesIT {
     };
   }
 
-  private static void configure(Pipeline pipeline, String header) {
-    header
-        .lines()
-        .filter(line -> line.startsWith("-- @option "))
-        .map(line -> line.substring("-- @option ".length()).split(": ", 2))
-        .filter(option -> Release.atLeast("3.4") || !LATER_OPTIONS.contains(option[0]))
-        .forEach(option -> pipeline.set(option[0], option[1]));
-  }
-
-  private static void run(Statement session, String sql) throws SQLException {
-    String statements = sql.replaceAll("(?m)^--.*", "").strip();
-    if (!statements.isEmpty()) {
-      session.execute(statements);
-    }
+  private static void configure(Pipeline pipeline, SqlCase example) {
+    example
+        .options()
+        .forEach(
+            (key, value) -> {
+              if (Release.atLeast("3.4") || !LATER_OPTIONS.contains(key)) {
+                pipeline.set(key, value);
+              }
+            });
   }
 
   private static void replay(Statement session, String database) throws SQLException {

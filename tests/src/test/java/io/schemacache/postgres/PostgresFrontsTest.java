@@ -2,7 +2,9 @@ package io.schemacache.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.internal.Fields;
 import io.schemacache.testkit.GeometryAsText;
+import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Readers;
 import io.schemacache.testkit.RecordedMetrics;
 import io.schemacache.testkit.StandInDeserializer;
@@ -13,6 +15,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
 import org.apache.flink.util.InstantiationUtil;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -76,5 +79,28 @@ class PostgresFrontsTest {
         .containsOnly(1L);
     assertThat(own.names()).noneMatch(name -> name.contains("binlog"));
     assertThat(released.value("binlog.enabled")).isZero();
+  }
+
+  @Test
+  void aSourceWithAnotherDialectRunsAsStockWithOneWarning() throws Exception {
+    Source<Event, ?, ?> source = StandInPostgresFactory.source(OPTIONS, new StandInDeserializer());
+    Fields.write(source, "dataSourceDialect", new PostgresDialect(null) {});
+    RecordedMetrics metrics = new RecordedMetrics();
+    assertThat(Logs.of(() -> Readers.of(CachingSource.wrap(source), metrics).close()))
+        .filteredOn(line -> line.contains("WARN") && line.contains("catalog"))
+        .singleElement()
+        .asString()
+        .contains("no place");
+    assertThat(metrics.value("catalog.enabled")).isZero();
+  }
+
+  @Test
+  void aSourceThatHasMadeAReaderIsStillSerializedAsStocks() throws Exception {
+    Source<Event, ?, ?> source = StandInPostgresFactory.source(OPTIONS, new StandInDeserializer());
+    Readers.of(CachingSource.wrap(source), new RecordedMetrics()).close();
+    assertThat(Fields.read(source, "dataSourceDialect", Object.class))
+        .isInstanceOf(HookedDialect.class);
+    assertThat(Fields.read(InstantiationUtil.clone(source), "dataSourceDialect", Object.class))
+        .isExactlyInstanceOf(PostgresDialect.class);
   }
 }

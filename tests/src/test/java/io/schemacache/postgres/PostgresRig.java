@@ -178,7 +178,8 @@ final class PostgresRig implements AutoCloseable {
       CachingDeserializer.Builder builder =
           CachingDeserializer.builder(new StandInPostgresFactory.Deserializer())
               .inferenceIgnoresValues(true)
-              .verifyEvery(Long.parseLong(options.getOrDefault("schema-cache.verify-every", "0")));
+              .verifyEvery(Long.parseLong(options.getOrDefault("schema-cache.verify-every", "0")))
+              .catalogEnabled(!"false".equals(options.get("schema-cache.catalog.enabled")));
       return CachingSource.wrap(StandInPostgresFactory.source(stockOptions(), builder.build()));
     }
 

@@ -1,0 +1,191 @@
+package io.schemacache.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.debezium.connector.postgresql.PostgresConnectorConfig;
+import io.debezium.connector.postgresql.PostgresObjectUtils;
+import io.debezium.connector.postgresql.PostgresSchema;
+import io.debezium.connector.postgresql.PostgresTopicSelector;
+import io.debezium.connector.postgresql.PostgresValueConverter;
+import io.debezium.connector.postgresql.TypeRegistry;
+import io.debezium.connector.postgresql.connection.PostgresConnection;
+import io.debezium.relational.Table;
+import io.debezium.relational.TableId;
+import io.debezium.relational.history.TableChanges;
+import io.debezium.schema.TopicSelector;
+import io.schemacache.internal.Fields;
+import io.schemacache.internal.event.Options;
+import io.schemacache.testkit.DatabaseServer;
+import io.schemacache.testkit.PostgresServer;
+import io.schemacache.testkit.RecordedMetrics;
+import io.schemacache.testkit.StandInDeserializer;
+import io.schemacache.testkit.StandInPostgresFactory;
+import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
+import org.apache.flink.cdc.debezium.history.FlinkJsonTableChangeSerializer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.ThrowingSupplier;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * The tables and types that our dialect reads, beside those of stock's. They go into splits and
+ * savepoints.
+ */
+class DialectIT {
+  private static PostgresServer postgres;
+  private final Source<Event, ?, ?> hooked = source();
+  private final Parts parts = new Parts(hooked, Options.DEFAULTS);
+
+  @BeforeAll
+  static void start() throws Exception {
+    postgres = new PostgresServer();
+    postgres.execute(
+        """
+        CREATE SCHEMA a_b; CREATE SCHEMA axb; CREATE TYPE mood AS ENUM ('sad'); CREATE DOMAIN code AS varchar(5);
+        CREATE TABLE a_b.t (id int PRIMARY KEY); CREATE TABLE axb.t (other text);
+        CREATE TABLE a_b (b int, a int DEFAULT 7, gone int, m mood DEFAULT 'sad', c code, s serial, PRIMARY KEY (a, b));
+        ALTER TABLE a_b DROP gone; COMMENT ON COLUMN a_b.a IS 'a comment';
+        CREATE TABLE axb (n numeric(9,2) NOT NULL UNIQUE); CREATE TABLE "a%b" (x int[]); CREATE TABLE "A_B" (y bool);
+        CREATE TABLE "it's" (q int); CREATE TABLE "say ""hi"" now" (q int); CREATE TABLE "back\\slash" (q int); CREATE TABLE "a.dot" (q int);
+        CREATE TABLE parted (id int PRIMARY KEY) PARTITION BY RANGE (id); CREATE TABLE part PARTITION OF parted DEFAULT;
+        CREATE TABLE hollow (); CREATE VIEW seen AS SELECT 1 AS one""");
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    if (postgres != null) {
+      postgres.close();
+    }
+  }
+
+  @Test
+  void theSplitterAndTheEmitterGetStocksTableOrStocksFailure() throws Throwable {
+    PostgresDialect stock = dialectOf(source());
+    PostgresDialect ours = dialectOf(hooked);
+    try (PostgresConnection theirs = stock.openJdbcConnection();
+        PostgresConnection own = ours.openJdbcConnection()) {
+      List<TableId> ids = new ArrayList<>(new TreeSet<>(theirs.getAllTableIds("postgres")));
+      ids.addAll(
+          List.of(new TableId(null, "public", "seen"), new TableId(null, "public", "absent")));
+      assertThat(ids).hasSize(15);
+      for (TableId id : ids) {
+        assertThat(describe(() -> ours.queryTableSchema(own, id).getTable()))
+            .as("%s", id)
+            .isEqualTo(describe(() -> stock.queryTableSchema(theirs, id).getTable()));
+        assertThat(describe(() -> getTableSchema(ours, own, id)))
+            .as("%s", id)
+            .isEqualTo(describe(() -> getTableSchema(stock, theirs, id)));
+      }
+    }
+    RecordedMetrics metrics = new RecordedMetrics();
+    parts.register(metrics.addGroup("schemaCache"));
+    assertThat(metrics.value("catalog.singleReadCount"))
+        .as("ten plain tables twice, but for the first read")
+        .isEqualTo(19);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CREATE TYPE later AS ENUM ('x')",
+        "ALTER TYPE mood ADD VALUE 'happy'",
+        "CREATE TYPE old AS ENUM ('x'); ALTER TYPE old RENAME TO young",
+        "SELECT 1"
+      })
+  void aConnectionKnowsTheTypesThatStocksWould(String change) throws Exception {
+    dialectOf(hooked).openJdbcConnection().close();
+    postgres.execute(change);
+    try (PostgresConnection theirs = dialectOf(source()).openJdbcConnection();
+        PostgresConnection own = dialectOf(hooked).openJdbcConnection()) {
+      assertThat(typesOf(own)).containsKey("mood").isEqualTo(typesOf(theirs));
+      String name = "meanwhile" + Math.abs(change.hashCode() % 1000);
+      postgres.execute("CREATE DOMAIN " + name + " AS int");
+      assertThat(own.getTypeRegistry().get(name))
+          .hasToString(theirs.getTypeRegistry().get(name).toString());
+    }
+  }
+
+  private static Map<String, String> typesOf(PostgresConnection connection) throws Exception {
+    Map<String, String> types = new TreeMap<>();
+    ((Map<?, ?>) Fields.read(connection.getTypeRegistry(), "nameToType", Map.class))
+        .forEach((name, type) -> types.put(name.toString(), type.toString()));
+    return types;
+  }
+
+  /**
+   * Does what the pipeline connector's method of this name does. Each release's {@code newSchema}
+   * has another return type.
+   */
+  private static Table getTableSchema(PostgresDialect dialect, PostgresConnection jdbc, TableId id)
+      throws Throwable {
+    PostgresConnectorConfig config =
+        ((PostgresSourceConfig) Fields.read(dialect, "sourceConfig", Object.class))
+            .getDbzConnectorConfig();
+    TypeRegistry types = jdbc.getTypeRegistry();
+    MethodHandle newSchema =
+        MethodHandles.lookup()
+            .unreflect(
+                PostgresObjectUtils.class.getMethod(
+                    "newSchema",
+                    PostgresConnection.class,
+                    PostgresConnectorConfig.class,
+                    TypeRegistry.class,
+                    TopicSelector.class,
+                    PostgresValueConverter.class));
+    return ((PostgresSchema)
+            newSchema.invoke(
+                jdbc,
+                config,
+                types,
+                PostgresTopicSelector.create(config),
+                PostgresValueConverter.of(config, UTF_8, types)))
+        .tableFor(id);
+  }
+
+  private static String describe(ThrowingSupplier<Table> read) throws Throwable {
+    try {
+      Table table = read.get();
+      return table
+          + " "
+          + new FlinkJsonTableChangeSerializer().serialize(new TableChanges().create(table));
+    } catch (RuntimeException e) {
+      return e.toString();
+    }
+  }
+
+  private static PostgresDialect dialectOf(Object source) throws ReflectiveOperationException {
+    return Fields.read(source, "dataSourceDialect", PostgresDialect.class);
+  }
+
+  private static Source<Event, ?, ?> source() {
+    return StandInPostgresFactory.source(
+        Map.of(
+            "hostname",
+            "127.0.0.1",
+            "port",
+            Integer.toString(postgres.port()),
+            "username",
+            DatabaseServer.USER,
+            "password",
+            "",
+            "tables",
+            "postgres.\\.*",
+            "slot.name",
+            "unused"),
+        new StandInDeserializer());
+  }
+}

@@ -1,0 +1,267 @@
+package io.schemacache.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.postgres.PostgresRig.Pipeline;
+import io.schemacache.testkit.Await;
+import io.schemacache.testkit.Cluster.Job;
+import io.schemacache.testkit.Events;
+import io.schemacache.testkit.SideBySide;
+import io.schemacache.testkit.SideBySide.Side;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Reading each table's schema alone, in whole jobs. */
+class PostgresCatalogIT extends OnPostgres {
+  private record Outcome(List<String> events, String failure) {}
+
+  @Override
+  String[] serverOptions() {
+    return new String[] {
+      "--shared_preload_libraries=pg_stat_statements", "--pg_stat_statements.max=50000"
+    };
+  }
+
+  @Test
+  void tenTimesTheTablesCostAtMostFifteenTimesTheStatementsAndRows() throws Exception {
+    long[] few = cost(8);
+    long[] many = cost(80);
+    System.out.printf(
+        "Statements and rows: %s for 8 tables, %s for 80%n",
+        Arrays.toString(few), Arrays.toString(many));
+    assertThat(many[0]).as("statements").isBetween(few[0], 15 * few[0]);
+    assertThat(many[1]).as("rows").isBetween(few[1], 15 * few[1]);
+  }
+
+  /** {@code $T} is each table but the first, at which the splitter waits. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "altered | false | ALTER TABLE $T ADD added bigint DEFAULT 5000000000, DROP c2",
+        "typed   | false | CREATE TYPE $T_mood AS ENUM ('sad'); ALTER TABLE $T ADD mood $T_mood DEFAULT 'sad'",
+        "created | false | CREATE TABLE $T_new (LIKE $T INCLUDING ALL)",
+        "dropped | true  | DROP TABLE $T",
+        "killed  | true  | SELECT pg_terminate_backend(pid) FROM pg_locks WHERE NOT granted AND locktype = 'relation'"
+      })
+  void aChangeBetweenStartUpAndATablesTurnActsAsInStock(String name, boolean fails, String change)
+      throws Exception {
+    Outcome stock = changedMeanwhile(name + "_stock", false, change);
+    Outcome cached = changedMeanwhile(name + "_cached", true, change);
+    assertThat(cached).isEqualTo(stock);
+    assertThat(stock.failure().isEmpty()).as(stock.failure()).isNotEqualTo(fails);
+  }
+
+  @Test
+  void oddNamesAndSeveralSchemasGiveStocksEvents() throws Exception {
+    rig.create(
+        "names",
+        "CREATE SCHEMA other; "
+            + Stream.of("a_b", "axb", "\"a%b\"", "\"Twin\"", "twin", "\"two words\"", "other.a_b")
+                .map(
+                    table ->
+                        "CREATE TABLE %s (id int PRIMARY KEY, c%d text); INSERT INTO %1$s VALUES (1, 'x')"
+                            .formatted(table, Math.abs(table.hashCode() % 1000)))
+                .collect(Collectors.joining("; ")));
+    try (SideBySide both =
+        rig.sideBySide(pipeline -> pipeline.set("tables", "names.public.\\.*,names.other.\\.*"))) {
+      assertThat(both.assertSame()).isEmpty();
+      assertThat(SideBySide.eventsOf(both.cached))
+          .filteredOn(DataChangeEvent.class::isInstance)
+          .hasSize(7);
+      assertThat(both.cached.job().total("catalog.singleReadCount")).isGreaterThanOrEqualTo(7);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "refused | CREATE TABLE t2 (id int PRIMARY KEY, odd tsvector)",
+        "indexed | CREATE TABLE t2 (n int); CREATE UNIQUE INDEX ON t2 ((n IS NULL))"
+      })
+  void aTableThatStockMayRefuseActsAsInStock(String name, String table) throws Exception {
+    List<Outcome> both = new ArrayList<>();
+    for (boolean cached : List.of(false, true)) {
+      rig.create(name + cached, tables(2, 1) + table);
+      both.add(outcome(rig.pipeline(cached, "slot").start(null), 3));
+    }
+    assertThat(both.get(1)).isEqualTo(both.get(0));
+  }
+
+  @Test
+  void aSavepointInTheMiddleOfASnapshotRestoresBothWays() throws Exception {
+    rig.create("moved", tables(12, 20));
+    Pipeline pipeline =
+        rig.pipeline(false, "moved")
+            .set("scan.incremental.snapshot.chunk.size", "5")
+            .set("debezium.poll.interval.ms", "100");
+    String savepoint = null;
+    for (int round = 0; round < 3; round++) {
+      pipeline.cached = round % 2 == 1;
+      int before = rows(pipeline).size();
+      Job job = pipeline.start(savepoint).job();
+      job.await("more rows", () -> rows(pipeline).size() > before + 20);
+      savepoint = job.stopWithSavepoint(rig.folder);
+      assertThat(rows(pipeline)).hasSizeLessThan(241);
+    }
+    pipeline.cached = true;
+    try (Job job = pipeline.start(savepoint).job()) {
+      job.await("all rows", () -> rows(pipeline).size() == 241);
+    }
+    Pipeline stock = rig.pipeline(false, "whole").set("debezium.poll.interval.ms", "25");
+    try (Job job = stock.start(null).job()) {
+      job.await("all rows", () -> rows(stock).size() == 241);
+    }
+    assertThat(rows(pipeline)).isEqualTo(rows(stock));
+  }
+
+  @Test
+  void aNewlyAddedTableIsReadAlone() throws Exception {
+    List<Set<String>> both = new ArrayList<>();
+    for (boolean cached : List.of(false, true)) {
+      rig.create("grown" + cached, tables(3, 2));
+      String prefix = postgres.database() + ".public.";
+      Pipeline pipeline =
+          rig.pipeline(cached, "grown")
+              .set("scan.newly-added-table.enabled", "true")
+              .set("tables", prefix + "zz_mark");
+      Side side = pipeline.start(null);
+      new SideBySide(postgres, "public", side, side).sync();
+      String savepoint = side.job().stopWithSavepoint(rig.folder);
+      side = pipeline.set("tables", prefix + "\\.*").start(savepoint);
+      try (SideBySide again = new SideBySide(postgres, "public", side, side)) {
+        side.job()
+            .await(
+                "the added tables",
+                () -> rows(pipeline).stream().filter(row -> !row.contains("zz_mark")).count() == 6);
+        again.sync();
+        assertThat(side.job().total("catalog.singleReadCount") >= 3).isEqualTo(cached);
+      }
+      both.add(
+          rows(pipeline).stream()
+              .filter(row -> !row.contains("zz_mark"))
+              .collect(Collectors.toSet()));
+    }
+    assertThat(both.get(1)).isEqualTo(both.get(0));
+  }
+
+  @Test
+  void theOptionTurnsItOff() throws Exception {
+    rig.create("plain", tables(2, 1));
+    try (SideBySide both =
+        rig.sideBySide(pipeline -> pipeline.set("schema-cache.catalog.enabled", "false"))) {
+      assertThat(both.assertSame()).isEmpty();
+      assertThat(
+              Stream.of("catalog.enabled", "catalog.singleReadCount", "fastPathEnabled")
+                  .map(both.cached.job()::metric))
+          .containsExactly(List.of(0L), List.of(0L), List.of(1L));
+    }
+  }
+
+  /** Counts a snapshot, the turn to the log, and a restore. */
+  private long[] cost(int tables) throws Exception {
+    rig.create("cost" + tables, "CREATE EXTENSION pg_stat_statements; " + tables(tables, 1));
+    postgres.execute("SELECT pg_stat_statements_reset()");
+    Pipeline pipeline = rig.pipeline(true, "cost");
+    String savepoint = null;
+    for (int run = 0; run < 2; run++) {
+      Side side = pipeline.start(savepoint);
+      new SideBySide(postgres, "public", side, side).sync();
+      assertThat(side.job().metric("catalog.enabled")).containsExactly(1L);
+      savepoint = side.job().stopWithSavepoint(rig.folder);
+    }
+    return Stream.of("calls", "rows").mapToLong(column -> sum(column)).toArray();
+  }
+
+  private long sum(String column) {
+    try {
+      return Long.parseLong(
+          postgres
+              .query(
+                  "SELECT sum("
+                      + column
+                      + ") FROM pg_stat_statements WHERE query NOT LIKE '%zz_mark%'")
+              .get(0));
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private Outcome changedMeanwhile(String database, boolean cached, String change)
+      throws Exception {
+    rig.create(database, tables(4, 1));
+    // No slot can be made while the lock is held.
+    postgres.execute("SELECT pg_create_logical_replication_slot('slot', 'pgoutput')");
+    Side side;
+    try (Connection holder = postgres.connect();
+        Statement sql = holder.createStatement()) {
+      sql.execute("BEGIN; LOCK t0, t1, t2, t3, zz_mark");
+      side = rig.pipeline(cached, "slot").start(null);
+      String waiting =
+          "SELECT relation::regclass FROM pg_locks WHERE NOT granted AND locktype = 'relation'";
+      side.job().awaitRunning();
+      side.job().await("the splitter", () -> !postgres.query(waiting).isEmpty());
+      String first = postgres.query(waiting).get(0);
+      for (String table : List.of("t0", "t1", "t2", "t3")) {
+        if (!table.equals(first)) {
+          sql.execute(change.replace("$T", table));
+        }
+      }
+      sql.execute("COMMIT");
+    }
+    return outcome(side, 5);
+  }
+
+  /** Which events get out before a failure varies, with either source. */
+  private Outcome outcome(Side side, int rows) throws Exception {
+    try (Job job = side.job()) {
+      Await.until(
+          "the snapshot",
+          () ->
+              job.failure().isPresent()
+                  || (side.recording().changes().size() >= rows
+                      && !postgres
+                          .query(
+                              "SELECT 1 FROM pg_replication_slots WHERE active AND slot_name = 'slot'")
+                          .isEmpty()));
+      String failure = job.failure().orElse("");
+      return new Outcome(
+          failure.isEmpty()
+              ? Events.describe(side.recording().events()).stream().distinct().sorted().toList()
+              : List.of(),
+          failure);
+    }
+  }
+
+  private static Set<String> rows(Pipeline pipeline) {
+    return new HashSet<>(Events.describe(pipeline.recording.changes()));
+  }
+
+  private static String tables(int count, int rows) {
+    String columns =
+        IntStream.range(1, 20)
+            .mapToObj(i -> "c" + i + " int DEFAULT " + i)
+            .collect(Collectors.joining(", "));
+    return IntStream.range(0, count)
+        .mapToObj(
+            i ->
+                "CREATE TABLE t%d (id int PRIMARY KEY, %s); INSERT INTO t%1$d SELECT generate_series(1, %d); "
+                    .formatted(i, columns, rows))
+        .collect(Collectors.joining());
+  }
+}
