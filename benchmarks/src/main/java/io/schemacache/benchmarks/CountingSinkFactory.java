@@ -13,6 +13,16 @@ import org.apache.flink.streaming.api.functions.sink.SinkFunction;
 public final class CountingSinkFactory extends RecordingSinkFactory {
   static final AtomicLong ROWS = new AtomicLong();
 
+  /** When the sink last failed on request. */
+  static volatile long failedAt;
+
+  private static volatile boolean failing;
+
+  /** Has the next data change fail the task. */
+  static void failOnce() {
+    failing = true;
+  }
+
   @Override
   public String identifier() {
     return "counting";
@@ -30,6 +40,11 @@ public final class CountingSinkFactory extends RecordingSinkFactory {
     @Override
     public void invoke(Event event, SinkFunction.Context context) {
       if (event instanceof DataChangeEvent) {
+        if (failing) {
+          failing = false;
+          failedAt = System.nanoTime();
+          throw new IllegalStateException("A failure that the benchmark asked for");
+        }
         ROWS.incrementAndGet();
       }
     }

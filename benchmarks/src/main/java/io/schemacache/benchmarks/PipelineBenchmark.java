@@ -64,17 +64,22 @@ public final class PipelineBenchmark {
     StringBuilder table =
         new StringBuilder(
             "| Workload | Source | Rows/s | Range | CPU per row, µs | Against stock |\n|---|---|--:|--:|--:|--:|\n");
+    StringBuilder catalog = new StringBuilder();
     Map<String, PipelineJvm> jvms = new HashMap<>();
     try {
       for (Workload workload : workloads) {
-        String rows = describe(workload, measure(workload, effort, jvms));
+        String rows =
+            workload.timesCatalog()
+                ? CatalogBenchmark.run(workload, effort)
+                : describe(workload, measure(workload, effort, jvms));
         System.out.print(rows);
-        table.append(rows);
+        (workload.timesCatalog() ? catalog : table).append(rows);
       }
     } finally {
       IOUtils.closeAll(jvms.values());
     }
-    System.out.printf("%n%s", table);
+    System.out.printf(
+        "%n%s%n%s", table, catalog.isEmpty() ? "" : CatalogBenchmark.HEADER + catalog);
   }
 
   private static List<Run> measure(Workload workload, Effort effort, Map<String, PipelineJvm> jvms)

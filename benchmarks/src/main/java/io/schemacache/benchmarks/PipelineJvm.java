@@ -67,7 +67,8 @@ final class PipelineJvm implements AutoCloseable {
     FileUtils.deleteDirectory(folder.toFile());
   }
 
-  private Properties run(String yaml, String command) throws IOException {
+  /** Has the JVM run a pipeline, with one of {@link PipelineRun}'s commands. */
+  Properties run(String yaml, String command) throws IOException {
     Files.writeString(folder.resolve("pipeline.yaml"), yaml);
     process.outputWriter(UTF_8).append(command).append('\n').flush();
     for (String line = ""; !PipelineRun.DONE.equals(line); line = replies.readLine()) {

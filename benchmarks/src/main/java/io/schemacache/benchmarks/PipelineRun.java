@@ -100,11 +100,20 @@ public final class PipelineRun {
       // Each table's first row waits for a buffer to be flushed, which takes 100 ms by default.
       settings.put("execution.buffer-timeout", "10 ms");
     }
+    if (workload.timesCatalog()) {
+      settings.put("restart-strategy.type", "fixed-delay");
+      settings.put("restart-strategy.fixed-delay.attempts", "1");
+      settings.put("restart-strategy.fixed-delay.delay", "0 s");
+    }
+    long submitted = System.nanoTime();
     try (Cluster.Job job =
             cluster.submit(() -> Cli.run(settings, folder, yaml, List.of(), List.of()));
         Writer out = Files.newBufferedWriter(folder.resolve("figures"))) {
-      job.await("the first row", () -> CountingSinkFactory.ROWS.get() > 0);
-      if (command[0].equals("idle")) {
+      if (command[0].equals("catalog")) {
+        CatalogBenchmark.measure(
+                job, submitted, Integer.parseInt(command[2]), Integer.parseInt(command[3]))
+            .store(out, null);
+      } else if (command[0].equals("idle")) {
         idle(job, Integer.parseInt(command[2])).store(out, null);
       } else {
         boolean last = Integer.parseInt(command[4]) == ATTEMPTS - 1;

@@ -24,7 +24,11 @@ enum Workload {
   SNAPSHOT("Snapshot", 600_000, SourceSetup.STOCK_POLLING),
   TRANSFORM("UPDATEs, with a transform", 600_000),
   POSTGRES("Postgres UPDATEs, 100 rows per statement", 500_000),
-  POSTGRES_SNAPSHOT("Postgres snapshot", 500_000, SourceSetup.STOCK_POLLING);
+  POSTGRES_SNAPSHOT("Postgres snapshot", 500_000, SourceSetup.STOCK_POLLING),
+  // The rows of these are 1,000 for each table. CatalogBenchmark times them.
+  CATALOG_1("Postgres, one table", 1_000, SourceSetup.STOCK_POLLING),
+  CATALOG_200("Postgres, 200 tables", 200_000, SourceSetup.STOCK_POLLING),
+  CATALOG_1000("Postgres, 1,000 tables", 1_000_000);
 
   private static final int BATCH = 100;
 
@@ -44,7 +48,11 @@ enum Workload {
   }
 
   String type() {
-    return this == POSTGRES || this == POSTGRES_SNAPSHOT ? "postgres" : "mysql";
+    return name().startsWith("POSTGRES") || timesCatalog() ? "postgres" : "mysql";
+  }
+
+  boolean timesCatalog() {
+    return name().startsWith("CATALOG");
   }
 
   boolean readsBinlog() {
@@ -117,6 +125,13 @@ enum Workload {
           repeat(sql, count / BATCH, i -> hot.touch());
         }
         case POSTGRES_SNAPSHOT -> sql.execute(hot.createInPostgresWith(count) + "; ANALYZE hot");
+        case CATALOG_1, CATALOG_200, CATALOG_1000 -> {
+          repeat(
+              sql,
+              count / 1_000,
+              i -> new SqlTable("hot" + i, ColumnType.mixed(20)).createInPostgresWith(1_000));
+          sql.execute("VACUUM ANALYZE");
+        }
       }
     }
   }
@@ -129,10 +144,12 @@ enum Workload {
           List.of("tables: bench.hot[0-9]*", "jdbc.properties.allowPublicKeyRetrieval: true"));
       options.add(readsBinlog() ? "scan.startup.mode: earliest-offset" : "");
     } else {
+      server.execute(
+          "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name <> 'origin' AND NOT active");
       String slot = "run_" + Long.toHexString(System.nanoTime());
       options.addAll(
           List.of(
-              "tables: postgres.public.hot",
+              "tables: postgres.public.hot[0-9]*",
               "decoding.plugin.name: pgoutput",
               "slot.name: " + slot));
       if (this == POSTGRES) {

@@ -1,0 +1,103 @@
+package io.schemacache.benchmarks;
+
+import io.schemacache.testkit.Cluster;
+import io.schemacache.testkit.DatabaseServer;
+import io.schemacache.testkit.PostgresServer;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.TimeUnit;
+
+/** Times a Postgres pipeline over many small tables, where reading the catalog is the work. */
+final class CatalogBenchmark {
+  static final String HEADER =
+      "| Workload | Source | Submission to the last snapshot row, s | Restart to the first row, s |\n|---|---|--:|--:|\n";
+
+  private CatalogBenchmark() {}
+
+  /** Returns the table's rows. Each run has a new JVM, as a submitted job has. */
+  static String run(Workload workload, PipelineBenchmark.Effort effort) throws Exception {
+    // Stock's own poll interval would hide the catalog's share.
+    List<SourceSetup> setups =
+        workload.setups.stream().filter(setup -> !setup.equals(SourceSetup.STOCK)).toList();
+    Map<SourceSetup, List<Properties>> runs = new LinkedHashMap<>();
+    int rows = Math.max(1_000, effort.rows(workload));
+    try (DatabaseServer server = workload.startServer()) {
+      workload.fill(server, rows);
+      for (int round = 1; round <= effort.rounds; round++) {
+        for (SourceSetup setup : setups) {
+          try (PipelineJvm jvm = new PipelineJvm(workload.type())) {
+            Properties figures =
+                jvm.run(
+                    workload.pipeline(server, setup),
+                    "catalog " + workload + " " + server.port() + " " + rows);
+            System.out.printf("  Round %d, %s: %s%n", round, setup.title(), figures);
+            runs.computeIfAbsent(setup, key -> new ArrayList<>()).add(figures);
+          }
+        }
+      }
+    }
+    StringBuilder table = new StringBuilder();
+    runs.forEach(
+        (setup, figures) ->
+            table.append(
+                String.format(
+                    Locale.ROOT,
+                    "| %s | %s | %.1f | %.1f |%n",
+                    workload.title,
+                    setup.title(),
+                    median(figures, "snapshot"),
+                    median(figures, "restart"))));
+    return table.toString();
+  }
+
+  /** Runs in the pipeline's JVM, for a job that was submitted at {@code start}. */
+  static Properties measure(Cluster.Job job, long start, int port, int rows) throws Exception {
+    Properties figures = new Properties();
+    awaitRows(job, rows);
+    figures.setProperty("snapshot", Double.toString((System.nanoTime() - start) / 1e9));
+    try (Connection connection = PostgresServer.connect(port, "postgres");
+        Statement sql = connection.createStatement()) {
+      String touch = "UPDATE hot0 SET c2 = 0 WHERE id = 1";
+      // The log phase begins with a checkpoint, and the next one holds its split.
+      job.await(
+          "the log phase",
+          () -> {
+            job.checkpoint();
+            sql.execute(touch);
+            Thread.sleep(1_000);
+            return CountingSinkFactory.ROWS.get() > rows;
+          });
+      Thread.sleep(1_000);
+      job.checkpoint();
+      long before = CountingSinkFactory.ROWS.get();
+      CountingSinkFactory.failOnce();
+      sql.execute(touch);
+      awaitRows(job, before + 1);
+    }
+    figures.setProperty(
+        "restart", Double.toString((System.nanoTime() - CountingSinkFactory.failedAt) / 1e9));
+    return figures;
+  }
+
+  /** Waits for longer than a test would. */
+  private static void awaitRows(Cluster.Job job, long rows) throws Exception {
+    long deadline = System.nanoTime() + TimeUnit.HOURS.toNanos(1);
+    while (CountingSinkFactory.ROWS.get() < rows) {
+      if (job.failure().isPresent() || System.nanoTime() > deadline) {
+        throw new IllegalStateException(
+            "The rows did not come: " + job.failure().orElse("an hour has passed"));
+      }
+      Thread.sleep(20);
+    }
+  }
+
+  private static double median(List<Properties> runs, String name) {
+    return Samples.of(runs, run -> Double.parseDouble(run.getProperty(name))).median();
+  }
+}
