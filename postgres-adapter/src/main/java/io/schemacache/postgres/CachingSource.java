@@ -7,11 +7,13 @@ import io.schemacache.internal.event.Options;
 import io.schemacache.internal.source.JarCheck;
 import io.schemacache.internal.source.ReaderDecoration;
 import io.schemacache.internal.source.SourceWrapper;
+import io.schemacache.postgres.catalog.SteadySerializer;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.metrics.MetricGroup;
 
 /**
@@ -82,6 +84,12 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
   @Override
   protected void beforeEnumerator() {
     new Parts(delegate, options);
+  }
+
+  @Override
+  public SimpleVersionedSerializer<C> getEnumeratorCheckpointSerializer() {
+    SimpleVersionedSerializer<C> stock = super.getEnumeratorCheckpointSerializer();
+    return options.enabled() ? new SteadySerializer<>(stock) : stock;
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {

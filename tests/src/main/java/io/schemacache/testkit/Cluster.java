@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobID;
@@ -147,6 +148,28 @@ public final class Cluster implements AutoCloseable {
             }
             return status() == JobStatus.RUNNING;
           });
+    }
+
+    /**
+     * Has a thread take a checkpoint every 200 ms until the job ends, from half a second after a
+     * condition first holds.
+     */
+    public void checkpointRegularlyOnce(Callable<Boolean> condition) {
+      Thread ticker =
+          new Thread(
+              new FutureTask<Void>(
+                  () -> {
+                    awaitRunning();
+                    await("the first checkpoint's turn", condition);
+                    for (Thread.sleep(500);
+                        !status().isGloballyTerminalState();
+                        Thread.sleep(200)) {
+                      cluster.triggerCheckpoint(id).exceptionally(declined -> "").get();
+                    }
+                    return null;
+                  }));
+      ticker.setDaemon(true);
+      ticker.start();
     }
 
     public void checkpoint() throws Exception {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.testkit.Cli;
 import io.schemacache.testkit.Cluster;
+import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.DataStreams;
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.Distribution;
@@ -66,7 +67,11 @@ final class PostgresRig implements AutoCloseable {
     this.postgres = new PostgresServer(serverOptions);
     this.cluster =
         new Cluster(
-            Map.of("state.checkpoints.dir", folder.resolve("checkpoints").toUri().toString()));
+            Map.of(
+                "execution.checkpointing.interval",
+                "1000 h",
+                "state.checkpoints.dir",
+                folder.resolve("checkpoints").toUri().toString()));
   }
 
   /** Turns to a new database with {@link SideBySide}'s marks, and runs statements there. */
@@ -133,12 +138,18 @@ final class PostgresRig implements AutoCloseable {
 
     /** Starts from a savepoint, unless that is null. */
     Side start(String savepoint) throws Exception {
+      Job job = submit(savepoint);
+      // A checkpoint while stock's splitter is at work can fail the stock job.
+      job.checkpointRegularlyOnce(() -> !recording.changes().isEmpty());
+      return new Side(job, recording);
+    }
+
+    private Job submit(String savepoint) throws Exception {
       if (ROUTE == Route.YAML) {
         List<String> flags =
             new ArrayList<>(List.of("--jar", Distribution.connectorOf("postgres").toString()));
         flags.addAll(savepoint == null ? List.of() : List.of("--from-savepoint", savepoint));
-        return new Side(
-            cluster.submit(() -> Cli.run(flinkSettings, folder, yaml(), lib(), flags)), recording);
+        return cluster.submit(() -> Cli.run(flinkSettings, folder, yaml(), lib(), flags));
       }
       Map<String, String> settings = new HashMap<>(flinkSettings);
       if (savepoint != null) {
@@ -149,7 +160,7 @@ final class PostgresRig implements AutoCloseable {
               ? StandInPostgresFactory.source(
                   stockOptions(), new StandInPostgresFactory.Deserializer())
               : ROUTE == Route.JAVA ? wrapped() : fromFactory();
-      return new Side(DataStreams.submit(cluster, settings, source, recording), recording);
+      return DataStreams.submit(cluster, settings, source, recording);
     }
 
     /** Returns the example from the docs, with these options. */
