@@ -7,6 +7,7 @@ import io.schemacache.internal.event.DecoratorBuilder;
 import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.event.Options;
 import io.schemacache.postgres.catalog.Catalog;
+import io.schemacache.postgres.pgoutput.PgoutputSession;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 
 /**
@@ -78,6 +79,14 @@ public final class CachingDeserializer extends Decorator {
      */
     public Builder catalogEnabled(boolean enabled) {
       return with(options.withPart(Catalog.NAME, enabled));
+    }
+
+    /**
+     * Sets whether a {@link CachingSource} around this decorator's source also plans the work of
+     * the thread that reads the slot; true by default.
+     */
+    public Builder pgoutputEnabled(boolean enabled) {
+      return with(options.withPart(PgoutputSession.NAME, enabled));
     }
 
     /** Returns a new decorator. */

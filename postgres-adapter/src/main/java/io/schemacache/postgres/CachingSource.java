@@ -19,7 +19,7 @@ import org.apache.flink.metrics.MetricGroup;
 /**
  * A {@code PostgresIncrementalSource<Event>} whose readers decorate their deserializer, as {@link
  * CachingDeserializer} does, and publish its metrics. It also reads each table's schema alone,
- * where stock reads all for each.
+ * where stock reads all for each, and plans the reading of {@code pgoutput}.
  *
  * <pre>{@code
  * env.fromSource(CachingSource.wrap(source), WatermarkStrategy.noWatermarks(), "postgres");

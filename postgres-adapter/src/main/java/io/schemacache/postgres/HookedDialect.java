@@ -5,6 +5,7 @@ import io.debezium.relational.TableId;
 import io.debezium.relational.history.TableChanges.TableChange;
 import io.schemacache.internal.Fields;
 import io.schemacache.postgres.catalog.ParsedConfig;
+import io.schemacache.postgres.pgoutput.PgoutputSession;
 import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
 import org.apache.flink.cdc.connectors.base.source.reader.external.JdbcSourceFetchTaskContext;
@@ -67,6 +68,10 @@ final class HookedDialect extends PostgresDialect {
       public void configure(SourceSplitBase split) {
         super.configure(split);
         parts.catalog.adopt(this, split);
+        if (split.isStreamSplit()) {
+          parts.plan(
+              () -> PgoutputSession.attach(this, parts.supervisor, parts.structsStayPrivate));
+        }
       }
     };
   }

@@ -1,14 +1,19 @@
 package io.schemacache.postgres;
 
 import io.schemacache.internal.Fields;
+import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.Decorator;
 import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.event.Options;
+import io.schemacache.internal.reader.Supervisor;
 import io.schemacache.internal.source.ReaderDecoration;
 import io.schemacache.postgres.catalog.Catalog;
+import io.schemacache.postgres.pgoutput.PgoutputSession;
 import java.util.Optional;
+import java.util.Properties;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What this adapter adds to one reader or enumerator. It links to the connector only inside its
@@ -16,11 +21,17 @@ import org.apache.flink.metrics.MetricGroup;
  */
 final class Parts implements ReaderDecoration.Extension {
   final Catalog catalog;
+  final Supervisor supervisor = new Supervisor(PgoutputSession.NAME);
+  volatile boolean structsStayPrivate;
+
+  /** Why the source's dialect is not ours, if it should be. */
+  private @Nullable Throwable failure;
+
+  private volatile boolean plansStream;
 
   /** Hooks into a source, by its own options or those of a decorator that it was built with. */
   Parts(Object source, Options ofSource) {
     Options options = ofSource;
-    Throwable failure = null;
     try {
       options =
           Decorator.optionsOf(Fields.read(source, "deserializationSchema", Object.class), ofSource);
@@ -29,7 +40,9 @@ final class Parts implements ReaderDecoration.Extension {
     }
     this.catalog = new Catalog(ofSource.enabled() && options.isOn(Catalog.NAME));
     try {
-      if (failure == null && catalog.isOn()) {
+      if (failure == null
+          && ofSource.enabled()
+          && (catalog.isOn() || options.isOn(PgoutputSession.NAME))) {
         HookedDialect.install(source, this);
       }
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
@@ -42,14 +55,53 @@ final class Parts implements ReaderDecoration.Extension {
 
   Parts register(MetricGroup metrics) {
     catalog.register(metrics);
+    supervisor.register(metrics);
     return this;
   }
 
   @Override
   public Optional<String> install(SourceReader<?, ?> reader, FastPath fastPath) {
+    structsStayPrivate = fastPath.servesOnly(Connector.named(Postgres.TYPE));
+    String plugin = pluginOf(reader);
+    String plans =
+        !plugin.equalsIgnoreCase(PgoutputSession.NAME)
+            ? "Pgoutput plans are off: the decoding plug-in is " + plugin + "."
+            : supervisor.start(
+                fastPath,
+                () -> {
+                  if (failure != null) {
+                    throw new ReflectiveOperationException(failure);
+                  }
+                  plansStream = true;
+                });
     return Optional.of(
-        catalog.isOn()
-            ? "Each table's schema is read alone."
-            : "The catalog is read as stock reads it.");
+        (catalog.isOn()
+                ? "Each table's schema is read alone. "
+                : "The catalog is read as stock reads it. ")
+            + plans);
+  }
+
+  /**
+   * Runs the installation of the plans in a new reader of the stream, unless they are off or have
+   * ended.
+   */
+  void plan(Supervisor.Installation installation) {
+    try {
+      if (plansStream && supervisor.mayRun()) {
+        installation.run();
+      }
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      supervisor.cannotHook(e);
+    }
+  }
+
+  private static String pluginOf(SourceReader<?, ?> reader) {
+    try {
+      return Fields.read(
+              Fields.read(reader, "sourceConfig", Object.class), "dbzProperties", Properties.class)
+          .getProperty("plugin.name", "unset");
+    } catch (ReflectiveOperationException e) {
+      return "unknown";
+    }
   }
 }

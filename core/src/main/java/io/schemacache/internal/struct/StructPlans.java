@@ -122,7 +122,10 @@ public final class StructPlans {
     public Struct valueFromColumnData(Object[] row) {
       Image old = previous != null && previous.plan == plan ? previous : null;
       previous = null;
-      if (row == null || !supervisor.mayRun()) {
+      if (row == null) {
+        return stock.valueFromColumnData(null); // A change with no such image.
+      }
+      if (!supervisor.mayRun()) {
         return handOver(row);
       }
       Struct ours;
@@ -164,7 +167,7 @@ public final class StructPlans {
       return theirs;
     }
 
-    private Struct handOver(Object @Nullable [] row) {
+    private Struct handOver(Object[] row) {
       supervisor.handedOverImages.add(1);
       return stock.valueFromColumnData(row);
     }
