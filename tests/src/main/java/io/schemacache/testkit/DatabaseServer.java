@@ -40,6 +40,10 @@ public abstract class DatabaseServer implements AutoCloseable {
     return port;
   }
 
+  public final long pid() {
+    return process.pid();
+  }
+
   public abstract Connection connect() throws SQLException;
 
   /** Runs statements that are separated by semicolons. */

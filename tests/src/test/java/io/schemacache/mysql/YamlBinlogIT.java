@@ -5,14 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.schemacache.mysql.YamlRig.Pipeline;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
+import io.schemacache.testkit.Jars;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Polls;
 import io.schemacache.testkit.SideBySide;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -151,18 +148,7 @@ class YamlBinlogIT {
     "org/apache/flink/cdc/connectors/shaded/org/apache/kafka/connect/data/Struct, values"
   })
   void aReleaseWithNoPlaceForThePlansGivesOneWarning(String owner, String field) throws Exception {
-    Path jar =
-        Files.copy(
-            YamlRig.OFFICIAL,
-            Files.createTempDirectory(folder, "lib").resolve(YamlRig.OFFICIAL.getFileName()));
-    try (FileSystem zip = FileSystems.newFileSystem(jar)) {
-      Path file = zip.getPath(owner + ".class");
-      Files.writeString(
-          file,
-          Files.readString(file, StandardCharsets.ISO_8859_1)
-              .replace(field, field.toUpperCase(Locale.ROOT)),
-          StandardCharsets.ISO_8859_1);
-    }
+    Path jar = Jars.withRenamedMember(YamlRig.OFFICIAL, folder, owner, field);
     // The row encoder needs a struct's values too.
     long fastPath = field.equals("values") ? 0 : 1;
     assertThat(

@@ -33,6 +33,7 @@ class PostgresCasesIT extends OnPostgres {
       System.out.println(file.getFileName() + ": " + failure.orElse("same events"));
       if (failure.isEmpty()) {
         assertThat(both.cached.job().metric("catalog.enabled")).containsExactly(1L);
+        PostgresStreamIT.assertServed(both.cached.job(), 2);
       }
     }
   }

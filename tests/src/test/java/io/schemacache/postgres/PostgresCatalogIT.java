@@ -151,6 +151,9 @@ class PostgresCatalogIT extends OnPostgres {
                 () -> rows(pipeline).stream().filter(row -> !row.contains("zz_mark")).count() == 6);
         again.sync();
         assertThat(side.job().total("catalog.singleReadCount") >= 3).isEqualTo(cached);
+        if (cached) {
+          PostgresStreamIT.assertServed(side.job(), 1);
+        }
       }
       both.add(
           rows(pipeline).stream()

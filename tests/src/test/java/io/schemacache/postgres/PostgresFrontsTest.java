@@ -103,4 +103,14 @@ class PostgresFrontsTest {
     assertThat(Fields.read(InstantiationUtil.clone(source), "dataSourceDialect", Object.class))
         .isExactlyInstanceOf(PostgresDialect.class);
   }
+
+  @Test
+  void anotherPluginIsNamedOnceAndLeftAlone() throws Exception {
+    Source<Event, ?, ?> source = StandInPostgresFactory.source(OPTIONS, new StandInDeserializer());
+    assertThat(Logs.of(() -> Readers.of(CachingSource.wrap(source), new RecordedMetrics()).close()))
+        .singleElement()
+        .asString()
+        .contains(
+            "fast path is on", "Pgoutput plans are off: the decoding plug-in is decoderbufs.");
+  }
 }

@@ -95,12 +95,12 @@ final class PostgresRig implements AutoCloseable {
     return new SideBySide(postgres, "public", sides.get(0), sides.get(1));
   }
 
-  static List<Path> lib() {
+  static List<Path> lib(Path connector) {
     return List.of(
         Project.jar("mysql-adapter", "-shaded"),
         Distribution.connectorOf("mysql"),
         Project.jar("postgres-adapter", "-shaded"),
-        Distribution.connectorOf("postgres"));
+        connector);
   }
 
   @Override
@@ -113,6 +113,7 @@ final class PostgresRig implements AutoCloseable {
     final Recording recording = Recording.create();
     final Map<String, String> flinkSettings = cluster.clientSettings();
     boolean cached;
+    Path connector = ROUTE == Route.YAML ? Distribution.connectorOf("postgres") : null;
     private final Map<String, String> options = new TreeMap<>();
 
     private Pipeline(boolean cached, String slot) {
@@ -146,10 +147,9 @@ final class PostgresRig implements AutoCloseable {
 
     private Job submit(String savepoint) throws Exception {
       if (ROUTE == Route.YAML) {
-        List<String> flags =
-            new ArrayList<>(List.of("--jar", Distribution.connectorOf("postgres").toString()));
+        List<String> flags = new ArrayList<>(List.of("--jar", connector.toString()));
         flags.addAll(savepoint == null ? List.of() : List.of("--from-savepoint", savepoint));
-        return cluster.submit(() -> Cli.run(flinkSettings, folder, yaml(), lib(), flags));
+        return cluster.submit(() -> Cli.run(flinkSettings, folder, yaml(), lib(connector), flags));
       }
       Map<String, String> settings = new HashMap<>(flinkSettings);
       if (savepoint != null) {
@@ -190,7 +190,8 @@ final class PostgresRig implements AutoCloseable {
           CachingDeserializer.builder(new StandInPostgresFactory.Deserializer())
               .inferenceIgnoresValues(true)
               .verifyEvery(Long.parseLong(options.getOrDefault("schema-cache.verify-every", "0")))
-              .catalogEnabled(!"false".equals(options.get("schema-cache.catalog.enabled")));
+              .catalogEnabled(!"false".equals(options.get("schema-cache.catalog.enabled")))
+              .pgoutputEnabled(!"false".equals(options.get("schema-cache.pgoutput.enabled")));
       return CachingSource.wrap(StandInPostgresFactory.source(stockOptions(), builder.build()));
     }
 

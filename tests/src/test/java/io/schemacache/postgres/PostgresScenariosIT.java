@@ -53,6 +53,8 @@ class PostgresScenariosIT extends OnPostgres {
           .as("a few shapes, not each row")
           .isLessThan(8);
       assertThat(both.cached.job().metric("fastPathEnabled")).containsExactly(1L);
+      PostgresStreamIT.assertServed(both.cached.job(), 10);
+      assertThat(both.cached.job().total("pgoutput.handedOverRowCount")).isZero();
 
       postgres.execute("ALTER TABLE t ADD COLUMN added bigint; UPDATE t SET added = 5000000000");
       assertThat(both.assertSame()).isEmpty();
@@ -103,7 +105,7 @@ class PostgresScenariosIT extends OnPostgres {
     assertThat(log)
         .singleElement()
         .asString()
-        .contains("fast path is on", "polled every 25 ms")
+        .contains("fast path is on", "read alone", "Pgoutput plans are on", "polled every 25 ms")
         .doesNotContain("Binlog");
   }
 
@@ -142,6 +144,9 @@ class PostgresScenariosIT extends OnPostgres {
         both.sync();
         assertThat(changesOf(moving)).hasSize(10 * (round + 1)).isEqualTo(changesOf(stock));
         assertThat(moving.job().total("fastPathCount") >= 10).isEqualTo(round == 1);
+        if (round == 1) {
+          PostgresStreamIT.assertServed(moving.job(), 10);
+        }
         savepoint = moving.job().stopWithSavepoint(rig.folder);
         postgres.execute("UPDATE t SET n = -n");
       }

@@ -5,19 +5,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.schemacache.testkit.Cli;
 import io.schemacache.testkit.Distribution;
+import io.schemacache.testkit.Jars;
+import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Project;
+import io.schemacache.testkit.SideBySide;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only the official connector and the CLI can show. */
 class PostgresYamlIT extends OnPostgres {
   private final Path connector = Distribution.connectorOf("postgres");
-  private final List<Path> lib = PostgresRig.lib();
+  private final List<Path> lib = PostgresRig.lib(connector);
 
   @Test
   void aForgottenJarFlagIsNamedAlsoWhenAnotherConnectorIsThere() throws Exception {
@@ -38,6 +42,33 @@ class PostgresYamlIT extends OnPostgres {
     assertThatThrownBy(
             () -> Cli.run(rig.cluster.clientSettings(), rig.folder, yaml, lib, List.of()))
         .hasMessageStartingWith("Unknown option 'schema-cache.binlog.enabled'");
+  }
+
+  /** The official jar, with a private field renamed in its class's constant pool. */
+  @ParameterizedTest
+  @CsvSource({
+    "io/debezium/connector/postgresql/connection/pgoutput/PgOutputMessageDecoder, decoderContext, pgoutput",
+    "io/debezium/connector/postgresql/TypeRegistry, oidToType, catalog"
+  })
+  void aReleaseWithNoPlaceForAPartRunsAsStockThere(String owner, String field, String part)
+      throws Exception {
+    rig.create("no_" + part, "CREATE TABLE t (id int PRIMARY KEY)");
+    Path jar = Jars.withRenamedMember(connector, rig.folder, owner, field);
+    List<String> log =
+        Logs.of(
+            () -> {
+              try (SideBySide both = rig.sideBySide(pipeline -> pipeline.connector = jar)) {
+                both.sync();
+                postgres.execute("INSERT INTO t VALUES (1)");
+                assertThat(both.assertSame()).isEmpty();
+                assertThat(both.cached.job().metric(part + ".enabled")).containsExactly(0L);
+              }
+            });
+    // The JobManager reads the catalog too, and has its own log.
+    assertThat(log)
+        .filteredOn(line -> line.contains("WARN"))
+        .hasSize(part.equals("catalog") ? 2 : 1)
+        .allMatch(line -> line.contains("no place") && line.contains(field));
   }
 
   /** Either jar's Java API needs no other of ours. */

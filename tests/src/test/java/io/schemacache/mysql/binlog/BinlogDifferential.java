@@ -8,10 +8,9 @@ import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.UpdateRowsEventData;
 import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
-import io.debezium.spi.converter.CustomConverter;
-import io.debezium.spi.converter.RelationalColumn;
 import io.schemacache.internal.row.PrevalidatedStruct;
 import io.schemacache.internal.row.StructValues;
+import io.schemacache.testkit.CountingConverter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -23,13 +22,11 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 
 /** Gives stock and the plans the same events, and compares cells, structs and failures. */
@@ -60,35 +57,7 @@ final class BinlogDifferential {
               "column.truncate.to.2.chars", ".*\\.c.?4",
               "column.mask.hash.SHA-256.with.salt.pepper", ".*\\.c.?5",
               "column.propagate.source.type", ".*"),
-          Map.of("converters", "counting", "counting.type", Counting.class.getName()));
-
-  /** Shows any value that it misses or gets twice, and fails on some. */
-  public static final class Counting implements CustomConverter<SchemaBuilder, RelationalColumn> {
-    private int calls;
-
-    @Override
-    public void configure(Properties properties) {}
-
-    @Override
-    public void converterFor(
-        RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
-      if (column.name().endsWith("7") && !column.hasDefaultValue()) {
-        registration.register(
-            SchemaBuilder.int32(),
-            value -> {
-              if (++calls % 97 == 0) {
-                throw new IllegalStateException("secret");
-              }
-              if (value instanceof byte[] bytes) {
-                int hash = Arrays.hashCode(bytes);
-                Arrays.fill(bytes, (byte) 0);
-                return calls + hash;
-              }
-              return calls;
-            });
-      }
-    }
-  }
+          Map.of("converters", "counting", "counting.type", CountingConverter.class.getName()));
 
   /** What came of one event. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared as a whole.
