@@ -1,6 +1,8 @@
 package io.schemacache.benchmarks;
 
 import com.sun.management.ThreadMXBean;
+import io.schemacache.SchemaInferenceCache;
+import io.schemacache.internal.cache.Budget;
 import io.schemacache.mysql.CachingDeserializer;
 import io.schemacache.mysql.CachingTypeInference;
 import io.schemacache.mysql.binlog.BinlogReplay;
@@ -17,6 +19,7 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 import org.apache.flink.cdc.debezium.event.DebeziumSchemaDataTypeInference;
 import org.apache.kafka.connect.data.Schema;
@@ -70,8 +73,13 @@ public final class MemoryBenchmark {
                 report(
                     "Rows of 32 MiB on 100 tables", () -> feed(100, MemoryBenchmark::largeRow))));
     double binlog = binlogPlans();
-    require(decorator + binlog <= BOUND_MIB, "a source retains at most 64 MiB");
-    require(inference() <= BOUND_MIB, "an inference retains at most 64 MiB");
+    // Row types beside row plans are weighed like those alone, against their smaller share.
+    require(
+        decorator + binlog + (double) Budget.ROW_TYPES_BESIDE_PLANS / MIB <= BOUND_MIB,
+        "a source retains at most 64 MiB");
+    require(
+        inference() + binlog <= BOUND_MIB, "a source that caches row types retains at most 64 MiB");
+    require(weakCache() <= BOUND_MIB, "a cache with weak schemas keeps few alive");
 
     SourceRecord huge =
         TestTable.of("huge", Schema.BYTES_SCHEMA, Schema.STRING_SCHEMA)
@@ -122,6 +130,22 @@ public final class MemoryBenchmark {
             }
           }
           return inference;
+        });
+  }
+
+  private static double weakCache() throws Exception {
+    return report(
+        "`SchemaInferenceCache` with weak schemas: 10,000 tables of 250 columns",
+        () -> {
+          SchemaInferenceCache<Integer> cache =
+              SchemaInferenceCache.builder().weakSchemas(true).build();
+          for (int i = 0; i < 10_000; i++) {
+            cache.get(
+                TableId.tableId("db", "t" + i),
+                new SyntheticTable("t" + i, ColumnType.mixed(250)).schema(),
+                schema -> schema.fields().size());
+          }
+          return cache;
         });
   }
 
