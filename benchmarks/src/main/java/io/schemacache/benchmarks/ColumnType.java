@@ -8,7 +8,9 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.Decimal;
@@ -29,6 +31,7 @@ enum ColumnType {
   CODE("VARCHAR(16)", "LEFT(MD5(id), 2 + id % 11)"),
   NAME("VARCHAR(64)", "LEFT(SHA1(id), 8 + id % 33)"),
   JSON("JSON", "JSON_ARRAY(REPEAT(MD5(id), 32))"),
+  UUID("CHAR(36)", "UUID()"),
   PROSE("TEXT", "REPEAT('订单 ok 😀', 3 + id % 30)");
 
   private static final List<ColumnType> MIX =
@@ -59,9 +62,17 @@ enum ColumnType {
     return mixed(width).stream().map(type -> type == NAME ? PROSE : type).toList();
   }
 
+  /** Returns the same, with every DATETIME a TIMESTAMP, and the text columns UUIDs and JSON. */
+  static List<ColumnType> withDocuments(int width) {
+    Map<ColumnType, ColumnType> instead = Map.of(DATETIME, TIMESTAMP, CODE, UUID, NAME, JSON);
+    return mixed(width).stream().map(type -> instead.getOrDefault(type, type)).toList();
+  }
+
   String postgresType() {
     return switch (this) {
       case TINYINT -> "SMALLINT";
+      case UUID -> "UUID";
+      case JSON -> "JSONB";
       case DOUBLE -> "DOUBLE PRECISION";
       case UNSIGNED -> "DECIMAL(20,0)";
       case DATETIME -> "TIMESTAMP(3)";
@@ -74,6 +85,8 @@ enum ColumnType {
     return switch (this) {
       case DATE -> "DATE '2024-01-01' + id % 1000";
       case DATETIME, TIMESTAMP -> "TIMESTAMP '2024-01-01 00:00:00.123' + id * INTERVAL '1 minute'";
+      case UUID -> "MD5(id::text)::uuid";
+      case JSON -> "jsonb_build_object('id', id, 'tag', LEFT(MD5(id::text), 20))";
       case CODE -> "LEFT(MD5(id::text), 2 + id % 11)";
       case NAME -> "LEFT(REPEAT(MD5(id::text), 2), 8 + id % 33)";
       default -> sqlValue.replace("RAND(id)", "RANDOM()");
@@ -93,7 +106,7 @@ enum ColumnType {
           case DATE -> Date.builder();
           case DATETIME -> Timestamp.builder();
           case TIMESTAMP -> ZonedTimestamp.builder();
-          case CODE, NAME, JSON, PROSE -> SchemaBuilder.string();
+          case CODE, NAME, JSON, UUID, PROSE -> SchemaBuilder.string();
         };
     return builder.optional().build();
   }
@@ -112,6 +125,7 @@ enum ColumnType {
       case TIMESTAMP ->
           ZonedTimestamp.FORMATTER.format(Instant.ofEpochMilli(millis).atOffset(ZoneOffset.UTC));
       case CODE -> letters(random, random.nextInt(2, 13));
+      case UUID -> letters(random, 36);
       case NAME -> letters(random, random.nextInt(8, 41));
       case JSON -> "[\"" + letters(random, random.nextInt(500, 1500)) + "\"]";
       case PROSE ->

@@ -88,6 +88,12 @@ public final class PipelineBenchmark {
     System.out.printf(Locale.ROOT, "%s: writing %,d rows%n", workload.title, effort.rows(workload));
     try (DatabaseServer server = workload.startServer()) {
       workload.fill(server, effort.rows(workload));
+      if (workload.readsLog() && workload.type().equals("postgres")) {
+        System.out.printf(
+            Locale.ROOT,
+            "  A client that discards the messages: %,.0f rows/s%n",
+            SlotCeiling.rowsPerSecond(server, effort.rows(workload) / 2));
+      }
       for (int round = 1; round <= effort.rounds; round++) {
         for (SourceSetup setup : workload.setups) {
           // The poll interval changes no code, so it needs no JVM of its own.

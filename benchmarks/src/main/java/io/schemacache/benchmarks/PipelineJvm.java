@@ -42,12 +42,14 @@ final class PipelineJvm implements AutoCloseable {
   Properties drain(
       Workload workload, DatabaseServer server, SourceSetup setup, PipelineBenchmark.Effort effort)
       throws Exception {
-    boolean planned = setup.equals(SourceSetup.CACHED) && workload.readsBinlog();
+    boolean planned = setup.equals(SourceSetup.CACHED) && workload.readsLog();
+    String log = workload.type().equals("mysql") ? "binlog" : "pgoutput";
     String proof =
-        setup.typeSuffix().isEmpty() ? "-" : planned ? "binlog.decodedRowCount" : "fastPathCount";
+        setup.typeSuffix().isEmpty() ? "-" : planned ? log + ".decodedRowCount" : "fastPathCount";
     String command = "drain " + workload + " " + effort + " " + proof;
     for (int attempt = 0; attempt < PipelineRun.ATTEMPTS; attempt++) {
-      Properties figures = run(workload.pipeline(server, setup), command + " " + attempt);
+      Properties figures =
+          run(workload.pipeline(server, setup), command + " " + attempt + " " + server.pid());
       if (!figures.isEmpty()) {
         return figures;
       }

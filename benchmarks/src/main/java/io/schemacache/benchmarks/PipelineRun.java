@@ -18,14 +18,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.flink.util.ExceptionUtils;
 
 /**
@@ -43,8 +46,9 @@ public final class PipelineRun {
   /** A snapshot's rows come in bursts of a chunk, so marks are set at the same place in one. */
   private static final int CHUNK_ROWS = 8_096;
 
-  private record Mark(long rows, long nanos, long cpuNanos, Map<String, Long> cpuByThread) {
-    static Mark now() {
+  private record Mark(
+      long rows, long nanos, long cpuNanos, long serverNanos, Map<String, Long> cpuByThread) {
+    static Mark now(Optional<ProcessHandle> server) {
       long rows = CountingSinkFactory.ROWS.get();
       long nanos = System.nanoTime();
       ThreadMXBean threads = ManagementFactory.getThreadMXBean();
@@ -59,6 +63,11 @@ public final class PipelineRun {
           rows,
           nanos,
           ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime(),
+          server.stream()
+              .flatMap(process -> Stream.concat(Stream.of(process), process.children()))
+              .mapToLong(
+                  process -> process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos())
+              .sum(),
           byThread);
     }
   }
@@ -96,7 +105,7 @@ public final class PipelineRun {
     String yaml = Files.readString(folder.resolve("pipeline.yaml"));
     Workload workload = Workload.valueOf(command[1]);
     Map<String, String> settings = new TreeMap<>(cluster.clientSettings());
-    if (workload == Workload.TABLES) {
+    if (workload.name().endsWith("TABLES")) {
       // Each table's first row waits for a buffer to be flushed, which takes 100 ms by default.
       settings.put("execution.buffer-timeout", "10 ms");
     }
@@ -118,7 +127,13 @@ public final class PipelineRun {
       } else {
         boolean last = Integer.parseInt(command[4]) == ATTEMPTS - 1;
         Effort effort = Effort.valueOf(command[2]);
-        drain(job, effort, effort.rows(workload), last).store(out, null);
+        drain(
+                job,
+                effort,
+                effort.rows(workload),
+                last,
+                ProcessHandle.of(Long.parseLong(command[5])))
+            .store(out, null);
         long rows = CountingSinkFactory.ROWS.get();
         // The binlog plans start after the first fetch, by when Debezium's queue may be full.
         if (!command[3].equals("-") && job.total(command[3]) < rows - 12_000) {
@@ -150,7 +165,12 @@ public final class PipelineRun {
   }
 
   /** Returns no figures if the rows did not last for the warm-up. */
-  private static Properties drain(Cluster.Job job, Effort effort, long rows, boolean lastAttempt)
+  private static Properties drain(
+      Cluster.Job job,
+      Effort effort,
+      long rows,
+      boolean lastAttempt,
+      Optional<ProcessHandle> server)
       throws Exception {
     // While the job is still meeting its tables, the JIT is quiet for want of work.
     job.await("every table", () -> CountingSinkFactory.ROWS.get() >= rows / 100);
@@ -159,8 +179,8 @@ public final class PipelineRun {
       awaitSecondsOrRow(job, effort.seconds, lastRow);
       return new Properties();
     }
-    Mark start = markAfter(job, 0, rows * 2 / 3);
-    Mark end = markAfter(job, effort.seconds, lastRow);
+    Mark start = markAfter(job, 0, rows * 2 / 3, server);
+    Mark end = markAfter(job, effort.seconds, lastRow, server);
     double done = (double) (end.rows() - start.rows());
     long cpu = end.cpuNanos() - start.cpuNanos();
     long elapsed = end.nanos() - start.nanos();
@@ -192,17 +212,19 @@ public final class PipelineRun {
     used.values().removeIf(nanos -> nanos < 0);
     long named = used.values().stream().mapToLong(Long::longValue).sum();
     used.put("the rest: GC, JIT and threads that ended", end.cpuNanos() - start.cpuNanos() - named);
+    used.put("the database server, beside Flink", end.serverNanos() - start.serverNanos());
     return used;
   }
 
   /** Waits for some seconds or for a row, whichever comes first. */
-  private static Mark markAfter(Cluster.Job job, int seconds, long lastRow) throws Exception {
+  private static Mark markAfter(
+      Cluster.Job job, int seconds, long lastRow, Optional<ProcessHandle> server) throws Exception {
     awaitSecondsOrRow(job, seconds, lastRow);
     awaitRow(
         Math.min(
             lastRow,
             (CountingSinkFactory.ROWS.get() / CHUNK_ROWS + 1) * CHUNK_ROWS + CHUNK_ROWS / 2));
-    return Mark.now();
+    return Mark.now(server);
   }
 
   /** Returns whether the row came. */
@@ -228,9 +250,9 @@ public final class PipelineRun {
       }
     }
     Thread.sleep(3_000);
-    Mark start = Mark.now();
+    Mark start = Mark.now(Optional.empty());
     Thread.sleep(8_000);
-    Mark end = Mark.now();
+    Mark end = Mark.now(Optional.empty());
     Properties figures = new Properties();
     figures.setProperty(
         "latency", Double.toString(Samples.of(latencies, millis -> millis).median()));

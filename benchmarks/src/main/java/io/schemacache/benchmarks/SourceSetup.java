@@ -6,6 +6,9 @@ record SourceSetup(String title, String typeSuffix, String option) {
   static final SourceSetup CACHED = new SourceSetup("cached", "-cached", "");
   static final SourceSetup PLANS_OFF =
       new SourceSetup("cached, binlog plans off", "-cached", "schema-cache.binlog.enabled: false");
+  static final SourceSetup PGOUTPUT_OFF =
+      new SourceSetup(
+          "cached, pgoutput plans off", "-cached", "schema-cache.pgoutput.enabled: false");
   static final SourceSetup STOCK_POLLING =
       new SourceSetup("stock, 25 ms poll interval", "", "debezium.poll.interval.ms: 25");
 }

@@ -73,6 +73,22 @@ record SqlTable(String name, List<ColumnType> columns) {
             rows);
   }
 
+  /** Changes every column but the key. */
+  String rewriteInPostgres(int version) {
+    return "UPDATE "
+        + name
+        + " SET "
+        + each(
+            i ->
+                "c%d = CASE WHEN (id + %<d) %% 10 > 0 THEN %s END"
+                    .formatted(
+                        i,
+                        columns
+                            .get(i)
+                            .postgresValue()
+                            .replaceAll("\\bid\\b", "(id::int + " + version + ")")));
+  }
+
   private String each(IntFunction<String> column) {
     return IntStream.range(1, columns.size()).mapToObj(column).collect(Collectors.joining(", "));
   }

@@ -1,5 +1,7 @@
 package io.schemacache.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.io.BufferedSocketInputStream;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
@@ -40,6 +42,10 @@ public enum Stage {
   GENERATE_UPDATES("Generator: UPDATEs", Log.UPDATES),
   GENERATE_REWRITES("Generator: UPDATEs of every column", Log.REWRITES),
   GENERATE_INSERTS("Generator: INSERTs", Log.INSERTS),
+  PGOUTPUT_UPDATES("Postgres's reader: UPDATEs, 100 per statement", Log.UPDATES),
+  PGOUTPUT_TRANSACTIONS("Postgres's reader: one UPDATE per transaction", Log.TRANSACTIONS),
+  PGOUTPUT_REWRITES("Postgres's reader: UPDATEs of every column", Log.REWRITES),
+  PGOUTPUT_INSERTS("Postgres's reader: INSERTs", Log.INSERTS),
   INFER_ONE("`CachingTypeInference`: one table", null),
   INFER_TIMESTAMPS("`CachingTypeInference`: 40 TIMESTAMP(3) columns, NULL half the time", null),
   INFER_UNNAMED("`CachingTypeInference`: four unnamed schemas in turn", null);
@@ -85,6 +91,9 @@ public enum Stage {
   Callable<List<?>> pass(boolean cached, Path binlogs) throws Exception {
     if (name().startsWith("INFER")) {
       return inference(cached);
+    }
+    if (name().startsWith("PGOUTPUT")) {
+      return PgoutputPass.of(requireNonNull(log), cached);
     }
     BinlogReplay replay = new BinlogReplay(Map.of());
     if (cached) {

@@ -23,7 +23,13 @@ enum Workload {
   TABLES("1,000 tables, 10 rows per statement", 1_000_000, SourceSetup.PLANS_OFF),
   SNAPSHOT("Snapshot", 600_000, SourceSetup.STOCK_POLLING),
   TRANSFORM("UPDATEs, with a transform", 600_000),
-  POSTGRES("Postgres UPDATEs, 100 rows per statement", 500_000),
+  POSTGRES("Postgres UPDATEs, 100 rows per statement", 1_000_000),
+  POSTGRES_TRANSACTIONS("Postgres, one UPDATE per transaction", 600_000),
+  POSTGRES_INSERTS("Postgres INSERTs", 1_200_000, SourceSetup.PGOUTPUT_OFF),
+  POSTGRES_REWRITES("Postgres UPDATEs of every column", 700_000, SourceSetup.PGOUTPUT_OFF),
+  POSTGRES_TYPES(
+      "Postgres UPDATEs with timestamptz, jsonb and uuid", 700_000, SourceSetup.PGOUTPUT_OFF),
+  POSTGRES_TABLES("Postgres, 200 tables, 10 rows per statement", 700_000, SourceSetup.PGOUTPUT_OFF),
   POSTGRES_SNAPSHOT("Postgres snapshot", 500_000, SourceSetup.STOCK_POLLING),
   // The rows of these are 1,000 for each table. CatalogBenchmark times them.
   CATALOG_1("Postgres, one table", 1_000, SourceSetup.STOCK_POLLING),
@@ -55,13 +61,14 @@ enum Workload {
     return name().startsWith("CATALOG");
   }
 
-  boolean readsBinlog() {
-    return type().equals("mysql") && this != SNAPSHOT;
+  boolean readsLog() {
+    return !name().endsWith("SNAPSHOT") && !timesCatalog();
   }
 
   DatabaseServer startServer() throws Exception {
     if (type().equals("postgres")) {
-      return new PostgresServer();
+      // Autovacuum would take a core in the middle of a run.
+      return new PostgresServer("--autovacuum=off");
     }
     return this == TRANSACTIONS ? MySqlServer.withGtids() : new MySqlServer();
   }
@@ -104,12 +111,7 @@ enum Workload {
         case TABLES -> {
           int tables = Math.min(1_000, count / 1_000);
           sql.execute("SET GLOBAL innodb_file_per_table = OFF");
-          for (int i = 0; i < tables; i++) {
-            // Each table has its own order of columns, after those that an UPDATE touches.
-            List<ColumnType> columns = new ArrayList<>(hot.columns());
-            Collections.shuffle(columns.subList(8, columns.size()), new Random(i));
-            sql.execute(new SqlTable("hot" + i, columns).createWith(10));
-          }
+          repeat(sql, tables, i -> shuffled(hot, i).createWith(10));
           log(sql, count / 10, i -> SqlTable.mixed("hot" + i % tables).touch());
         }
         case SNAPSHOT -> {
@@ -117,12 +119,33 @@ enum Workload {
           repeat(sql, count / 1_000, i -> hot.copy(model, i * 1_000L));
           sql.execute("ANALYZE TABLE hot; SET sql_log_bin = 1");
         }
-        case POSTGRES -> {
-          sql.execute(
-              hot.createInPostgresWith(BATCH)
-                  + "; CREATE PUBLICATION dbz_publication FOR ALL TABLES");
-          sql.execute("SELECT pg_create_logical_replication_slot('origin', 'pgoutput')");
-          repeat(sql, count / BATCH, i -> hot.touch());
+        case POSTGRES, POSTGRES_REWRITES, POSTGRES_TYPES -> {
+          SqlTable table =
+              this == POSTGRES_TYPES ? new SqlTable("hot", ColumnType.withDocuments(50)) : hot;
+          sql.execute(table.createInPostgresWith(BATCH));
+          slot(
+              sql,
+              count / BATCH,
+              i -> this == POSTGRES_REWRITES ? table.rewriteInPostgres(i + 1) : table.touch());
+        }
+        case POSTGRES_TRANSACTIONS -> {
+          sql.execute(hot.createInPostgresWith(BATCH));
+          slot(
+              sql,
+              count / BATCH,
+              i ->
+                  "DO $$ BEGIN FOR i IN 1..100 LOOP "
+                      + hot.touch()
+                      + " WHERE id = i; COMMIT; END LOOP; END $$");
+        }
+        case POSTGRES_INSERTS -> {
+          sql.execute(model.createInPostgresWith(BATCH) + "; " + hot.createInPostgresWith(0));
+          slot(sql, count / BATCH, i -> hot.copy(model, (long) i * BATCH));
+        }
+        case POSTGRES_TABLES -> {
+          int tables = Math.min(200, count / 1_000);
+          repeat(sql, tables, i -> shuffled(hot, i).createInPostgresWith(10));
+          slot(sql, count / 10, i -> SqlTable.mixed("hot" + i % tables).touch());
         }
         case POSTGRES_SNAPSHOT -> sql.execute(hot.createInPostgresWith(count) + "; ANALYZE hot");
         case CATALOG_1, CATALOG_200, CATALOG_1000 -> {
@@ -142,7 +165,7 @@ enum Workload {
     if (type().equals("mysql")) {
       options.addAll(
           List.of("tables: bench.hot[0-9]*", "jdbc.properties.allowPublicKeyRetrieval: true"));
-      options.add(readsBinlog() ? "scan.startup.mode: earliest-offset" : "");
+      options.add(readsLog() ? "scan.startup.mode: earliest-offset" : "");
     } else {
       server.execute(
           "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name <> 'origin' AND NOT active");
@@ -152,7 +175,7 @@ enum Workload {
               "tables: postgres.public.hot[0-9]*",
               "decoding.plugin.name: pgoutput",
               "slot.name: " + slot));
-      if (this == POSTGRES) {
+      if (readsLog()) {
         server.execute("SELECT pg_copy_logical_replication_slot('origin', '" + slot + "')");
         options.add("scan.startup.mode: committed-offset");
       }
@@ -182,6 +205,24 @@ enum Workload {
             DatabaseServer.PASSWORD,
             String.join("\n  ", options),
             this == TRANSFORM ? transform : "");
+  }
+
+  /** Each table has its own order of columns, after those that an UPDATE touches. */
+  private static SqlTable shuffled(SqlTable model, int number) {
+    List<ColumnType> columns = new ArrayList<>(model.columns());
+    Collections.shuffle(columns.subList(8, columns.size()), new Random(number));
+    return new SqlTable(model.name() + number, columns);
+  }
+
+  /**
+   * Makes the statements all that Postgres's slot {@code origin} holds. Each run reads a copy of
+   * it.
+   */
+  private static void slot(Statement sql, int times, IntFunction<String> statement)
+      throws SQLException {
+    sql.execute("CREATE PUBLICATION dbz_publication FOR ALL TABLES");
+    sql.execute("SELECT pg_create_logical_replication_slot('origin', 'pgoutput')");
+    repeat(sql, times, statement);
   }
 
   /** Makes the statements all that MySQL's binlog holds. */
