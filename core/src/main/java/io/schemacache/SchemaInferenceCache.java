@@ -51,7 +51,8 @@ public final class SchemaInferenceCache<V> implements Serializable {
 
   private final boolean weakSchemas;
 
-  private final transient TableCache<Shapes<V>> tables;
+  /** Each table's newest shape, which leads to the others. */
+  private final transient TableCache<Shape<V>> tables;
 
   /*
    * For weak schemas. A table's entry goes when its last schema does, and Caffeine bounds the rest. A snapshot drops each
@@ -77,7 +78,7 @@ public final class SchemaInferenceCache<V> implements Serializable {
     this.tables =
         weigher == null
             ? TableCache.ofSize(maximum, caseInsensitiveTableIds)
-            : TableCache.ofWeight(maximum, Shapes::weight, caseInsensitiveTableIds);
+            : TableCache.ofWeight(maximum, first -> first.all.weight(), caseInsensitiveTableIds);
   }
 
   /** Returns a builder with the default settings. */
@@ -97,8 +98,8 @@ public final class SchemaInferenceCache<V> implements Serializable {
   public V get(TableId tableId, Schema schema, Function<? super Schema, ? extends V> loader) {
     refuseReentry(tableId);
     requireNonNull(schema, "schema");
-    Shapes<V> shapes = tables.get(tableId);
-    Shape<V> same = shapes == null ? null : shapes.same(schema);
+    Shape<V> first = tables.get(tableId);
+    Shape<V> same = first == null ? null : first.find(schema);
     if (same == null) {
       return adoptOrLoad(tableId, schema, loader);
     }
@@ -109,10 +110,10 @@ public final class SchemaInferenceCache<V> implements Serializable {
   /** Returns the value for a table's schema or an equal one, or null. Counts a hit or a miss. */
   public @Nullable V getIfPresent(TableId tableId, Schema schema) {
     requireNonNull(schema, "schema");
-    Shapes<V> shapes = tables.get(tableId);
-    Shape<V> shape = shapes == null ? null : shapes.same(schema);
-    if (shapes != null && shape == null) {
-      shape = adoptTwin(tableId, schema, shapes);
+    Shape<V> first = tables.get(tableId);
+    Shape<V> shape = first == null ? null : first.find(schema);
+    if (first != null && shape == null) {
+      shape = adoptTwin(tableId, schema, first.all);
     }
     (shape == null ? misses : hits).increment();
     return shape == null ? null : shape.value;
@@ -197,9 +198,9 @@ public final class SchemaInferenceCache<V> implements Serializable {
     tables.update(
         id,
         (table, known) -> {
-          Shapes<V> shapes = known == null ? new Shapes<>() : known;
+          Shapes<V> shapes = known == null ? new Shapes<>() : known.all;
           added.set(addition.apply(table, shapes));
-          return shapes;
+          return shapes.first();
         });
     if (weakSchemas) {
       newest.keep(tables.keyOf(id), schema);
@@ -216,7 +217,9 @@ public final class SchemaInferenceCache<V> implements Serializable {
       int weight,
       @Nullable Shape<V> twin) {
     shapes.add(
-        schema, new Shape<>(table, schema, value, weight, weakSchemas ? collected : null), twin);
+        schema,
+        new Shape<>(shapes, table, schema, value, weight, weakSchemas ? collected : null),
+        twin);
     return value;
   }
 
@@ -225,12 +228,12 @@ public final class SchemaInferenceCache<V> implements Serializable {
       Shape<?> shape = (Shape<?>) dead;
       tables.update(
           shape.table,
-          (table, shapes) -> {
-            if (shapes == null) {
+          (table, first) -> {
+            if (first == null) {
               return null;
             }
-            shapes.remove(shape);
-            return shapes.isEmpty() ? null : shapes;
+            first.all.remove(shape);
+            return first.all.first();
           });
     }
   }

@@ -29,6 +29,9 @@ public final class Shapes<V> {
    * @param <V> the cached value
    */
   public static final class Shape<V> extends WeakReference<Schema> {
+    /** Its table's shapes, which need not hold it any more. */
+    public final Shapes<V> all;
+
     public final TableId table;
     public final V value;
     public final int weight;
@@ -41,13 +44,27 @@ public final class Shapes<V> {
 
     /** Holds the schema strongly, unless there is a queue for when it has been collected. */
     public Shape(
-        TableId table, Schema schema, V value, int weight, @Nullable ReferenceQueue<Schema> queue) {
+        Shapes<V> all,
+        TableId table,
+        Schema schema,
+        V value,
+        int weight,
+        @Nullable ReferenceQueue<Schema> queue) {
       super(schema, queue);
+      this.all = all;
       this.table = table;
       this.value = value;
       this.weight = weight;
       this.hash = System.identityHashCode(schema);
       this.held = queue == null ? schema : null;
+    }
+
+    /**
+     * Returns the shape of this very schema among its table's. As a rule it is this one, which is
+     * then all that is read.
+     */
+    public @Nullable Shape<V> find(Schema schema) {
+      return held == schema || get() == schema ? this : all.same(schema);
     }
   }
 
@@ -124,8 +141,14 @@ public final class Shapes<V> {
     }
   }
 
-  public synchronized boolean isEmpty() {
-    return size == 0;
+  /** Returns the newest shape, or any if that has been removed, or null if there is none. */
+  public synchronized @Nullable Shape<V> first() {
+    for (Shape<V> shape : latest.length > 0 ? latest : buckets) {
+      if (shape != null) {
+        return shape;
+      }
+    }
+    return null;
   }
 
   public synchronized long weight() {

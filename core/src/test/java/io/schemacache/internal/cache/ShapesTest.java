@@ -41,7 +41,7 @@ class ShapesTest {
   private void add(Schema schema, String value, int weight) {
     shapes.add(
         schema,
-        new Shape<>(TableId.tableId("t"), schema, value, weight, queue),
+        new Shape<>(shapes, TableId.tableId("t"), schema, value, weight, queue),
         shapes.twinOf(schema));
   }
 
