@@ -27,6 +27,10 @@ public final class RecordedMetrics extends UnregisteredMetricsGroup {
     return metrics.keySet();
   }
 
+  public String text(String name) {
+    return (String) metrics.get("schemaCache." + name).get();
+  }
+
   public long value(String name) {
     return ((Number) metrics.get("schemaCache." + name).get()).longValue();
   }

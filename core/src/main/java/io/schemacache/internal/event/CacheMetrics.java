@@ -2,6 +2,8 @@ package io.schemacache.internal.event;
 
 import io.schemacache.internal.Versions;
 import io.schemacache.internal.row.Reason;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -14,8 +16,20 @@ import org.apache.flink.metrics.MetricGroup;
 public final class CacheMetrics {
   private CacheMetrics() {}
 
-  public static void register(MetricGroup parent, Supplier<Counts> counts) {
+  public static void register(MetricGroup parent, FastPath fastPath) {
+    register(parent, fastPath::counts, fastPath::handedOverTables);
+  }
+
+  /** For a source that runs without a decorator. */
+  public static void registerOff(MetricGroup parent) {
+    register(parent, () -> Counts.OFF, Collections::emptyList);
+  }
+
+  private static void register(
+      MetricGroup parent, Supplier<Counts> counts, Supplier<List<String>> handedOver) {
     MetricGroup group = groupIn(parent);
+    group.gauge("handedOverTables", (Gauge<String>) () -> String.join(" | ", handedOver.get()));
+    group.gauge("numHandedOverTables", (Gauge<Integer>) () -> handedOver.get().size());
     group.gauge("fastPathEnabled", (Gauge<Integer>) () -> counts.get().enabled ? 1 : 0);
     group.gauge("numCachedTables", (Gauge<Long>) () -> counts.get().tables);
     counter(group, "hitCount", () -> counts.get().hits);

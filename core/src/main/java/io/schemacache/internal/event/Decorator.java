@@ -105,7 +105,7 @@ public abstract class Decorator extends DebeziumEventDeserializationSchema {
   public final void registerMetrics(MetricGroup group) {
     FastPath current = fastPath();
     current.start(CacheMetrics.signature(group));
-    CacheMetrics.register(group, current::counts);
+    CacheMetrics.register(group, current);
   }
 
   /** Returns the settings of a deserializer that is a decorator, or else the given ones. */

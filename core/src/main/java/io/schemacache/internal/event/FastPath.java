@@ -46,7 +46,7 @@ public final class FastPath {
   private static final HandOver UNUSUAL_RECORD =
       new HandOver(Reason.UNUSUAL_RECORD, "its operation or one of its images");
   private static final HandOver CONCURRENT_USE =
-      new HandOver(Reason.CONCURRENT_USE, "give each thread its own decorator");
+      new HandOver(Reason.CONCURRENT_USE, "the decorator was busy");
 
   private final DebeziumEventDeserializationSchema delegate;
   private final Options options;
@@ -263,6 +263,26 @@ public final class FastPath {
         verified.get(),
         mismatches.get(),
         handOvers.snapshot());
+  }
+
+  /** Returns a line for each table that has had a hand-over lately, or one for all tables. */
+  List<String> handedOverTables() {
+    Reason off = offReason;
+    return off == null
+        ? handOvers.recent.describe()
+        : Collections.singletonList("Every table: " + off + ". " + off.remedy);
+  }
+
+  /**
+   * Returns the latest hand-over of a single record, for a caller that has just deserialized one.
+   */
+  public @Nullable HandOver lastHandOver() {
+    return handOvers.last;
+  }
+
+  /** Returns how many records the fast path has served, at less cost than {@link #counts}. */
+  public long servedCount() {
+    return served.get();
   }
 
   public Options options() {

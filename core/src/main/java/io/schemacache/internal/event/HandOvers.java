@@ -22,6 +22,9 @@ final class HandOvers {
   private final AtomicLongArray counts = new AtomicLongArray(Reason.values().length);
   private final Set<List<Object>> named = ConcurrentHashMap.newKeySet();
 
+  final RecentHandOvers recent = new RecentHandOvers(System::nanoTime);
+  volatile @Nullable HandOver last;
+
   /** Counts a hand-over whose reason has been logged already. Returns the new count. */
   @SuppressWarnings("EnumOrdinal")
   long count(Reason reason) {
@@ -30,6 +33,10 @@ final class HandOvers {
 
   /** Counts a hand-over of a record of {@code table}, which may be a topic's name. */
   void countAndLog(HandOver handOver, @Nullable Object table) {
+    // What is kept has no failure, which may hold row values.
+    HandOver kept = new HandOver(handOver.reason, handOver.detail);
+    last = kept;
+    recent.add(table, kept);
     boolean first = count(handOver.reason) == 1;
     boolean isNew = named.size() < MAX_LINES && named.add(Arrays.asList(table, handOver.reason));
     if (first && handOver.failure != null) {
@@ -40,10 +47,9 @@ final class HandOvers {
           Failures.withoutMessages(handOver.failure));
     } else if (first || isNew) {
       LOG.info(
-          "Schema Cache handed a record of table {} to the delegate: {} ({}). {}",
+          "Schema Cache handed a record of table {} to the delegate: {} {}",
           table,
-          handOver.reason,
-          handOver.detail,
+          kept,
           named.size() < MAX_LINES
               ? "Further ones of this table are only counted."
               : "No further tables will be named.");

@@ -40,5 +40,11 @@ public abstract class Outcome {
       this.detail = detail;
       this.failure = failure;
     }
+
+    /** Gives the reason, the detail and the remedy. */
+    @Override
+    public String toString() {
+      return reason + " (" + detail + "). " + reason.remedy;
+    }
   }
 }

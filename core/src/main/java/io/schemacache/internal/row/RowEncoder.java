@@ -38,6 +38,9 @@ public final class RowEncoder {
   private final SchemaDataTypeInference inference;
   private final Set<Capability> capabilities;
 
+  /** The column of the last doubt. */
+  private String doubted = "";
+
   public RowEncoder(SchemaDataTypeInference inference, Set<Capability> capabilities) {
     this.inference = inference;
     this.capabilities = capabilities;
@@ -67,7 +70,7 @@ public final class RowEncoder {
       return rows;
     } catch (Doubt e) {
       out.forget();
-      return new HandOver(Reason.UNUSUAL_VALUE, "in one of its rows");
+      return new HandOver(Reason.UNUSUAL_VALUE, "column " + doubted);
     } finally {
       if (!emitted) {
         reads.undo();
@@ -86,86 +89,95 @@ public final class RowEncoder {
     for (int column : plan.unsettled) {
       Schema schema = plan.fieldOf(column, row.schema()).schema();
       if (!plan.columns[column].type.equals(inference.infer(null, schema))) {
+        doubted = plan.fieldOf(column, row.schema()).name();
         throw new Doubt();
       }
     }
     Object[] values = plan.valuesOf(row);
     out.start(plan.columns.length);
     Column[] columns = plan.columns;
-    for (int i = 0; i < columns.length; i++) {
-      Column column = columns[i];
-      Object value = values[i];
-      if (value == null) {
-        if (column.failsOnNull) {
-          throw new Doubt();
+    int i = 0;
+    try {
+      for (; i < columns.length; i++) {
+        Column column = columns[i];
+        Object value = values[i];
+        if (value == null) {
+          if (column.failsOnNull) {
+            throw new Doubt();
+          }
+          out.setSlot(i, out.markNull(i));
+          continue;
         }
-        out.setSlot(i, out.markNull(i));
-        continue;
+        // The switch is too large for the JIT to inline, so it stays in the loop to save a call.
+        long slot;
+        switch (column.kind) {
+          case BOOLEAN:
+            slot = (Boolean) value ? 1 : 0;
+            break;
+          case BYTE:
+            slot = Byte.toUnsignedLong((Byte) value);
+            break;
+          case SHORT:
+            slot = Short.toUnsignedLong((Short) value);
+            break;
+          case INT:
+          case DATE:
+          case TIME_MILLIS:
+            slot = Integer.toUnsignedLong((Integer) value);
+            break;
+          case LONG:
+            slot = (Long) value;
+            break;
+          case FLOAT:
+            slot = Integer.toUnsignedLong(Float.floatToRawIntBits((Float) value));
+            break;
+          case DOUBLE:
+            slot = Double.doubleToRawLongBits((Double) value);
+            break;
+          case TIME_MICROS:
+            slot = Integer.toUnsignedLong((int) ((Long) value / 1_000));
+            break;
+          case TIME_NANOS:
+            slot = Integer.toUnsignedLong((int) ((Long) value / 1_000_000));
+            break;
+          case TIMESTAMP_MILLIS:
+            slot = out.appendTimestamp((Long) value, 0);
+            break;
+          case TIMESTAMP_MICROS:
+            slot = timestamp((Long) value, 1_000, 1_000);
+            break;
+          case TIMESTAMP_NANOS:
+            slot = timestamp((Long) value, 1_000_000, 1);
+            break;
+          case ZONED_TIMESTAMP:
+            slot =
+                repeats(done, i, value) ? copyTimestamp(other, i) : zonedTimestamp((String) value);
+            break;
+          case COMPACT_DECIMAL:
+          case WIDE_DECIMAL:
+            slot = decimal((DecimalType) column.type, i, (BigDecimal) value);
+            break;
+          case DECIMAL_AS_STRING:
+            slot = out.appendString(value.toString());
+            break;
+          case STRING:
+            slot =
+                repeats(done, i, value) ? copyString(other, i) : out.appendString((String) value);
+            break;
+          case BINARY:
+            slot = binary(value);
+            break;
+          case CONVERTED:
+            slot = convert(column, i, value, plan.fieldOf(i, row.schema()).schema());
+            break;
+          default:
+            throw new AssertionError(column.kind);
+        }
+        out.setSlot(i, slot);
       }
-      // The switch is too large for the JIT to inline, so it stays in the loop to save a call.
-      long slot;
-      switch (column.kind) {
-        case BOOLEAN:
-          slot = (Boolean) value ? 1 : 0;
-          break;
-        case BYTE:
-          slot = Byte.toUnsignedLong((Byte) value);
-          break;
-        case SHORT:
-          slot = Short.toUnsignedLong((Short) value);
-          break;
-        case INT:
-        case DATE:
-        case TIME_MILLIS:
-          slot = Integer.toUnsignedLong((Integer) value);
-          break;
-        case LONG:
-          slot = (Long) value;
-          break;
-        case FLOAT:
-          slot = Integer.toUnsignedLong(Float.floatToRawIntBits((Float) value));
-          break;
-        case DOUBLE:
-          slot = Double.doubleToRawLongBits((Double) value);
-          break;
-        case TIME_MICROS:
-          slot = Integer.toUnsignedLong((int) ((Long) value / 1_000));
-          break;
-        case TIME_NANOS:
-          slot = Integer.toUnsignedLong((int) ((Long) value / 1_000_000));
-          break;
-        case TIMESTAMP_MILLIS:
-          slot = out.appendTimestamp((Long) value, 0);
-          break;
-        case TIMESTAMP_MICROS:
-          slot = timestamp((Long) value, 1_000, 1_000);
-          break;
-        case TIMESTAMP_NANOS:
-          slot = timestamp((Long) value, 1_000_000, 1);
-          break;
-        case ZONED_TIMESTAMP:
-          slot = repeats(done, i, value) ? copyTimestamp(other, i) : zonedTimestamp((String) value);
-          break;
-        case COMPACT_DECIMAL:
-        case WIDE_DECIMAL:
-          slot = decimal((DecimalType) column.type, i, (BigDecimal) value);
-          break;
-        case DECIMAL_AS_STRING:
-          slot = out.appendString(value.toString());
-          break;
-        case STRING:
-          slot = repeats(done, i, value) ? copyString(other, i) : out.appendString((String) value);
-          break;
-        case BINARY:
-          slot = binary(value);
-          break;
-        case CONVERTED:
-          slot = convert(column, i, value, plan.fieldOf(i, row.schema()).schema());
-          break;
-        default:
-          throw new AssertionError(column.kind);
-      }
-      out.setSlot(i, slot);
+    } catch (Doubt e) {
+      doubted = plan.fieldOf(i, row.schema()).name();
+      throw e;
     }
     return out.finish();
   }

@@ -1,7 +1,6 @@
 package io.schemacache.internal.source;
 
 import io.schemacache.internal.event.CacheMetrics;
-import io.schemacache.internal.event.Counts;
 import io.schemacache.internal.event.Decorator;
 import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.event.Options;
@@ -31,7 +30,7 @@ public final class ReaderDecoration {
     String signature = CacheMetrics.signature(metrics);
     if (!options.enabled()) {
       LOG.info("Schema Cache fast path is off: schema-cache.enabled is false.{}", signature);
-      CacheMetrics.register(metrics, () -> Counts.OFF);
+      CacheMetrics.registerOff(metrics);
       return;
     }
 
@@ -49,7 +48,7 @@ public final class ReaderDecoration {
           "Schema Cache fast path is off: this reader has no place for the decorator, so it runs as stock ({}).{}",
           e.toString(),
           signature);
-      CacheMetrics.register(metrics, () -> Counts.OFF);
+      CacheMetrics.registerOff(metrics);
       return;
     }
     StringBuilder remarks = new StringBuilder();
@@ -57,7 +56,16 @@ public final class ReaderDecoration {
       extension.install(reader, fastPath).ifPresent(remark -> remarks.append(' ').append(remark));
     }
     fastPath.start(remarks + signature);
-    CacheMetrics.register(metrics, fastPath::counts);
+    CacheMetrics.register(metrics, fastPath);
+  }
+
+  /** Returns the state of the decorator in a reader, if it has one. */
+  public static Optional<FastPath> fastPathIn(SourceReader<?, ?> reader)
+      throws ReflectiveOperationException {
+    DebeziumEventDeserializationSchema current = new ReaderAccess(reader).deserializer();
+    return current instanceof Decorator
+        ? Optional.of(FastPath.of((Decorator) current))
+        : Optional.empty();
   }
 
   private static final class Installed extends Decorator {

@@ -3,6 +3,7 @@ package io.schemacache.internal.event;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.debezium.time.ZonedTimestamp;
 import io.schemacache.internal.Failures;
 import io.schemacache.mysql.CachingDeserializer;
 import io.schemacache.testkit.Logs;
@@ -74,6 +75,25 @@ class FailureLogTest {
     assertThat(log.get(2)).contains("db.t1 ", "UNSUPPORTED_COLUMN (column c0)", "only counted");
     assertThat(log.get(100)).contains("db.t99 ", "No further tables");
     assertThat(cached.stats().hitCount()).as("a blocked table saves no work").isZero();
+  }
+
+  @Test
+  void theMetricsNameEachTableThatIsHandedOverWithItsColumnAndRemedy() throws Exception {
+    CachingDeserializer cached = CachingDeserializer.wrap(new StandInDeserializer());
+    RecordedMetrics metrics = new RecordedMetrics();
+    cached.registerMetrics(metrics);
+    cached.deserialize(table.insert("a"));
+    assertThat(metrics.text("handedOverTables")).isEmpty();
+    cached.deserialize(TestTable.of("nested", table.schema()).insert(table.row("secret")));
+    cached.deserialize(
+        TestTable.of("zoned", Schema.STRING_SCHEMA, ZonedTimestamp.schema())
+            .insert("secret", "2024-02-29T12:34:56+01:00"));
+    assertThat(metrics.value("numHandedOverTables")).isEqualTo(2);
+    assertThat(metrics.text("handedOverTables"))
+        .containsSubsequence(
+            "db.nested: UNSUPPORTED_COLUMN (column c0). If it is a numeric",
+            " | db.zoned: UNUSUAL_VALUE (column c1). Only rows")
+        .doesNotContain("secret", "2024");
   }
 
   @Test
