@@ -159,6 +159,22 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- A broker, for the pipeline benchmark. -->
+    <profile>
+      <id>kafka</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka_2.13</artifactId>
+          <version>4.1.1</version>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-simple</artifactId>
+          <version>${slf4j.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- What flink-cdc-dist holds. -->
     <profile>
       <id>cli</id>

@@ -22,19 +22,21 @@ final class CatalogBenchmark {
 
   /** Returns the table's rows. Each run has a new JVM, as a submitted job has. */
   static String run(Workload workload, PipelineBenchmark.Effort effort) throws Exception {
-    // Stock's own poll interval would hide the catalog's share.
+    // The default poll interval would hide the catalog's share. Stock takes hours for 1,000 tables.
     List<SourceSetup> setups =
-        workload.setups.stream().filter(setup -> !setup.equals(SourceSetup.STOCK)).toList();
+        workload == Workload.CATALOG_1000
+            ? List.of(SourceSetup.CACHED_POLLING)
+            : List.of(SourceSetup.STOCK_POLLING, SourceSetup.CACHED_POLLING);
     Map<SourceSetup, List<Properties>> runs = new LinkedHashMap<>();
     int rows = Math.max(1_000, effort.rows(workload));
     try (DatabaseServer server = workload.startServer()) {
       workload.fill(server, rows);
       for (int round = 1; round <= effort.rounds; round++) {
         for (SourceSetup setup : setups) {
-          try (PipelineJvm jvm = new PipelineJvm(workload.type())) {
+          try (PipelineJvm jvm = new PipelineJvm(workload)) {
             Properties figures =
                 jvm.run(
-                    workload.pipeline(server, setup),
+                    workload.pipeline(server, setup, SinkServer.COUNTING),
                     "catalog " + workload + " " + server.port() + " " + rows);
             System.out.printf("  Round %d, %s: %s%n", round, setup.title(), figures);
             runs.computeIfAbsent(setup, key -> new ArrayList<>()).add(figures);

@@ -52,11 +52,15 @@ public final class PipelineBenchmark {
     if (workloads.isEmpty()) {
       workloads =
           Stream.of(Workload.values())
-              .filter(workload -> distribution.isUnpacked() || workload.type().equals("mysql"))
+              .filter(
+                  workload ->
+                      distribution.isUnpacked() || workload.connectors().equals(List.of("mysql")))
               .toList();
     }
     for (Workload workload : workloads) {
-      distribution.connector(workload.type()); // Fails now if it is missing, not in half an hour.
+      for (String type : workload.connectors()) {
+        distribution.connector(type); // Fails now if it is missing, not in half an hour.
+      }
     }
     System.out.printf(
         "Flink CDC %s, on Flink %s%n",
@@ -65,9 +69,15 @@ public final class PipelineBenchmark {
         new StringBuilder(
             "| Workload | Source | Rows/s | Range | CPU per row, µs | Against stock |\n|---|---|--:|--:|--:|--:|\n");
     StringBuilder catalog = new StringBuilder();
-    Map<String, PipelineJvm> jvms = new HashMap<>();
+    Map<SourceSetup, PipelineJvm> jvms = new HashMap<>();
     try {
+      List<String> connectors = List.of();
       for (Workload workload : workloads) {
+        if (!workload.connectors().equals(connectors)) {
+          IOUtils.closeAll(jvms.values());
+          jvms.clear();
+          connectors = workload.connectors();
+        }
         String rows =
             workload.timesCatalog()
                 ? CatalogBenchmark.run(workload, effort)
@@ -82,13 +92,14 @@ public final class PipelineBenchmark {
         "%n%s%n%s", table, catalog.isEmpty() ? "" : CatalogBenchmark.HEADER + catalog);
   }
 
-  private static List<Run> measure(Workload workload, Effort effort, Map<String, PipelineJvm> jvms)
-      throws Exception {
+  private static List<Run> measure(
+      Workload workload, Effort effort, Map<SourceSetup, PipelineJvm> jvms) throws Exception {
     List<Run> runs = new ArrayList<>();
     System.out.printf(Locale.ROOT, "%s: writing %,d rows%n", workload.title, effort.rows(workload));
-    try (DatabaseServer server = workload.startServer()) {
+    try (DatabaseServer server = workload.startServer();
+        SinkServer sink = workload.startSink()) {
       workload.fill(server, effort.rows(workload));
-      if (workload.readsLog() && workload.type().equals("postgres")) {
+      if (workload.readsLog() && workload.connectors().equals(List.of("postgres"))) {
         System.out.printf(
             Locale.ROOT,
             "  A client that discards the messages: %,.0f rows/s%n",
@@ -97,14 +108,14 @@ public final class PipelineBenchmark {
       for (int round = 1; round <= effort.rounds; round++) {
         for (SourceSetup setup : workload.setups) {
           // The poll interval changes no code, so it needs no JVM of its own.
-          String code =
-              workload.type()
-                  + (setup.equals(SourceSetup.STOCK_POLLING) ? SourceSetup.STOCK : setup);
+          SourceSetup code = setup.equals(SourceSetup.STOCK_POLLING) ? SourceSetup.STOCK : setup;
           if (!jvms.containsKey(code)) {
-            jvms.put(code, new PipelineJvm(workload.type()));
+            jvms.put(code, new PipelineJvm(workload));
           }
           Run run =
-              new Run(setup, requireNonNull(jvms.get(code)).drain(workload, server, setup, effort));
+              new Run(
+                  setup,
+                  requireNonNull(jvms.get(code)).drain(workload, server, sink, setup, effort));
           System.out.printf(
               Locale.ROOT,
               "  Round %d, %s: %,.0f rows/s, %.1f µs of CPU per row%n%s",

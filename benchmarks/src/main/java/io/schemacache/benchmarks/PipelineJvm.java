@@ -22,9 +22,11 @@ final class PipelineJvm implements AutoCloseable {
   private final Process process;
   private final BufferedReader replies;
 
-  /** Starts on the configured distribution, with the connector of a stock type. */
-  PipelineJvm(String type) throws Exception {
-    List<Path> classPath = new ArrayList<>(Distribution.configured().classPathWith(type));
+  /** Starts on the configured distribution, with the connectors that a workload needs. */
+  PipelineJvm(Workload workload) throws Exception {
+    List<Path> classPath =
+        new ArrayList<>(Distribution.configured().classPathWith(workload.type()));
+    workload.connectors().stream().skip(1).map(Distribution::connectorOf).forEach(classPath::add);
     classPath.add(Project.jar("benchmarks", "-shaded"));
     process =
         new ProcessBuilder(
@@ -40,7 +42,11 @@ final class PipelineJvm implements AutoCloseable {
 
   /** Drains a workload, and returns the figures {@code rate}, {@code cpu} and {@code threads}. */
   Properties drain(
-      Workload workload, DatabaseServer server, SourceSetup setup, PipelineBenchmark.Effort effort)
+      Workload workload,
+      DatabaseServer server,
+      SinkServer sink,
+      SourceSetup setup,
+      PipelineBenchmark.Effort effort)
       throws Exception {
     boolean planned = setup.equals(SourceSetup.CACHED) && workload.readsLog();
     String log = workload.type().equals("mysql") ? "binlog" : "pgoutput";
@@ -48,9 +54,17 @@ final class PipelineJvm implements AutoCloseable {
         setup.typeSuffix().isEmpty() ? "-" : planned ? log + ".decodedRowCount" : "fastPathCount";
     String command = "drain " + workload + " " + effort + " " + proof;
     for (int attempt = 0; attempt < PipelineRun.ATTEMPTS; attempt++) {
+      long before = sink.received().orElse(0);
       Properties figures =
-          run(workload.pipeline(server, setup), command + " " + attempt + " " + server.pid());
+          run(
+              workload.pipeline(server, setup, sink),
+              command + " " + attempt + " " + server.pid() + " " + sink.pid());
       if (!figures.isEmpty()) {
+        // A sink may still hold a few batches when the job is cancelled.
+        if (sink.received().orElse(Long.MAX_VALUE) - before
+            < Long.parseLong(figures.getProperty("rows")) - 40_000) {
+          throw new IllegalStateException("The rows did not reach the sink's server");
+        }
         return figures;
       }
     }
@@ -60,7 +74,8 @@ final class PipelineJvm implements AutoCloseable {
   /** Commits single rows, and returns the figures {@code latency} and {@code idle}. */
   Properties idle(DatabaseServer server, SourceSetup setup) throws Exception {
     return run(
-        Workload.UPDATES.pipeline(server, setup), "idle " + Workload.UPDATES + " " + server.port());
+        Workload.UPDATES.pipeline(server, setup, SinkServer.COUNTING),
+        "idle " + Workload.UPDATES + " " + server.port());
   }
 
   @Override

@@ -18,14 +18,15 @@ public final class PollingBenchmark {
         "| Poll interval, ms | Snapshot, rows/s | Commit to sink, ms | Idle CPU, per cent of a core |\n|--:|--:|--:|--:|");
     try (DatabaseServer snapshot = Workload.SNAPSHOT.startServer();
         DatabaseServer binlog = Workload.UPDATES.startServer();
-        PipelineJvm jvm = new PipelineJvm("mysql")) {
+        PipelineJvm jvm = new PipelineJvm(Workload.UPDATES)) {
       Workload.SNAPSHOT.fill(snapshot, effort.rows(Workload.SNAPSHOT));
       for (String millis : List.of("unset", "500", "100", "25", "10")) {
         SourceSetup setup =
             millis.equals("unset")
                 ? SourceSetup.CACHED
                 : new SourceSetup("", "-cached", "debezium.poll.interval.ms: " + millis);
-        Properties busy = jvm.drain(Workload.SNAPSHOT, snapshot, setup, effort);
+        Properties busy =
+            jvm.drain(Workload.SNAPSHOT, snapshot, SinkServer.COUNTING, setup, effort);
         binlog.execute("DROP DATABASE IF EXISTS bench");
         Workload.UPDATES.fill(binlog, PipelineRun.QUIET_ROWS);
         Properties quiet = jvm.idle(binlog, setup);

@@ -9,6 +9,8 @@ record SourceSetup(String title, String typeSuffix, String option) {
   static final SourceSetup PGOUTPUT_OFF =
       new SourceSetup(
           "cached, pgoutput plans off", "-cached", "schema-cache.pgoutput.enabled: false");
+  static final SourceSetup CACHED_POLLING =
+      new SourceSetup("cached, 25 ms poll interval", "-cached", "debezium.poll.interval.ms: 25");
   static final SourceSetup STOCK_POLLING =
       new SourceSetup("stock, 25 ms poll interval", "", "debezium.poll.interval.ms: 25");
 }

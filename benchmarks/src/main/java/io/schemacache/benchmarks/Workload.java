@@ -9,6 +9,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -23,6 +24,10 @@ enum Workload {
   TABLES("1,000 tables, 10 rows per statement", 1_000_000, SourceSetup.PLANS_OFF),
   SNAPSHOT("Snapshot", 600_000, SourceSetup.STOCK_POLLING),
   TRANSFORM("UPDATEs, with a transform", 600_000),
+  KAFKA("UPDATEs into Kafka", 600_000),
+  KAFKA_TRANSFORM("UPDATEs into Kafka, with a transform", 600_000),
+  DORIS("UPDATEs into a stand-in for Doris", 800_000),
+  DORIS_TRANSFORM("UPDATEs into a stand-in for Doris, with a transform", 600_000),
   POSTGRES("Postgres UPDATEs, 100 rows per statement", 1_000_000),
   POSTGRES_TRANSACTIONS("Postgres, one UPDATE per transaction", 600_000),
   POSTGRES_INSERTS("Postgres INSERTs", 1_200_000, SourceSetup.PGOUTPUT_OFF),
@@ -31,9 +36,13 @@ enum Workload {
       "Postgres UPDATEs with timestamptz, jsonb and uuid", 700_000, SourceSetup.PGOUTPUT_OFF),
   POSTGRES_TABLES("Postgres, 200 tables, 10 rows per statement", 700_000, SourceSetup.PGOUTPUT_OFF),
   POSTGRES_SNAPSHOT("Postgres snapshot", 500_000, SourceSetup.STOCK_POLLING),
+  POSTGRES_KAFKA("Postgres UPDATEs into Kafka", 600_000),
+  POSTGRES_KAFKA_TRANSFORM("Postgres UPDATEs into Kafka, with a transform", 600_000),
+  POSTGRES_DORIS("Postgres UPDATEs into a stand-in for Doris", 700_000),
+  POSTGRES_DORIS_TRANSFORM("Postgres UPDATEs into a stand-in for Doris, with a transform", 600_000),
   // The rows of these are 1,000 for each table. CatalogBenchmark times them.
-  CATALOG_1("Postgres, one table", 1_000, SourceSetup.STOCK_POLLING),
-  CATALOG_200("Postgres, 200 tables", 200_000, SourceSetup.STOCK_POLLING),
+  CATALOG_1("Postgres, one table", 1_000),
+  CATALOG_200("Postgres, 200 tables", 200_000),
   CATALOG_1000("Postgres, 1,000 tables", 1_000_000);
 
   private static final int BATCH = 100;
@@ -55,6 +64,19 @@ enum Workload {
 
   String type() {
     return name().startsWith("POSTGRES") || timesCatalog() ? "postgres" : "mysql";
+  }
+
+  /** Returns the types of the official connectors that it needs. */
+  List<String> connectors() {
+    return Stream.of(type(), "kafka", "doris")
+        .filter(type -> type.equals(type()) || name().contains(type.toUpperCase(Locale.ROOT)))
+        .toList();
+  }
+
+  SinkServer startSink() throws Exception {
+    return connectors().contains("kafka")
+        ? new KafkaBroker()
+        : connectors().contains("doris") ? new StandInDoris() : SinkServer.COUNTING;
   }
 
   boolean timesCatalog() {
@@ -84,7 +106,7 @@ enum Workload {
         sql.execute("CREATE DATABASE bench; USE bench; SET sql_log_bin = 0");
       }
       switch (this) {
-        case UPDATES, CHINESE, TRANSFORM -> {
+        case UPDATES, CHINESE, TRANSFORM, KAFKA, KAFKA_TRANSFORM, DORIS, DORIS_TRANSFORM -> {
           if (this == CHINESE) {
             sql.execute("ALTER DATABASE bench CHARACTER SET utf8mb4"); // Not every build's default.
           }
@@ -128,6 +150,17 @@ enum Workload {
               count / BATCH,
               i -> this == POSTGRES_REWRITES ? table.rewriteInPostgres(i + 1) : table.touch());
         }
+        case POSTGRES_KAFKA, POSTGRES_KAFKA_TRANSFORM, POSTGRES_DORIS, POSTGRES_DORIS_TRANSFORM -> {
+          // No sink can read the connector's timestamptz.
+          SqlTable table =
+              new SqlTable(
+                  "hot",
+                  hot.columns().stream()
+                      .map(type -> type == ColumnType.TIMESTAMP ? ColumnType.DATETIME : type)
+                      .toList());
+          sql.execute(table.createInPostgresWith(BATCH));
+          slot(sql, count / BATCH, i -> table.touch());
+        }
         case POSTGRES_TRANSACTIONS -> {
           sql.execute(hot.createInPostgresWith(BATCH));
           slot(
@@ -160,7 +193,7 @@ enum Workload {
   }
 
   /** Returns the pipeline of one run, and readies the server for it. */
-  String pipeline(DatabaseServer server, SourceSetup setup) throws SQLException {
+  String pipeline(DatabaseServer server, SourceSetup setup, SinkServer sink) throws SQLException {
     List<String> options = new ArrayList<>(List.of(setup.option()));
     if (type().equals("mysql")) {
       options.addAll(
@@ -181,7 +214,7 @@ enum Workload {
       }
     }
     String transform =
-        "transform:\n  - source-table: bench.hot\n    projection: \\*, id + 1 AS next_id\n";
+        "transform:\n  - source-table: \\.*.hot\n    projection: \\*, id + 1 AS next_id\n";
     return """
         source:
           type: %s
@@ -192,7 +225,7 @@ enum Workload {
           server-time-zone: UTC
           %s
         sink:
-          type: counting
+          %s
         %s
         pipeline:
           parallelism: 1
@@ -204,7 +237,8 @@ enum Workload {
             DatabaseServer.USER,
             DatabaseServer.PASSWORD,
             String.join("\n  ", options),
-            this == TRANSFORM ? transform : "");
+            String.join("\n  ", sink.options()),
+            name().endsWith("TRANSFORM") ? transform : "");
   }
 
   /** Each table has its own order of columns, after those that an UPDATE touches. */

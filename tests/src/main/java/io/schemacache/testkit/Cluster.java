@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobID;
@@ -96,6 +97,13 @@ public final class Cluster implements AutoCloseable {
           .mapToLong(Long::longValue)
           .max()
           .orElse(0);
+    }
+
+    /** Waits for the sink's task, and returns its count of the events that it has taken. */
+    public LongSupplier sinkEvents() throws Exception {
+      String counter = ".*\\.PostPartition\\.0\\.numRecordsIn";
+      await("the sink", () -> !JobMetrics.find(id.toString(), counter).isEmpty());
+      return JobMetrics.find(id.toString(), counter).get(0);
     }
 
     public long total(String name) {

@@ -2,8 +2,6 @@ package io.schemacache.testkit;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -31,9 +29,7 @@ public abstract class DatabaseServer implements AutoCloseable {
   DatabaseServer(String program) throws IOException {
     this.program = program;
     this.folder = Files.createTempDirectory("schema-cache-" + program);
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = socket.getLocalPort();
-    }
+    this.port = Programs.freePort();
   }
 
   public final int port() {

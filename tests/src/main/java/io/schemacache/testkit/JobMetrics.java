@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
@@ -21,17 +22,22 @@ public final class JobMetrics implements MetricReporter, MetricReporterFactory {
 
   /** Returns the values of the metrics whose identifiers match a regular expression. */
   static List<Long> values(String jobId, String pattern) {
-    List<Long> values = new ArrayList<>();
+    return find(jobId, pattern).stream().map(LongSupplier::getAsLong).toList();
+  }
+
+  /** The same, for a caller that reads them often. */
+  static List<LongSupplier> find(String jobId, String pattern) {
+    List<LongSupplier> found = new ArrayList<>();
     METRICS.forEach(
         (metric, registration) -> {
           if (jobId.equals(registration.jobId()) && registration.identifier().matches(pattern)) {
-            values.add(
+            found.add(
                 metric instanceof Counter counter
-                    ? counter.getCount()
-                    : ((Number) ((Gauge<?>) metric).getValue()).longValue());
+                    ? counter::getCount
+                    : () -> ((Number) ((Gauge<?>) metric).getValue()).longValue());
           }
         });
-    return values;
+    return found;
   }
 
   @Override

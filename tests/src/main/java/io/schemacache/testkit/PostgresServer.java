@@ -50,7 +50,6 @@ public final class PostgresServer extends DatabaseServer {
             "--timezone=UTC",
             "--max_connections=300",
             "--fsync=off",
-            "--shared_memory_type=mmap",
             "--dynamic_shared_memory_type=mmap");
     command.addAll(List.of(options));
     start(command);
