@@ -157,9 +157,8 @@ final class PostgresRig implements AutoCloseable {
       }
       Source<Event, ?, ?> source =
           !cached
-              ? StandInPostgresFactory.source(
-                  stockOptions(), new StandInPostgresFactory.Deserializer())
-              : ROUTE == Route.JAVA ? wrapped() : fromFactory();
+              ? JavaSources.stock(stockOptions())
+              : ROUTE == Route.JAVA ? JavaSources.wrapped(stockOptions(), options) : fromFactory();
       return DataStreams.submit(cluster, settings, source, recording);
     }
 
@@ -183,16 +182,6 @@ final class PostgresRig implements AutoCloseable {
       Map<String, String> stock = new TreeMap<>(options);
       stock.keySet().removeIf(key -> key.startsWith("schema-cache."));
       return stock;
-    }
-
-    private Source<Event, ?, ?> wrapped() {
-      CachingDeserializer.Builder builder =
-          CachingDeserializer.builder(new StandInPostgresFactory.Deserializer())
-              .inferenceIgnoresValues(true)
-              .verifyEvery(Long.parseLong(options.getOrDefault("schema-cache.verify-every", "0")))
-              .catalogEnabled(!"false".equals(options.get("schema-cache.catalog.enabled")))
-              .pgoutputEnabled(!"false".equals(options.get("schema-cache.pgoutput.enabled")));
-      return CachingSource.wrap(StandInPostgresFactory.source(stockOptions(), builder.build()));
     }
 
     private Source<Event, ?, ?> fromFactory() throws IOException {
