@@ -18,6 +18,7 @@
     <module>core</module>
     <module>mysql-adapter</module>
     <module>postgres-adapter</module>
+    <module>trial</module>
     <module>tests</module>
     <module>benchmarks</module>
   </modules>

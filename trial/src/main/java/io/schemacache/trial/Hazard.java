@@ -1,0 +1,26 @@
+package io.schemacache.trial;
+
+/** Something that the stock connector gets wrong, and Schema Cache with it. */
+final class Hazard {
+  /** What a warning lists. */
+  enum Scope {
+    COLUMNS,
+    TABLES,
+    NOTHING
+  }
+
+  final String id;
+  final Scope scope;
+
+  /** An SQL condition on a row of its database's list of columns. */
+  final String condition;
+
+  final String text;
+
+  Hazard(String id, Scope scope, boolean applies, String condition, String text) {
+    this.id = id;
+    this.scope = scope;
+    this.condition = applies ? condition : "FALSE";
+    this.text = text;
+  }
+}

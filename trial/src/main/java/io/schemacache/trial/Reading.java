@@ -1,0 +1,66 @@
+package io.schemacache.trial;
+
+import java.io.Serializable;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over the range. The first follows the log with the stock source, and finds where the
+ * range starts and how many changes it has. The others start from its state, as a restored job
+ * would, and read as many.
+ */
+final class Reading implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** The stock type. */
+  final String type;
+
+  final boolean cached;
+  final TreeMap<String, String> options;
+  final long changes;
+
+  /**
+   * For the first reading, the longest that it lasts. For the others, the longest wait for a
+   * change.
+   */
+  final int seconds;
+
+  final @Nullable BinlogPosition end;
+
+  /** The serialized split at the range's start; null for the first reading. */
+  final byte @Nullable [] start;
+
+  private Reading(
+      String type,
+      boolean cached,
+      Map<String, String> options,
+      long changes,
+      int seconds,
+      @Nullable BinlogPosition end,
+      byte @Nullable [] start) {
+    this.type = type;
+    this.cached = cached;
+    this.options = new TreeMap<>(options);
+    this.changes = changes;
+    this.seconds = seconds;
+    this.end = end;
+    this.start = start;
+  }
+
+  static Reading first(
+      String type,
+      Map<String, String> options,
+      int seconds,
+      long changes,
+      @Nullable BinlogPosition end) {
+    return new Reading(type, false, options, changes, seconds, end, null);
+  }
+
+  /** Returns a reading of the range that this one has found. */
+  Reading again(boolean withCache, Result found) {
+    // No gap between two changes can be longer than the whole first reading.
+    return new Reading(
+        type, withCache, options, found.changes, found.seconds + 30, null, found.start);
+  }
+}

@@ -1,0 +1,213 @@
+package io.schemacache.trial;
+
+import io.schemacache.internal.row.Reason;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.json.JsonWriteFeature;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+import org.jspecify.annotations.Nullable;
+
+/** What a trial found. */
+final class Report {
+  /** Changes of one table that stock's code converts, for one reason. */
+  static final class Slow {
+    /** Zero if this is judged by the table's schema. */
+    final long changes;
+
+    final Reason reason;
+    final String detail;
+
+    Slow(long changes, Reason reason, String detail) {
+      this.changes = changes;
+      this.reason = reason;
+      this.detail = detail;
+    }
+  }
+
+  /** One table's line. */
+  static final class Table {
+    final String name;
+    final long changes;
+    final long fast;
+    final boolean identical;
+    final List<Slow> slow = new ArrayList<>();
+
+    Table(String name, Result.Table stock, Result.Table ours, @Nullable String slowColumn) {
+      this.name = name;
+      this.changes = Math.max(stock.changes, ours.changes);
+      this.fast = ours.fast;
+      this.identical = Arrays.equals(stock.digest, ours.digest);
+      ours.slow.forEach(
+          (reason, details) ->
+              details.forEach(
+                  (detail, count) -> slow.add(new Slow(count, Reason.valueOf(reason), detail))));
+      if (changes == 0 && slowColumn != null) {
+        slow.add(new Slow(0, Reason.UNSUPPORTED_COLUMN, "column " + slowColumn));
+      }
+    }
+  }
+
+  final Verdict verdict;
+  final String summary;
+  final List<Table> tables = new ArrayList<>();
+  final Map<Hazard, Set<String>> hazards;
+  final long changes;
+  final @Nullable Timing stockTiming;
+  final @Nullable Timing cachedTiming;
+
+  Report(Survey survey, Result stock, Result ours) {
+    this(survey, stock, ours, null);
+  }
+
+  /** Returns a report that compares nothing, and judges every table by its schema. */
+  static Report without(Survey survey, String cause) {
+    return new Report(survey, new Result(), new Result(), cause);
+  }
+
+  private Report(Survey survey, Result stock, Result ours, @Nullable String obstacle) {
+    Set<String> names = new TreeSet<>(survey.tables.keySet());
+    names.addAll(stock.tables.keySet());
+    names.addAll(ours.tables.keySet());
+    Result.Table none = new Result.Table();
+    for (String name : names) {
+      tables.add(
+          new Table(
+              name,
+              stock.tables.getOrDefault(name, none),
+              ours.tables.getOrDefault(name, none),
+              survey.slowColumns.get(name)));
+    }
+    this.hazards = survey.hazards;
+    this.changes = stock.changes;
+    this.stockTiming = stock.timing;
+    this.cachedTiming = ours.timing;
+    String difference = difference(tables, stock, ours);
+    this.verdict =
+        obstacle != null
+            ? Verdict.COULD_NOT_RUN
+            : difference != null ? Verdict.DIFFERENT : Verdict.IDENTICAL;
+    this.summary =
+        obstacle != null
+            ? "Could not run: " + obstacle
+            : difference != null
+                ? "DIFFERENT: " + difference + ". Do not deploy, and please report this."
+                : String.format(
+                    Locale.ROOT,
+                    "Identical: all %,d changes are the same, byte for byte.",
+                    changes);
+  }
+
+  private static @Nullable String difference(List<Table> tables, Result stock, Result ours) {
+    long differing = tables.stream().filter(table -> !table.identical).count();
+    if (ours.failure != null) {
+      return "Schema Cache stopped after "
+          + ours.changes
+          + " changes, where the stock source went on: "
+          + ours.failure;
+    }
+    if (differing > 0) {
+      return "the events of "
+          + differing
+          + (differing == 1 ? " table" : " tables")
+          + " are not the stock source's";
+    }
+    if (stock.order != ours.order) {
+      return "the tables' events came in another order";
+    }
+    return ours.mismatches == 0
+        ? null
+        : "Schema Cache's own check found a difference, and went on with stock's code";
+  }
+
+  String toJson() throws IOException {
+    Map<String, @Nullable Object> json =
+        object(
+            "verdict",
+            verdict.name().toLowerCase(Locale.ROOT),
+            "summary",
+            summary,
+            "changes",
+            changes,
+            "tables",
+            tables.stream().map(Report::json).collect(Collectors.toList()),
+            "speed",
+            stockTiming == null || cachedTiming == null
+                ? null
+                : object(
+                    "measures",
+                    "the source alone",
+                    "stock",
+                    json(stockTiming),
+                    "cached",
+                    json(cachedTiming)),
+            "warnings",
+            hazards.entrySet().stream()
+                .map(
+                    each ->
+                        object(
+                            "id",
+                            each.getKey().id,
+                            "text",
+                            each.getKey().text,
+                            "where",
+                            each.getValue()))
+                .collect(Collectors.toList()));
+    return new ObjectMapper()
+            .writerWithDefaultPrettyPrinter()
+            .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .writeValueAsString(json)
+        + System.lineSeparator();
+  }
+
+  private static Object json(Table table) {
+    return object(
+        "table", table.name,
+        "changes", table.changes,
+        "identical", (table.changes == 0 && table.identical) ? null : table.identical,
+        "fast", table.fast,
+        "slow",
+            table.slow.stream()
+                .map(
+                    slow ->
+                        object(
+                            "changes",
+                            slow.changes,
+                            "reason",
+                            slow.reason,
+                            "detail",
+                            slow.detail,
+                            "remedy",
+                            slow.reason.remedy))
+                .collect(Collectors.toList()));
+  }
+
+  private static Object json(Timing timing) {
+    return object(
+        "rowsPerSecond",
+        timing.rowsPerSecond(),
+        "cpuMicrosPerRow",
+        timing.cpuMicrosPerRow(),
+        "sourceTaskBusyPercent",
+        timing.taskBusyPercent(),
+        "logReaderBusyPercent",
+        timing.readerBusyPercent(),
+        "limit",
+        timing.limit());
+  }
+
+  private static Map<String, @Nullable Object> object(@Nullable Object... keysAndValues) {
+    Map<String, @Nullable Object> object = new LinkedHashMap<>();
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      object.put(String.valueOf(keysAndValues[i]), keysAndValues[i + 1]);
+    }
+    return object;
+  }
+}

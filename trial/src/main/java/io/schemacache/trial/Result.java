@@ -1,0 +1,43 @@
+package io.schemacache.trial;
+
+import java.io.Serializable;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Reading} saw. It holds no row value. */
+final class Result implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** One table's events. */
+  static final class Table implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    long changes;
+    long fast;
+
+    /** Of all of its events in their order, schema changes included. */
+    byte[] digest = {};
+
+    /** The changes that stock's code converted, by the name of the reason and then the detail. */
+    final TreeMap<String, TreeMap<String, Long>> slow = new TreeMap<>();
+  }
+
+  final TreeMap<String, Table> tables = new TreeMap<>();
+  long changes;
+
+  /** A hash of the order in which the tables' events came. */
+  long order;
+
+  /** The differences that Schema Cache's own comparisons found, and hid by using stock's result. */
+  long mismatches;
+
+  int seconds;
+  byte[] start = {};
+  @Nullable Timing timing;
+
+  /** Why the source did not start. */
+  @Nullable String refusal;
+
+  /** Why it did not get to the range's end. */
+  @Nullable String failure;
+}

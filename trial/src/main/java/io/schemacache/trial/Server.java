@@ -1,0 +1,105 @@
+package io.schemacache.trial;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+
+/**
+ * The user's database server: all that the trial does there, but for the connector's own reading.
+ */
+abstract class Server {
+  /** Options by which Debezium would write, or use what the running job uses. */
+  private static final String UNSAFE =
+      "scan\\.startup\\..*|debezium\\.(heartbeat\\..*|signal\\..*|offset\\..*|database\\.history(|\\.(file|kafka|instance)\\..*)|database\\.server\\.id.*|slot\\.(name|drop.*))";
+
+  private static final String STATEMENTS = "debezium.database.initial.statements";
+
+  final PipelineFile pipeline;
+
+  Server(PipelineFile pipeline) {
+    this.pipeline = pipeline;
+  }
+
+  /**
+   * Checks, without changing anything, that the log can be read, and returns what the trial will
+   * do.
+   */
+  abstract List<String> check() throws SQLException, CannotRun;
+
+  abstract Survey survey() throws SQLException;
+
+  /** Returns the first reading, which fixes the range. */
+  abstract Reading noteStart(int seconds, long changes) throws SQLException;
+
+  void beforeReading() throws SQLException {}
+
+  /** Runs once the reading's process has ended, however it did. */
+  void afterReading() throws SQLException, InterruptedException {}
+
+  /** Returns the source's options, less those that are unsafe beside the running job. */
+  final Map<String, String> safeOptions() {
+    Map<String, String> options = new TreeMap<>(pipeline.options);
+    options.keySet().removeIf(key -> key.matches(UNSAFE) || key.equals("schema-cache.enabled"));
+    // A session's settings shape its rows. Any other statement might write.
+    if (!options
+        .getOrDefault(STATEMENTS, "")
+        .matches(
+            "(?is)(\\s*SET\\s+(?!GLOBAL|PERSIST|PASSWORD|@@GLOBAL|@@PERSIST)[^;(]*(;|$))*\\s*")) {
+      options.remove(STATEMENTS);
+    }
+    return options;
+  }
+
+  /** Connects as the source would, with the options that start with a prefix as the driver's. */
+  static Connection connect(
+      String url, Map<String, String> options, String prefix, Properties settings)
+      throws CannotRun {
+    settings.setProperty("user", options.get("username"));
+    settings.setProperty("password", options.get("password"));
+    options.forEach(
+        (key, value) -> {
+          if (key.startsWith(prefix)) {
+            settings.setProperty(key.substring(prefix.length()), value);
+          }
+        });
+    try {
+      return DriverManager.getConnection(url, settings);
+    } catch (SQLException e) {
+      throw new CannotRun(
+          "Connecting to "
+              + url.substring("jdbc:".length())
+              + " as "
+              + options.get("username")
+              + " failed: "
+              + Failure.withText(e, options));
+    }
+  }
+
+  /** Returns a query's rows, as text. */
+  static List<List<String>> query(Connection connection, String query, String... parameters)
+      throws SQLException {
+    try (PreparedStatement sql = connection.prepareStatement(query)) {
+      for (int i = 0; i < parameters.length; i++) {
+        sql.setString(i + 1, parameters[i]);
+      }
+      List<List<String>> result = new ArrayList<>();
+      try (ResultSet rows = sql.executeQuery()) {
+        while (rows.next()) {
+          List<String> row = new ArrayList<>();
+          for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+            row.add(rows.getString(i));
+          }
+          result.add(row);
+        }
+      }
+      return result;
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** The trial command. Its flags, output and exit codes are its interface; these classes are not. */
+package io.schemacache.trial;
