@@ -37,6 +37,14 @@
       <artifactId>schema-cache-postgres</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Only so that it is built first: the tests run its jar. -->
+    <dependency>
+      <groupId>io.schemacache</groupId>
+      <artifactId>schema-cache-trial</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-mysql-cdc</artifactId>

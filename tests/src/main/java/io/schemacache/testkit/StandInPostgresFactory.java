@@ -74,7 +74,11 @@ public final class StandInPostgresFactory implements DataSourceFactory {
                 builder.scanNewlyAddedTableEnabled(Boolean.parseBoolean(value));
             case "scan.startup.mode" ->
                 builder.startupOptions(
-                    value.equals("initial") ? StartupOptions.initial() : StartupOptions.latest());
+                    switch (value) {
+                      case "initial" -> StartupOptions.initial();
+                      case "committed-offset" -> StartupOptions.committed();
+                      default -> StartupOptions.latest();
+                    });
             default -> {
               if (!key.startsWith("debezium.")) {
                 throw new IllegalArgumentException("Unknown option " + key);

@@ -18,7 +18,7 @@ enum Suite {
   OFFICIAL("", ".*ContractTest|OfficialDeserializerIT|WrongJarIT"),
   JVMS("jvms", "OtherJvmsIT"),
   DATASTREAM("mysql", "DataStreamIT|Binlog.*IT"),
-  POSTGRES("postgres", "Postgres(?!Yaml).*IT|DialectIT|Pgoutput.*IT"),
+  POSTGRES("postgres", "Postgres(?!Yaml|Trial).*IT|DialectIT|Pgoutput.*IT"),
   /** The relocated jar, with the published connector in the build that relocates alike. */
   POSTGRES_FACTORY("postgres", "Postgres(?!Yaml).*IT"),
   /** Runs on the configured distribution instead of its row's release. */
@@ -26,7 +26,7 @@ enum Suite {
   /** Has no row, and runs only on an unpacked distribution. */
   POSTGRES_YAML("postgres", "Postgres.*IT"),
   /** The same. */
-  LATER_YAML("mysql", "AddedTableIT");
+  LATER_YAML("mysql", "AddedTableIT|StockFaultsIT");
 
   static final String CAFFEINE_3_VERSION = "3.2.2";
 

@@ -103,6 +103,10 @@ final class YamlRig implements AutoCloseable {
       return option(key + ": '" + value + "'");
     }
 
+    String yaml() {
+      return yaml;
+    }
+
     Pipeline connector(Path jar) {
       jarFlag = List.of("--jar", jar.toString());
       return lib(SHADED, jar);

@@ -1,0 +1,195 @@
+package io.schemacache.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.testkit.Cluster;
+import io.schemacache.testkit.Programs;
+import io.schemacache.testkit.Project;
+import io.schemacache.testkit.TrialProcess;
+import io.schemacache.testkit.TwoFacedConverter;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.List;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The trial command, on a real MySQL with GTIDs. */
+class YamlTrialIT {
+  @TempDir static Path folder;
+  private static YamlRig rig;
+
+  @BeforeAll
+  static void start() throws Exception {
+    rig = new YamlRig(folder, "--gtid-mode=ON", "--enforce-gtid-consistency=ON");
+    rig.mysql.execute(
+        Sql.database("plain", 1)
+            + "; CREATE USER blind IDENTIFIED BY 'change-me'; GRANT SELECT, REPLICATION CLIENT ON *.* TO blind");
+  }
+
+  @AfterAll
+  static void stop() throws Exception {
+    rig.close();
+  }
+
+  @Test
+  void besideARunningJobItComparesALiveRangeAndLeavesTheJobAlone() throws Exception {
+    rig.mysql.execute(
+        Sql.database("live", 1) + "; CREATE TABLE quiet (id INT PRIMARY KEY, y YEAR)");
+    YamlRig.Pipeline pipeline = rig.pipeline("mysql-cached", "live");
+    try (Cluster.Job job = pipeline.start()) {
+      pipeline.awaitChanges(job, 1);
+      rig.mysql.execute(Sql.insert("live", 2, 2));
+      pipeline.awaitChanges(job, 2);
+      try (TrialProcess trial = trial(pipeline.yaml(), "--changes", "600").collecting()) {
+        rig.mysql.execute(
+            Sql.insert("live", 3, 300)
+                + "; ALTER TABLE live.t ADD extra INT; UPDATE live.t SET label = 'secret'; DELETE FROM live.t");
+        assertThat(trial.report(0))
+            .containsPattern("live.t +600 +identical +all\n")
+            .containsPattern("live.quiet +0 +- +all, judged by its schema")
+            .contains(
+                "too small to time", "YEAR 0000", "[live.quiet.y]", "Identical: all 600 changes");
+        assertThat(trial.err())
+            .containsSubsequence("the trial will:", "with server id", "Collecting");
+      }
+      // The job never restarts, so it would have failed if the trial had taken its id. Its sink got
+      // each change once.
+      rig.mysql.execute("INSERT INTO live.quiet VALUES (1, 2000)");
+      pipeline.awaitChanges(job, 901);
+      assertThat(pipeline.recording.changes()).hasSize(901);
+    }
+  }
+
+  @Test
+  void aRangeInTheBinlogEndsWhereItIsToldToOrAtThePresentEnd() throws Exception {
+    rig.mysql.execute(Sql.database("past", 5));
+    String from = position();
+    rig.mysql.execute(
+        Sql.insert("past", 6, 105) + "; FLUSH BINARY LOGS; UPDATE past.t SET n = 0 WHERE id <= 20");
+    String to = position();
+    rig.mysql.execute("DELETE FROM past.t");
+    String yaml = rig.pipeline("mysql", "past").yaml();
+    assertThat(trial(yaml, "--from", from, "--to", to).report(0)).contains("all 120 changes");
+    assertThat(trial(yaml, "--from", to).report(0)).contains("all 105 changes");
+  }
+
+  @Test
+  void aLargeSampleIsTimedBothWays() throws Exception {
+    rig.mysql.execute(Sql.database("large", 1_000));
+    String from = position();
+    rig.mysql.execute("UPDATE large.t SET n = n + 1;".repeat(100));
+    JsonNode report =
+        new ObjectMapper()
+            .readTree(
+                trial(rig.pipeline("mysql", "large").yaml(), "--from", from, "--json").report(0));
+    assertThat(report.at("/verdict").asText()).isEqualTo("identical");
+    assertThat(report.at("/tables/0/fast").asLong()).isEqualTo(100_000);
+    assertThat(
+            List.of(
+                "/speed/stock/rowsPerSecond",
+                "/speed/cached/rowsPerSecond",
+                "/speed/cached/cpuMicrosPerRow",
+                "/speed/stock/logReaderBusyPercent"))
+        .allMatch(figure -> report.at(figure).asLong() > 0);
+  }
+
+  @Test
+  void onePlantedDifferenceAmongManyRowsIsFound() throws Exception {
+    rig.mysql.execute(
+        Sql.database("odd", 1_000) + "; CREATE TABLE u (id INT PRIMARY KEY, planted INT)");
+    String from = position();
+    // The plans start after the first fetch, by when Debezium's queue may be full.
+    rig.mysql.execute(
+        "UPDATE odd.t SET n = n + 1;".repeat(20)
+            + " INSERT INTO odd.u VALUES (1, 1), (2, 7), (3, 3)");
+    String yaml =
+        rig.pipeline("mysql", "odd")
+            .set("debezium.converters", "two")
+            .set("debezium.two.type", TwoFacedConverter.NAME)
+            .yaml();
+    assertThat(
+            trial(yaml, "--from", from, "--jar", Project.jar("tests", "-shaded-tests").toString())
+                .report(1))
+        .containsPattern("odd.t +20,000 +identical")
+        .containsPattern("odd.u +3 +DIFFERENT");
+  }
+
+  @Test
+  void withNoChangeItEndsAndClaimsNothing() throws Exception {
+    assertThat(trial(rig.pipeline("mysql", "plain").yaml(), "--seconds", "1").report(2))
+        .contains("judged by its schema", "nothing was compared")
+        .doesNotContain("Identical");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "password: change-me | password: secret     | Access denied for user 'cdc'",
+        "password: change-me | password: @secret: [ | is not valid YAML in UTF-8, near line",
+        "password: change-me | name2: x             | has no password",
+        "username: cdc       | username: blind      | REPLICATION SLAVE",
+        "port: \\d+          | port: FREE           | Connection refused",
+        "type: mysql         | type: oracle         | has type 'oracle'",
+        "type: mysql         | type: postgres       | has flink-cdc-pipeline-connector-postgres",
+        "source:             | sauce:               | source",
+        "plain               | absent               | No table that user cdc can see",
+        "server-time-zone    | server-timezone      | server-timezone"
+      })
+  void aMistakeInTheFileGetsOneLine(String right, String wrong, String cause) throws Exception {
+    String yaml =
+        rig.pipeline("mysql", "plain")
+            .yaml()
+            .replaceFirst(right, wrong.replace("FREE", Integer.toString(Programs.freePort())));
+    assertThat(trial(yaml).refusal()).startsWith("Could not run: ").contains(cause);
+  }
+
+  @Test
+  void aMistakeOnTheCommandLineGetsOneLine() throws Exception {
+    String yaml = rig.pipeline("mysql", "plain").yaml();
+    List<String> right = TrialProcess.folders(folder, YamlRig.OFFICIAL);
+    assertThat(
+            new TrialProcess(
+                    folder, yaml, List.of("--cdc-home", "nowhere", "--flink-home", right.get(3)))
+                .refusal())
+        .contains("--cdc-home nowhere is not a folder");
+    assertThat(
+            new TrialProcess(
+                    folder, yaml, List.of("--cdc-home", right.get(1), "--flink-home", right.get(1)))
+                .refusal())
+        .contains("no flink-dist jar");
+    assertThat(
+            new TrialProcess(
+                    folder, yaml, List.of("--cdc-home", right.get(3), "--flink-home", right.get(3)))
+                .refusal())
+        .contains("no flink-cdc-dist jar");
+    assertThat(trial(yaml, "--seconds", "1m").refusal()).contains("--seconds", "'1m'");
+    assertThat(trial(yaml, "--from", "binlog.000099:4").refusal())
+        .contains("No event starts at --from binlog.000099:4");
+  }
+
+  /** Our jar is in lib too, as on a machine that has been set up for it. */
+  private static TrialProcess trial(String yaml, String... flags) throws Exception {
+    List<String> all = TrialProcess.folders(folder, YamlRig.OFFICIAL, YamlRig.SHADED);
+    all.addAll(List.of(flags));
+    return new TrialProcess(folder, yaml, all);
+  }
+
+  private static String position() throws Exception {
+    try (Connection connection = rig.mysql.connect();
+        Statement sql = connection.createStatement();
+        ResultSet status = sql.executeQuery("SHOW MASTER STATUS")) {
+      status.next();
+      return status.getString(1) + ":" + status.getLong(2);
+    }
+  }
+}
