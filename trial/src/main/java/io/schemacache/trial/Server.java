@@ -17,7 +17,7 @@ import java.util.TreeMap;
 abstract class Server {
   /** Options by which Debezium would write, or use what the running job uses. */
   private static final String UNSAFE =
-      "scan\\.startup\\..*|debezium\\.(heartbeat\\..*|signal\\..*|offset\\..*|database\\.history(|\\.(file|kafka|instance)\\..*)|database\\.server\\.id.*|slot\\.(name|drop.*))";
+      "scan\\.startup\\..*|debezium\\.(heartbeat\\..*|signal\\..*|offset\\..*|database\\.history(|\\.(file|kafka|instance)\\..*)|database\\.(server\\.id.*|hostname|port|dbname)|slot\\.(name|drop.*))";
 
   private static final String STATEMENTS = "debezium.database.initial.statements";
 

@@ -16,7 +16,7 @@ final class Trial {
   // Guarded by this, against the shutdown hook.
   private @Nullable ReadingProcess running;
   private boolean mayHoldSlot;
-  private boolean interrupted;
+  private volatile boolean interrupted;
 
   private Trial(Arguments arguments, Server server, PrintStream progress) throws Exception {
     this.arguments = arguments;
@@ -104,6 +104,8 @@ final class Trial {
                               : String.format(Locale.ROOT, " of %,d", reading.changes));
                     }
                   });
+    } catch (CannotRun e) {
+      throw interrupted ? new CannotRun("Interrupted.") : e;
     } finally {
       cleanUp();
     }
