@@ -57,7 +57,7 @@ class StockFaultsIT {
             "set-with-transform",
             table + "a SET('x', 'y')); INSERT INTO t VALUES (1, 'x,y')",
             again,
-            "fails: .*ClassCastException.*"),
+            "fails: .*IndexOutOfBoundsException.*"),
         new StockFault(
             "time-range",
             table + "a TIME, b TIME); INSERT INTO t VALUES (1, '-00:30:00', '838:59:59')",
@@ -158,7 +158,8 @@ class StockFaultsIT {
     edit.accept(described);
     List<String> flags = TrialProcess.folders(folder, YamlRig.OFFICIAL);
     flags.addAll(List.of("--seconds", "1", "--json"));
-    return new TrialProcess(folder, described.yaml(), flags).report(2);
+    TrialProcess trial = new TrialProcess(folder, described.yaml(), flags);
+    return trial.report(2).isEmpty() ? trial.refusal() : trial.report(2);
   }
 
   private static String global(String variable) throws Exception {

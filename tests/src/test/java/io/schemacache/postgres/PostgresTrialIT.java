@@ -106,10 +106,11 @@ class PostgresTrialIT extends OnPostgres {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"int", "term", "kill"})
+  @ValueSource(strings = {"term", "kill"})
   void aSignalLeavesNoSlot(String signal) throws Exception {
+    // A JVM takes TERM as it does Ctrl-C, which a job in the background ignores.
     rig.create("signal_" + signal, TABLE);
-    try (TrialProcess trial = trial(rig.pipeline(false, "job")).collecting()) {
+    try (TrialProcess trial = trial(rig.pipeline(false, "job"), "--seconds", "600").collecting()) {
       assertThat(postgres.query(SLOTS)).hasSize(2);
       Programs.run(List.of("sh", "-c", "kill -s " + signal + " " + trial.process.pid()));
       awaitNoSlot();

@@ -18,6 +18,12 @@ class PostgresYamlFaultsIT extends OnPostgres {
             again,
             "fails: .*NullPointerException.*"),
         new StockFault(
+            "replica-identity",
+            table("a int NOT NULL")
+                + "ALTER TABLE t REPLICA IDENTITY DEFAULT; INSERT INTO t VALUES (1, 5)",
+            "DELETE FROM t",
+            "<id=1, a=5> <id=1, a=0>"),
+        new StockFault(
             "bare-numeric",
             table("a numeric") + "INSERT INTO t VALUES (1, 12.5)",
             again,
@@ -76,7 +82,9 @@ class PostgresYamlFaultsIT extends OnPostgres {
   @ParameterizedTest
   @MethodSource("faults")
   void stockIsWrongAsTheTrialWarns(StockFault fault) throws Exception {
-    rig.create(fault.warning().replace('-', '_'), fault.setUp());
+    rig.create(
+        fault.warning().replace('-', '_') + (fault.changes().startsWith("DELETE") ? "_delete" : ""),
+        fault.setUp());
     String tables = postgres.database() + ".\\.*.\\.*";
     PostgresRig.Pipeline described = rig.pipeline(false, "job").set("tables", tables);
     List<String> flags = TrialProcess.folders(rig.folder, described.connector);

@@ -31,7 +31,7 @@ public record StockFault(String warning, String setUp, String changes, String st
    * Shows that stock is wrong as the warning says, that we are the same, and that the trial gave
    * the warning.
    */
-  public void confirm(SideBySide both, RunnableWithException change, String trialsJson)
+  public void confirm(SideBySide both, RunnableWithException change, String trialSaid)
       throws Exception {
     both.sync();
     change.run();
@@ -39,7 +39,10 @@ public record StockFault(String warning, String setUp, String changes, String st
         both.assertSame().map(failure -> "fails: " + failure).orElseGet(() -> rowsOf(both.stock));
     System.out.println(warning + ": " + seen);
     assertThat(seen).matches("(?s)" + stockGives);
-    assertThat(trialsJson).containsIgnoringWhitespaces("\"id\": \"" + warning + "\"");
+    // Stock refuses to start under some settings, and the trial then gives its words.
+    assertThat(trialSaid)
+        .containsPattern(
+            "(?i)\"id\" : \"" + warning + "\"|did not start: .*" + warning.replace('-', '_'));
   }
 
   private static String rowsOf(Side side) {
