@@ -1,6 +1,7 @@
 package example;
 
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.SchemaInferenceCache;
 import io.schemacache.mysql.CachingDeserializer;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -32,7 +33,26 @@ public final class Adoption {
         || fast.stats().fastPathCount() != 1) {
       throw new AssertionError("Expected the same event, from the fast path: " + fast.stats());
     }
+    cacheOwnValues(TableId.tableId("shop", "orders"), (Struct) order().value());
     System.out.println("Same events on Java " + System.getProperty("java.specification.version"));
+  }
+
+  private static void cacheOwnValues(TableId tableId, Struct row) {
+    SchemaInferenceCache<Converter> cache =
+        SchemaInferenceCache.builder().maximumSize(1_000).build();
+    Converter converter = cache.get(tableId, row.schema(), Converter::new);
+
+    if (converter.columns != 2 || cache.get(tableId, row.schema(), Converter::new) != converter) {
+      throw new AssertionError("Expected one converter for one schema: " + cache.stats());
+    }
+  }
+
+  private static final class Converter {
+    final int columns;
+
+    Converter(Schema schema) {
+      columns = schema.fields().size();
+    }
   }
 
   private static SourceRecord order() {

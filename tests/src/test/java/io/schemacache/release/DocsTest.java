@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.mysql.CachedMySqlSourceFactory;
 import io.schemacache.mysql.HandOverReason;
+import io.schemacache.postgres.CachedPostgresSourceFactory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,20 +31,31 @@ class DocsTest {
   }
 
   @Test
+  void theWholeExamplesAreCodeThatIsCompiled() throws IOException {
+    assertThat(Files.readString(Path.of("src/test/java/example/ShopJob.java")))
+        .isEqualToIgnoringWhitespace(
+            "package example;" + blocks("docs/connectors.md", "java").get(0));
+    assertThat(
+            Files.readString(
+                Path.of("consumers/consumer-plain/src/main/java/example/Adoption.java")))
+        .containsIgnoringWhitespaces(blocks("README.md", "java").get(1));
+  }
+
+  @Test
   void everyOptionAndHandOverReasonIsDocumented() throws IOException {
     assertThat(Files.readString(Path.of("../docs/yaml.md")))
         .contains(
-            new CachedMySqlSourceFactory()
-                .optionalOptions().stream()
-                    .map(
-                        option ->
-                            "| `"
-                                + option.key()
-                                + "` | "
-                                + (option.hasDefaultValue()
-                                    ? "`" + option.defaultValue() + "`"
-                                    : "unset"))
-                    .toList());
+            Stream.of(new CachedMySqlSourceFactory(), new CachedPostgresSourceFactory())
+                .flatMap(factory -> factory.optionalOptions().stream())
+                .map(
+                    option ->
+                        "| `"
+                            + option.key()
+                            + "` | "
+                            + (option.hasDefaultValue()
+                                ? "`" + option.defaultValue() + "`"
+                                : "unset"))
+                .toList());
     assertThat(Files.readString(Path.of("../docs/guarantees.md")))
         .contains(
             Stream.of(HandOverReason.values()).map(reason -> "| `" + reason + "` |").toList());
