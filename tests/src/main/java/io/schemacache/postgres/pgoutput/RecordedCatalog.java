@@ -93,6 +93,11 @@ public final class RecordedCatalog extends PostgresConnection {
     return this;
   }
 
+  @Override
+  public JdbcConnection commit() {
+    return this;
+  }
+
   /** Its metadata lists no columns, which the decoder takes to be nullable. */
   @Override
   public synchronized Connection connection() {

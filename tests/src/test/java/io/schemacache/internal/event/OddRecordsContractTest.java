@@ -188,9 +188,9 @@ class OddRecordsContractTest {
             arrays.insert((Object) null),
             maps.insert(Map.of("a", 1)));
     // Flink CDC 3.5 throws on the null element, and earlier releases on all four.
-    long failures = Release.atLeast("3.6") ? 0 : Release.atLeast("3.5") ? 1 : 4;
-    assertThat(stats.handOverCount(HandOverReason.FAILURE)).isEqualTo(failures);
-    assertThat(stats.fastPathCount()).isEqualTo(4 - failures);
+    long refused = Release.atLeast("3.6") ? 0 : Release.atLeast("3.5") ? 1 : 4;
+    assertThat(stats.handOverCount()).isEqualTo(refused);
+    assertThat(stats.fastPathCount()).isEqualTo(4 - refused);
   }
 
   @Test

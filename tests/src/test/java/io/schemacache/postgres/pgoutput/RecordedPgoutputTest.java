@@ -50,6 +50,13 @@ class RecordedPgoutputTest {
     assertThat(both.planned.metric("builtImageCount")).isGreaterThan(ROWS);
   }
 
+  /** A fault of the replay itself would fail both alike, and so pass every comparison. */
+  @Test
+  void stockFailsOnNoRecordedMessage() throws Exception {
+    PgoutputDifferential both = new PgoutputDifferential(Map.of(), RecordedCatalog::new, 0, true);
+    assertThat(recorded).noneMatch(both::check);
+  }
+
   @ParameterizedTest
   @CsvSource({"0, 0, 0", "1, 40, 130", "10, 4, 20"})
   void onceEachColumnIsConfirmedOnlySamplesAreCompared(long verifyEvery, long least, long most)
