@@ -175,6 +175,17 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- What the Kafka sink finds in Flink's lib folder. -->
+    <profile>
+      <id>json</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-json</artifactId>
+          <version>${flink.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- What flink-cdc-dist holds. -->
     <profile>
       <id>cli</id>

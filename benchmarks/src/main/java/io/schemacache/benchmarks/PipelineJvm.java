@@ -27,6 +27,9 @@ final class PipelineJvm implements AutoCloseable {
     List<Path> classPath =
         new ArrayList<>(Distribution.configured().classPathWith(workload.type()));
     workload.connectors().stream().skip(1).map(Distribution::connectorOf).forEach(classPath::add);
+    if (workload.connectors().contains("kafka")) {
+      classPath.addAll(Distribution.configured().release().resolve("json"));
+    }
     classPath.add(Project.jar("benchmarks", "-shaded"));
     process =
         new ProcessBuilder(

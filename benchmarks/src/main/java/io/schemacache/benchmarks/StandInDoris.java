@@ -35,7 +35,7 @@ final class StandInDoris implements SinkServer {
           lines += each == '\n' ? 1 : 0;
         }
         rows.addAndGet(lines);
-        answer = "{\"Status\": \"Success\"}";
+        answer = "{\"Status\": \"Success\", \"LoadBytes\": " + body.length + "}";
       }
       exchange.sendResponseHeaders(200, answer.length());
       exchange.getResponseBody().write(answer.getBytes(UTF_8));
