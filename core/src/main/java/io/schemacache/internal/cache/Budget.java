@@ -1,5 +1,7 @@
 package io.schemacache.internal.cache;
 
+import io.schemacache.SchemaWeigher;
+import java.util.function.ToLongFunction;
 import org.apache.kafka.connect.data.Schema;
 
 /** The shares of the 64 MiB that a source subtask may retain, in bytes. */
@@ -28,8 +30,17 @@ public final class Budget {
 
   private Budget() {}
 
-  /** Estimates a cache's entry, erring high. The schema's name stands in for the table's. */
-  public static int entry(Schema schema, long valueBytes) {
-    return (int) Math.min(Integer.MAX_VALUE, 496 + SchemaTraits.bytes(schema.name()) + valueBytes);
+  /** Estimates a cache's entries, erring high. The schema's name stands in for the table's. */
+  public static <V> SchemaWeigher<V> weigher(ToLongFunction<V> valueBytes) {
+    // A serializable lambda would name Schema in text, which the shaded jars do not relocate.
+    return new SchemaWeigher<V>() {
+      private static final long serialVersionUID = 1L;
+
+      @Override
+      public int weigh(Schema schema, V value) {
+        long bytes = 496 + SchemaTraits.bytes(schema.name()) + valueBytes.applyAsLong(value);
+        return (int) Math.min(Integer.MAX_VALUE, bytes);
+      }
+    };
   }
 }

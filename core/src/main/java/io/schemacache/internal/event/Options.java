@@ -110,8 +110,7 @@ public final class Options implements Serializable, Cloneable {
             .caseInsensitiveTableIds(caseInsensitiveTableIds);
     return maximumSize > 0
         ? builder.maximumSize(maximumSize).build()
-        : builder.buildWeighted(
-            budget, (schema, value) -> Budget.entry(schema, bytes.applyAsLong(value)));
+        : builder.buildWeighted(budget, Budget.weigher(bytes));
   }
 
   private Options with(Consumer<Options> change) {
