@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.PrintWriter;
 import java.util.stream.Stream;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
@@ -20,6 +21,7 @@ public final class SuiteRunner {
         .execute(
             LauncherDiscoveryRequestBuilder.request()
                 .selectors(Stream.of(classes).map(DiscoverySelectors::selectClass).toList())
+                .filters(TagFilter.excludeTags("not-" + System.getProperty("postgres.route")))
                 .build(),
             listener);
     TestExecutionSummary summary = listener.getSummary();

@@ -42,11 +42,12 @@ class PostgresCasesIT extends OnPostgres {
     for (String table :
         postgres.query(
             "SELECT oid::regclass FROM pg_class WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace AND relname <> 'zz_mark'")) {
+      // Postgres 10 has no attgenerated.
       List<String> stored =
           postgres.query(
-              "SELECT quote_ident(attname) FROM pg_attribute WHERE attrelid = '"
+              "SELECT quote_ident(attname) FROM pg_attribute a WHERE attrelid = '"
                   + table
-                  + "'::regclass AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum");
+                  + "'::regclass AND attnum > 0 AND NOT attisdropped AND coalesce(to_jsonb(a) ->> 'attgenerated', '') = '' ORDER BY attnum");
       postgres.execute(
           "CREATE TEMPORARY TABLE copy AS SELECT %2$s FROM %1$s; DELETE FROM %1$s; INSERT INTO %1$s (%2$s) SELECT * FROM copy; UPDATE %1$s SET %3$s = %3$s"
               .formatted(table, String.join(",", stored), stored.get(0)));

@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,10 +69,12 @@ class PostgresCatalogIT extends OnPostgres {
 
   @Test
   void oddNamesAndSeveralSchemasGiveStocksEvents() throws Exception {
+    // The official pipeline connector fails on a name with a space.
+    String quoted = PostgresRig.ROUTE == PostgresRig.Route.YAML ? "\"order\"" : "\"two words\"";
     rig.create(
         "names",
         "CREATE SCHEMA other; "
-            + Stream.of("a_b", "axb", "\"a%b\"", "\"Twin\"", "twin", "\"two words\"", "other.a_b")
+            + Stream.of("a_b", "axb", "\"a%b\"", "\"Twin\"", "twin", quoted, "other.a_b")
                 .map(
                     table ->
                         "CREATE TABLE %s (id int PRIMARY KEY, c%d text); INSERT INTO %1$s VALUES (1, 'x')"
@@ -131,6 +134,7 @@ class PostgresCatalogIT extends OnPostgres {
   }
 
   @Test
+  @Tag("not-YAML") // The official pipeline connector has no such option.
   void aNewlyAddedTableIsReadAlone() throws Exception {
     List<Set<String>> both = new ArrayList<>();
     for (boolean cached : List.of(false, true)) {
@@ -207,7 +211,8 @@ class PostgresCatalogIT extends OnPostgres {
 
   private Outcome changedMeanwhile(String database, boolean cached, String change)
       throws Exception {
-    rig.create(database, tables(4, 1));
+    // To read a default takes a lock, which would stop the pipeline connector at start-up.
+    rig.create(database, tables(4, 1).replaceAll(" DEFAULT \\d+", ""));
     // No slot can be made while the lock is held.
     postgres.execute("SELECT pg_create_logical_replication_slot('slot', 'pgoutput')");
     Side side;
