@@ -3,6 +3,7 @@ package io.schemacache.testkit;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -35,6 +36,8 @@ public record MatrixRow(String cdc, String flink, List<String> suites) {
     Path result =
         Project.ROOT.resolve("tests/target/classpaths/" + cdc + "-" + profiles + "-" + inputs);
     if (!Files.exists(result)) {
+      // Another suite may be asking for the same, and must not read half a file.
+      Path partial = Files.createTempFile(Files.createDirectories(result.getParent()), "new", "");
       String home = System.getProperty("maven.home");
       arguments.add(0, home == null ? "mvn" : Path.of(home, "bin", "mvn").toString());
       Optional.ofNullable(System.getProperty("maven.repo.local"))
@@ -46,8 +49,9 @@ public record MatrixRow(String cdc, String flink, List<String> suites) {
               "-f",
               pom.toString(),
               "dependency:build-classpath",
-              "-Dmdep.outputFile=" + result));
+              "-Dmdep.outputFile=" + partial));
       Programs.run(arguments);
+      Files.move(partial, result, StandardCopyOption.ATOMIC_MOVE);
     }
     return Stream.of(Files.readString(result).split(File.pathSeparator)).map(Path::of).toList();
   }

@@ -13,16 +13,20 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /**
  * Runs each suite of the active profiles on each of its releases. Releases share class names, so
- * every run has a JVM of its own. {@code -Dsuites=<regex>} picks runs by name, and {@code
- * -Dclasses=<regex>} their test classes.
+ * every run has a JVM of its own. Two run at a time, since each often waits for a poll. {@code
+ * -Dsuites=<regex>} picks runs by name, and {@code -Dclasses=<regex>} their test classes.
  */
 class MatrixIT {
   /** The settings that a user may give Maven for the suites. */
@@ -30,8 +34,15 @@ class MatrixIT {
       Pattern.compile(
           "cdc\\.home|mysqld|postgres|java8\\.home|newestJava\\.home|maven\\.home|maven\\.repo\\.local|binlog\\..*|pgoutput\\..*|jqwik\\..*");
 
+  private final ExecutorService lanes = Executors.newFixedThreadPool(2);
+
+  @AfterEach
+  void stop() {
+    lanes.shutdownNow();
+  }
+
   @TestFactory
-  Stream<DynamicTest> suites() throws IOException {
+  Stream<DynamicTest> suites() throws Exception {
     Distribution distribution = Distribution.configured();
     List<DynamicTest> runs = new ArrayList<>();
     for (MatrixRow row : MatrixRow.all()) {
@@ -48,15 +59,23 @@ class MatrixIT {
     return runs.stream();
   }
 
-  private static void add(List<DynamicTest> runs, Suite suite, MatrixRow row) {
+  private void add(List<DynamicTest> runs, Suite suite, MatrixRow row) throws Exception {
     String name = suite.name().toLowerCase(Locale.ROOT) + "-" + row.cdc();
     if (System.getProperty("profiles", "").contains(suite.profile)
         && name.matches(System.getProperty("suites", ".*"))) {
-      runs.add(DynamicTest.dynamicTest(name, () -> run(name, suite, row)));
+      List<Path> classPath = suite.classPath(row);
+      Future<?> result =
+          lanes.submit(
+              () -> {
+                run(name, suite, row, classPath);
+                return null;
+              });
+      runs.add(DynamicTest.dynamicTest(name, result::get));
     }
   }
 
-  private static void run(String name, Suite suite, MatrixRow row) throws Exception {
+  private static void run(String name, Suite suite, MatrixRow row, List<Path> classPath)
+      throws Exception {
     // Tests compare exception messages, which the JIT drops from hot throw sites by default.
     List<String> options =
         new ArrayList<>(
@@ -78,8 +97,7 @@ class MatrixIT {
     Path log = Files.createDirectories(Path.of("target/suites")).resolve(name + ".log");
     Process jvm =
         new ProcessBuilder(
-                Programs.java(
-                    options, suite.classPath(row), SuiteRunner.class.getName(), classesOf(suite)))
+                Programs.java(options, classPath, SuiteRunner.class.getName(), classesOf(suite)))
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
