@@ -69,12 +69,16 @@ class PostgresCatalogIT extends OnPostgres {
 
   @Test
   void oddNamesAndSeveralSchemasGiveStocksEvents() throws Exception {
-    // The official pipeline connector fails on a name with a space.
-    String quoted = PostgresRig.ROUTE == PostgresRig.Route.YAML ? "\"order\"" : "\"two words\"";
+    List<String> names =
+        new ArrayList<>(List.of("a_b", "axb", "\"order\"", "\"Twin\"", "twin", "other.a_b"));
+    if (PostgresRig.ROUTE != PostgresRig.Route.YAML) {
+      // The official pipeline connector fails on a name that no topic can have.
+      names.addAll(List.of("\"a%b\"", "\"two words\""));
+    }
     rig.create(
         "names",
         "CREATE SCHEMA other; "
-            + Stream.of("a_b", "axb", "\"a%b\"", "\"Twin\"", "twin", quoted, "other.a_b")
+            + names.stream()
                 .map(
                     table ->
                         "CREATE TABLE %s (id int PRIMARY KEY, c%d text); INSERT INTO %1$s VALUES (1, 'x')"
@@ -85,8 +89,9 @@ class PostgresCatalogIT extends OnPostgres {
       assertThat(both.assertSame()).isEmpty();
       assertThat(SideBySide.eventsOf(both.cached))
           .filteredOn(DataChangeEvent.class::isInstance)
-          .hasSize(7);
-      assertThat(both.cached.job().total("catalog.singleReadCount")).isGreaterThanOrEqualTo(7);
+          .hasSameSizeAs(names);
+      assertThat(both.cached.job().total("catalog.singleReadCount"))
+          .isGreaterThanOrEqualTo(names.size());
     }
   }
 
