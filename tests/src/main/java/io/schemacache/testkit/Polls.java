@@ -4,8 +4,8 @@ import java.util.concurrent.TimeUnit;
 
 /** How often a quiet job polls Debezium's queue. A slow machine can only lengthen the result. */
 public final class Polls {
-  /** Stock's 500 ms, less one batch in five that was already on its way. */
-  public static final long STOCK_AT_LEAST = 350;
+  /** Stock's 500 ms, though up to half of the batches were already on their way. */
+  public static final long STOCK_AT_LEAST = 250;
 
   private Polls() {}
 

@@ -67,13 +67,14 @@ class PostgresCatalogIT extends OnPostgres {
     assertThat(stock.failure().isEmpty()).as(stock.failure()).isNotEqualTo(fails);
   }
 
+  /** A space is left to {@link DialectIT}: with one in a table's name, a stock job fails. */
   @Test
   void oddNamesAndSeveralSchemasGiveStocksEvents() throws Exception {
     List<String> names =
         new ArrayList<>(List.of("a_b", "axb", "\"order\"", "\"Twin\"", "twin", "other.a_b"));
     if (PostgresRig.ROUTE != PostgresRig.Route.YAML) {
       // The official pipeline connector fails on a name that no topic can have.
-      names.addAll(List.of("\"a%b\"", "\"two words\""));
+      names.add("\"a%b\"");
     }
     rig.create(
         "names",

@@ -152,8 +152,9 @@ class CollectionsContractTest {
     DeserializerStats stats =
         stock.check(table.insert(holes, null), table.insert(null, List.of(holes)));
     if (SUPPORTED == 1) {
+      // Flink CDC 3.6 takes a NULL element, but no array of arrays.
       assertThat(stats.handOverCounts())
-          .isEqualTo(Release.atLeast("3.6") ? Map.of() : Map.of(HandOverReason.UNUSUAL_VALUE, 2L));
+          .isEqualTo(Map.of(HandOverReason.UNUSUAL_VALUE, Release.atLeast("3.6") ? 1L : 2L));
     } else {
       assertThat(stats.fastPathCount()).isZero();
     }
