@@ -68,7 +68,8 @@ record Drain(Cluster.Job job, LongSupplier done, Map<String, ProcessHandle> serv
   }
 
   /** Returns no figures if the rows did not last for the warm-up. */
-  Properties measure(Effort effort, long rows, boolean lastAttempt) throws Exception {
+  Properties measure(Effort effort, Workload workload, boolean lastAttempt) throws Exception {
+    long rows = effort.rows(workload);
     // While the job is still meeting its tables, the JIT is quiet for want of work.
     job.await("every table", () -> done.getAsLong() >= rows / 100);
     long lastRow = rows - rows / 50;
@@ -77,7 +78,7 @@ record Drain(Cluster.Job job, LongSupplier done, Map<String, ProcessHandle> serv
       return new Properties();
     }
     Mark start = markAfter(0, rows * 2 / 3);
-    Mark end = markAfter(effort.seconds, lastRow);
+    Mark end = markAfter(effort.seconds(workload), lastRow);
     double measured = (double) (end.rows() - start.rows());
     long cpu = end.cpuNanos() - start.cpuNanos();
     long elapsed = end.nanos() - start.nanos();

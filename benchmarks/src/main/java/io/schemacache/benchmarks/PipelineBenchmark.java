@@ -34,6 +34,11 @@ public final class PipelineBenchmark {
     int rows(Workload workload) {
       return workload.rows / shrink / 1_000 * 1_000;
     }
+
+    /** A real sink flushes at each checkpoint, so it is timed over a whole interval. */
+    int seconds(Workload workload) {
+      return workload.hasRealSink() ? 2 * seconds : seconds;
+    }
   }
 
   private record Run(SourceSetup setup, Properties figures) {

@@ -18,6 +18,9 @@ import org.apache.flink.util.FileUtils;
 
 /** A JVM that runs one source's pipelines, one after another, so that its code is compiled once. */
 final class PipelineJvm implements AutoCloseable {
+  /** A real sink's count includes the table's creation, and the flush that comes with it. */
+  private static final int SCHEMA_EVENTS = 2;
+
   private final Path folder = Files.createTempDirectory("schema-cache-pipeline");
   private final Process process;
   private final BufferedReader replies;
@@ -63,10 +66,11 @@ final class PipelineJvm implements AutoCloseable {
               workload.pipeline(server, setup, sink),
               command + " " + attempt + " " + server.pid() + " " + sink.pid());
       if (!figures.isEmpty()) {
-        // A sink may still hold a few batches when the job is cancelled.
-        if (sink.received().orElse(Long.MAX_VALUE) - before
-            < Long.parseLong(figures.getProperty("rows")) - 40_000) {
-          throw new IllegalStateException("The rows did not reach the sink's server");
+        long received = sink.received().orElse(Long.MAX_VALUE) - before;
+        long counted = Long.parseLong(figures.getProperty("rows"));
+        if (received < counted - SCHEMA_EVENTS) {
+          throw new IllegalStateException(
+              "The sink's server received " + received + " rows of " + counted);
         }
         return figures;
       }

@@ -90,13 +90,18 @@ public final class PipelineRun {
         boolean last = Integer.parseInt(command[4]) == ATTEMPTS - 1;
         Effort effort = Effort.valueOf(command[2]);
         LongSupplier done =
-            workload.connectors().size() == 1 ? CountingSinkFactory.ROWS::get : job.sinkEvents();
+            workload.hasRealSink() ? job.sinkEvents() : CountingSinkFactory.ROWS::get;
         Map<String, ProcessHandle> servers = new TreeMap<>();
         ProcessHandle.of(Long.parseLong(command[5]))
             .ifPresent(server -> servers.put(Drain.DATABASE, server));
         ProcessHandle.of(Long.parseLong(command[6]))
             .ifPresent(server -> servers.put("the sink's server, beside Flink", server));
-        new Drain(job, done, servers).measure(effort, effort.rows(workload), last).store(out, null);
+        Properties figures = new Drain(job, done, servers).measure(effort, workload, last);
+        figures.store(out, null);
+        if (workload.hasRealSink() && !figures.isEmpty()) {
+          // Doris's sink holds 100 MB, until a checkpoint. Then the server must have every row.
+          job.checkpoint();
+        }
         long rows = done.getAsLong();
         // The binlog plans start after the first fetch, by when Debezium's queue may be full.
         if (!command[3].equals("-") && job.total(command[3]) < rows - 12_000) {

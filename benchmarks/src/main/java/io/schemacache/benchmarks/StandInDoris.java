@@ -27,15 +27,18 @@ final class StandInDoris implements SinkServer {
 
   private void answer(HttpExchange exchange) throws IOException {
     try (exchange) {
-      byte[] body = exchange.getRequestBody().readAllBytes();
+      long bytes = 0;
+      long breaks = 0;
+      byte[] part = new byte[1 << 16];
+      for (int length; (length = exchange.getRequestBody().read(part)) >= 0; bytes += length) {
+        for (int i = 0; i < length; i++) {
+          breaks += part[i] == '\n' ? 1 : 0;
+        }
+      }
       String answer = "{\"code\": 0, \"data\": {\"data\": [[\"exists\"]]}}";
       if (exchange.getRequestURI().getPath().endsWith("_stream_load")) {
-        int lines = body.length == 0 ? 0 : 1;
-        for (byte each : body) {
-          lines += each == '\n' ? 1 : 0;
-        }
-        rows.addAndGet(lines);
-        answer = "{\"Status\": \"Success\", \"LoadBytes\": " + body.length + "}";
+        rows.addAndGet(bytes == 0 ? 0 : breaks + 1);
+        answer = "{\"Status\": \"Success\", \"LoadBytes\": " + bytes + "}";
       }
       exchange.sendResponseHeaders(200, answer.length());
       exchange.getResponseBody().write(answer.getBytes(UTF_8));

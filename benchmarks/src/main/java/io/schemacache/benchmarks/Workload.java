@@ -73,6 +73,10 @@ enum Workload {
         .toList();
   }
 
+  boolean hasRealSink() {
+    return connectors().size() > 1;
+  }
+
   SinkServer startSink() throws Exception {
     return connectors().contains("kafka")
         ? new KafkaBroker()
