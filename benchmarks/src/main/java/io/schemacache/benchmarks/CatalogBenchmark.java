@@ -22,22 +22,24 @@ final class CatalogBenchmark {
 
   /** Returns the table's rows. Each run has a new JVM, as a submitted job has. */
   static String run(Workload workload, PipelineBenchmark.Effort effort) throws Exception {
-    // The default poll interval would hide the catalog's share. Stock takes hours for 1,000 tables.
-    List<SourceSetup> setups =
-        workload == Workload.CATALOG_1000
-            ? List.of(SourceSetup.CACHED_POLLING)
-            : List.of(SourceSetup.STOCK_POLLING, SourceSetup.CACHED_POLLING);
+    // The default poll interval would hide the catalog's share.
+    List<SourceSetup> setups = List.of(SourceSetup.STOCK_POLLING, SourceSetup.CACHED_POLLING);
     Map<SourceSetup, List<Properties>> runs = new LinkedHashMap<>();
     int rows = Math.max(1_000, effort.rows(workload));
     try (DatabaseServer server = workload.startServer()) {
       workload.fill(server, rows);
       for (int round = 1; round <= effort.rounds; round++) {
         for (SourceSetup setup : setups) {
+          // Stock is so slow over 1,000 tables that it runs once, and is not restarted.
+          boolean once = rows >= 1_000_000 && setup.equals(SourceSetup.STOCK_POLLING);
+          if (once && round > 1) {
+            continue;
+          }
           try (PipelineJvm jvm = new PipelineJvm(workload)) {
             Properties figures =
                 jvm.run(
                     workload.pipeline(server, setup, SinkServer.COUNTING),
-                    "catalog " + workload + " " + server.port() + " " + rows);
+                    "catalog " + workload + " " + server.port() + " " + rows + " " + !once);
             System.out.printf("  Round %d, %s: %s%n", round, setup.title(), figures);
             runs.computeIfAbsent(setup, key -> new ArrayList<>()).add(figures);
           }
@@ -50,7 +52,7 @@ final class CatalogBenchmark {
             table.append(
                 String.format(
                     Locale.ROOT,
-                    "| %s | %s | %.1f | %.1f |%n",
+                    "| %s | %s | %s | %s |%n",
                     workload.title,
                     setup.title(),
                     median(figures, "snapshot"),
@@ -58,11 +60,25 @@ final class CatalogBenchmark {
     return table.toString();
   }
 
-  /** Runs in the pipeline's JVM, for a job that was submitted at {@code start}. */
-  static Properties measure(Cluster.Job job, long start, int port, int rows) throws Exception {
+  /**
+   * Runs in the pipeline's JVM, for a job that was submitted at {@code start}. What takes more than
+   * an hour gets no figure.
+   */
+  static Properties measure(Cluster.Job job, long start, int port, int rows, boolean restart)
+      throws Exception {
     Properties figures = new Properties();
-    awaitRows(job, rows);
-    figures.setProperty("snapshot", Double.toString((System.nanoTime() - start) / 1e9));
+    if (awaitRows(job, rows)) {
+      figures.setProperty("snapshot", Double.toString((System.nanoTime() - start) / 1e9));
+      if (restart && restart(job, port, rows)) {
+        figures.setProperty(
+            "restart", Double.toString((System.nanoTime() - CountingSinkFactory.failedAt) / 1e9));
+      }
+    }
+    return figures;
+  }
+
+  /** Fails the job in its log phase, and returns whether a row then came. */
+  private static boolean restart(Cluster.Job job, int port, int rows) throws Exception {
     try (Connection connection = PostgresServer.connect(port, "postgres");
         Statement sql = connection.createStatement()) {
       String touch = "UPDATE hot0 SET c2 = 0 WHERE id = 1";
@@ -80,26 +96,28 @@ final class CatalogBenchmark {
       long before = CountingSinkFactory.ROWS.get();
       CountingSinkFactory.failOnce();
       sql.execute(touch);
-      awaitRows(job, before + 1);
+      return awaitRows(job, before + 1);
     }
-    figures.setProperty(
-        "restart", Double.toString((System.nanoTime() - CountingSinkFactory.failedAt) / 1e9));
-    return figures;
   }
 
-  /** Waits for longer than a test would. */
-  private static void awaitRows(Cluster.Job job, long rows) throws Exception {
+  /** Returns whether the rows came within an hour. */
+  private static boolean awaitRows(Cluster.Job job, long rows) throws Exception {
     long deadline = System.nanoTime() + TimeUnit.HOURS.toNanos(1);
-    while (CountingSinkFactory.ROWS.get() < rows) {
-      if (job.failure().isPresent() || System.nanoTime() > deadline) {
-        throw new IllegalStateException(
-            "The rows did not come: " + job.failure().orElse("an hour has passed"));
+    while (CountingSinkFactory.ROWS.get() < rows && System.nanoTime() < deadline) {
+      if (job.failure().isPresent()) {
+        throw new IllegalStateException("The job failed: " + job.failure().orElseThrow());
       }
       Thread.sleep(20);
     }
+    return CountingSinkFactory.ROWS.get() >= rows;
   }
 
-  private static double median(List<Properties> runs, String name) {
-    return Samples.of(runs, run -> Double.parseDouble(run.getProperty(name))).median();
+  private static String median(List<Properties> runs, String name) {
+    return runs.stream().allMatch(run -> run.containsKey(name))
+        ? String.format(
+            Locale.ROOT,
+            "%.1f",
+            Samples.of(runs, run -> Double.parseDouble(run.getProperty(name))).median())
+        : "not measured";
   }
 }

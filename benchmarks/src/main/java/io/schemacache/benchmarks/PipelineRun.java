@@ -82,7 +82,11 @@ public final class PipelineRun {
         Writer out = Files.newBufferedWriter(folder.resolve("figures"))) {
       if (command[0].equals("catalog")) {
         CatalogBenchmark.measure(
-                job, submitted, Integer.parseInt(command[2]), Integer.parseInt(command[3]))
+                job,
+                submitted,
+                Integer.parseInt(command[2]),
+                Integer.parseInt(command[3]),
+                Boolean.parseBoolean(command[4]))
             .store(out, null);
       } else if (command[0].equals("idle")) {
         idle(job, Integer.parseInt(command[2])).store(out, null);
