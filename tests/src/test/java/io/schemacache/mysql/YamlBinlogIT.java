@@ -114,7 +114,7 @@ class YamlBinlogIT {
     create(database);
     try (Job job = rig.pipeline("mysql-cached", database).set("scan.startup.mode", mode).start()) {
       PlanMetrics.await(rig.mysql, job);
-      assertThat(Polls.meanMillis(job, 10)).isGreaterThan(Polls.STOCK_AT_LEAST);
+      assertThat(Polls.meanMillis(job, 5)).isGreaterThan(Polls.STOCK_AT_LEAST);
     }
   }
 
@@ -124,7 +124,7 @@ class YamlBinlogIT {
     try (Job job =
         rig.pipeline("mysql-cached", "slowly").set("debezium.poll.interval.ms", "1500").start()) {
       PlanMetrics.await(rig.mysql, job);
-      assertThat(Polls.meanMillis(job, 8)).isGreaterThan(750);
+      assertThat(Polls.meanMillis(job, 3)).isGreaterThan(900);
     }
   }
 

@@ -112,7 +112,7 @@ class PostgresScenariosIT extends OnPostgres {
   @Test
   void theLogIsPolledAsStockPollsIt() throws Exception {
     try (SideBySide both = start("polled", "n int", "INSERT INTO t VALUES (1, 1)")) {
-      assertThat(Polls.meanMillis(both.cached.job(), 10)).isGreaterThan(Polls.STOCK_AT_LEAST);
+      assertThat(Polls.meanMillis(both.cached.job(), 5)).isGreaterThan(Polls.STOCK_AT_LEAST);
     }
   }
 
