@@ -188,9 +188,14 @@ class OddRecordsContractTest {
             arrays.insert((Object) null),
             maps.insert(Map.of("a", 1)));
     // Flink CDC 3.5 throws on the null element, and earlier releases on all four.
-    long refused = Release.atLeast("3.6") ? 0 : Release.atLeast("3.5") ? 1 : 4;
-    assertThat(stats.handOverCount()).isEqualTo(refused);
-    assertThat(stats.fastPathCount()).isEqualTo(4 - refused);
+    assertThat(stats.handOverCounts())
+        .isEqualTo(
+            Release.atLeast("3.6")
+                ? Map.of()
+                : Release.atLeast("3.5")
+                    ? Map.of(HandOverReason.UNUSUAL_VALUE, 1L)
+                    : Map.of(HandOverReason.FAILURE, 4L));
+    assertThat(stats.fastPathCount()).isEqualTo(4 - stats.handOverCount());
   }
 
   @Test
