@@ -59,19 +59,23 @@ class MatrixIT {
     return runs.stream();
   }
 
-  private void add(List<DynamicTest> runs, Suite suite, MatrixRow row) throws Exception {
+  private void add(List<DynamicTest> runs, Suite suite, MatrixRow row) {
     String name = suite.name().toLowerCase(Locale.ROOT) + "-" + row.cdc();
     if (System.getProperty("profiles", "").contains(suite.profile)
         && name.matches(System.getProperty("suites", ".*"))) {
-      List<Path> classPath = suite.classPath(row);
       Future<?> result =
           lanes.submit(
               () -> {
-                run(name, suite, row, classPath);
+                run(name, suite, row, classPathOf(suite, row));
                 return null;
               });
       runs.add(DynamicTest.dynamicTest(name, result::get));
     }
+  }
+
+  /** One at a time, since two Mavens that download the same file can spoil it. */
+  private synchronized List<Path> classPathOf(Suite suite, MatrixRow row) throws Exception {
+    return suite.classPath(row);
   }
 
   private static void run(String name, Suite suite, MatrixRow row, List<Path> classPath)
