@@ -67,7 +67,6 @@ class PostgresCatalogIT extends OnPostgres {
     assertThat(stock.failure().isEmpty()).as(stock.failure()).isNotEqualTo(fails);
   }
 
-  /** A space is left to {@link DialectIT}: with one in a table's name, a stock job fails. */
   @Test
   void oddNamesAndSeveralSchemasGiveStocksEvents() throws Exception {
     List<String> names =
@@ -101,6 +100,7 @@ class PostgresCatalogIT extends OnPostgres {
       delimiter = '|',
       value = {
         "refused | CREATE TABLE t2 (id int PRIMARY KEY, odd tsvector)",
+        "spaced  | CREATE TABLE \"two words\" (id int PRIMARY KEY); INSERT INTO \"two words\" VALUES (1)",
         "indexed | CREATE TABLE t2 (n int); CREATE UNIQUE INDEX ON t2 ((n IS NULL))"
       })
   void aTableThatStockMayRefuseActsAsInStock(String name, String table) throws Exception {

@@ -54,10 +54,15 @@ class PostgresYamlFaultsIT extends OnPostgres {
             "CREATE SCHEMA a_b; CREATE SCHEMA axb; CREATE TABLE a_b.t (id int PRIMARY KEY); CREATE TABLE axb.t (id int PRIMARY KEY)",
             "INSERT INTO a_b.t VALUES (1)",
             "fails: .*Duplicate key.*"),
+        oddName("two words", "fails: .*Unexpected input.*"),
+        oddName("a%b", "fails: .*Unable to coerce.*"),
+        oddName("a.b", "fails: .*Unable to coerce.*"),
+        oddName("a$b", "<id=1, a=7>"),
+        oddName("café", "<id=1, a=7>"),
         new StockFault(
             "bytea-escape",
             table("a bytea")
-                + "ALTER DATABASE bytea_escape SET bytea_output = escape; INSERT INTO t VALUES (1, 'abcdef')",
+                + "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET bytea_output = escape', current_database()); END $$; INSERT INTO t VALUES (1, 'abcdef')",
             again,
             "<id=1, a=616263646566> <id=1, a=cdef>"),
         new StockFault(
@@ -73,6 +78,15 @@ class PostgresYamlFaultsIT extends OnPostgres {
             "<id=1, a=7, b=unreadable>"));
   }
 
+  /** Inserts a row into a table of that name, and one into an ordinary table. */
+  private static StockFault oddName(String name, String stockGives) {
+    return new StockFault(
+        "table-name",
+        table("a int") + "CREATE TABLE \"" + name + "\" (id int PRIMARY KEY)",
+        "INSERT INTO \"" + name + "\" VALUES (2); INSERT INTO t VALUES (1, 7)",
+        stockGives);
+  }
+
   private static String table(String columns) {
     return "CREATE TABLE t (id int PRIMARY KEY, "
         + columns
@@ -82,9 +96,7 @@ class PostgresYamlFaultsIT extends OnPostgres {
   @ParameterizedTest
   @MethodSource("faults")
   void stockIsWrongAsTheTrialWarns(StockFault fault) throws Exception {
-    rig.create(
-        fault.warning().replace('-', '_') + (fault.changes().startsWith("DELETE") ? "_delete" : ""),
-        fault.setUp());
+    rig.create("fault" + faults().indexOf(fault), fault.setUp());
     String tables = postgres.database() + ".\\.*.\\.*";
     PostgresRig.Pipeline described = rig.pipeline(false, "job").set("tables", tables);
     List<String> flags = TrialProcess.folders(rig.folder, described.connector);

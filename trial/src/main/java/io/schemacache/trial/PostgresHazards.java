@@ -72,6 +72,12 @@ final class PostgresHazards {
             "EXISTS (SELECT FROM pg_class twin JOIN pg_namespace other ON other.oid = twin.relnamespace WHERE twin.relname = c.relname AND twin.relkind = 'r' AND other.oid <> n.oid AND other.nspname LIKE n.nspname ESCAPE '')",
             "The _ in the schema's name matches another schema with a table of this name, which fails the snapshot."),
         new Hazard(
+            "table-name",
+            TABLES,
+            true,
+            "c.relname !~ '^[A-Za-z0-9_-]+$'",
+            "A table's name with anything but ASCII letters, digits, _ and - can fail the job, or lose its changes with no error."),
+        new Hazard(
             "bytea-escape",
             COLUMNS,
             true,
