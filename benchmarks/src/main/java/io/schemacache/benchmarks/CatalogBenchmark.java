@@ -91,8 +91,11 @@ final class CatalogBenchmark {
             Thread.sleep(1_000);
             return CountingSinkFactory.ROWS.get() > rows;
           });
-      Thread.sleep(1_000);
-      job.checkpoint();
+      // A failure within the log phase's first three checkpoints can lose the row, in stock's code.
+      for (int i = 0; i < 4; i++) {
+        Thread.sleep(1_000);
+        job.checkpoint();
+      }
       long before = CountingSinkFactory.ROWS.get();
       CountingSinkFactory.failOnce();
       sql.execute(touch);
