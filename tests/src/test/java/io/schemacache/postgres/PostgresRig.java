@@ -145,7 +145,8 @@ final class PostgresRig implements AutoCloseable {
       return new Side(job, recording);
     }
 
-    private Job submit(String savepoint) throws Exception {
+    /** Starts a job that takes no checkpoint by itself. */
+    Job submit(String savepoint) throws Exception {
       if (ROUTE == Route.YAML) {
         List<String> flags = new ArrayList<>(List.of("--jar", connector.toString()));
         flags.addAll(savepoint == null ? List.of() : List.of("--from-savepoint", savepoint));
