@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /**
@@ -16,7 +17,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  * meanwhile.
  *
  * <p>Stock writes the very collections that its splitter is filling. That fails the job, or gives a
- * checkpoint that lacks a table. A faster splitter would meet a checkpoint more often.
+ * checkpoint that lacks a table or a chunk. A faster splitter would meet a checkpoint more often.
  *
  * @param <C> the state
  */
@@ -55,7 +56,7 @@ public final class SteadySerializer<C> implements SimpleVersionedSerializer<C> {
   private static Object copyOf(Object hybrid) throws ReflectiveOperationException {
     Object live = Fields.read(hybrid, "snapshotPendingSplits", Object.class);
     Object snapshot = Copies.shallow(live, live.getClass());
-    for (int attempt = 1; !copyBetweenTables(live, snapshot) && attempt < ATTEMPTS; attempt++) {
+    for (int attempt = 1; !copyBetweenSteps(live, snapshot) && attempt < ATTEMPTS; attempt++) {
       LockSupport.parkNanos(1_000_000);
     }
     Object copy = Copies.shallow(hybrid, hybrid.getClass());
@@ -65,9 +66,9 @@ public final class SteadySerializer<C> implements SimpleVersionedSerializer<C> {
 
   /**
    * The splitter adds a table's schema, then its splits, and then removes it from those that
-   * remain.
+   * remain. Of a table that it splits chunk by chunk, it counts each chunk before it adds it.
    */
-  private static boolean copyBetweenTables(Object live, Object copy)
+  private static boolean copyBetweenSteps(Object live, Object copy)
       throws ReflectiveOperationException {
     try {
       List<?> remaining = Fields.read(live, "remainingTables", List.class);
@@ -81,6 +82,14 @@ public final class SteadySerializer<C> implements SimpleVersionedSerializer<C> {
       Object splitter = Fields.read(live, "chunkSplitterState", Object.class);
       Object underWay =
           Fields.topmost(splitter.getClass(), "currentSplittingTableId").get(splitter);
+      if (underWay != null) {
+        String counted = underWay + ":" + (Fields.read(splitter, "nextChunkId", Integer.class) - 1);
+        if (!Fields.read(live, "assignedSplits", Map.class).containsKey(counted)
+            && Arrays.stream(splits)
+                .noneMatch(split -> ((SourceSplit) split).splitId().equals(counted))) {
+          return false;
+        }
+      }
       return Arrays.stream(tables)
           .noneMatch(table -> schemas.containsKey(table) && !table.equals(underWay));
     } catch (ConcurrentModificationException e) {

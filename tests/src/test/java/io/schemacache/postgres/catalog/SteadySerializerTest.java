@@ -84,6 +84,34 @@ class SteadySerializerTest {
     } while (splitter.isAlive());
   }
 
+  @Test
+  void aChunkThatIsCountedAndNotYetAddedIsWaitedFor() throws Exception {
+    TableId id = remaining.get(0);
+    split(id);
+    remaining.add(0, id);
+    Thread checkpoint = Thread.currentThread();
+    Thread splitter =
+        new Thread(
+            () -> {
+              // The checkpoint parks between its attempts, or else once it has been taken.
+              while (checkpoint.getState() != Thread.State.TIMED_WAITING) {
+                Thread.onSpinWait();
+              }
+              splits.add(
+                  new SchemalessSnapshotSplit(id, id + ":1", RowType.of(), null, null, null));
+            });
+    PendingSplitsState state =
+        state(new ChunkSplitterState(id, ChunkSplitterState.ChunkBound.middleOf(10), 2));
+    splitter.start();
+    byte[] bytes = ours.serialize(state);
+    splitter.join(10_000);
+    HybridPendingSplitsState restored =
+        (HybridPendingSplitsState) ours.deserialize(ours.getVersion(), bytes);
+    assertThat(restored.getSnapshotPendingSplits().getRemainingSplits())
+        .extracting(SchemalessSnapshotSplit::splitId)
+        .containsExactly("s.t0:0", "s.t0:1");
+  }
+
   /** Takes the steps of stock's assigner. */
   private void split(TableId id) {
     schemas.put(
@@ -93,6 +121,10 @@ class SteadySerializerTest {
   }
 
   private PendingSplitsState state() {
+    return state(ChunkSplitterState.NO_SPLITTING_TABLE_STATE);
+  }
+
+  private PendingSplitsState state(ChunkSplitterState splitter) {
     return new HybridPendingSplitsState(
         new SnapshotPendingSplitsState(
             List.of(),
@@ -105,7 +137,7 @@ class SteadySerializerTest {
             true,
             true,
             Map.of(),
-            ChunkSplitterState.NO_SPLITTING_TABLE_STATE),
+            splitter),
         false);
   }
 }
