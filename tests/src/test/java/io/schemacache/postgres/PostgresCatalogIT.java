@@ -86,6 +86,8 @@ class PostgresCatalogIT extends OnPostgres {
                 .collect(Collectors.joining("; ")));
     try (SideBySide both =
         rig.sideBySide(pipeline -> pipeline.set("tables", "names.public.\\.*,names.other.\\.*"))) {
+      // The first mark may come with the snapshot. Only the turn to the log reads the twins alone.
+      both.sync();
       assertThat(both.assertSame()).isEmpty();
       assertThat(SideBySide.eventsOf(both.cached))
           .filteredOn(DataChangeEvent.class::isInstance)
@@ -121,10 +123,12 @@ class PostgresCatalogIT extends OnPostgres {
             .set("debezium.poll.interval.ms", "100");
     String savepoint = null;
     for (int round = 0; round < 3; round++) {
-      pipeline.cached = round % 2 == 1;
+      pipeline.cached = round < 2;
       int before = rows(pipeline).size();
       Job job = pipeline.start(savepoint).job();
       job.await("more rows", () -> rows(pipeline).size() > before + 20);
+      // A savepoint that stock takes while its splitter is at work can lack a chunk.
+      job.await("stock's splitter", () -> pipeline.cached || !isSplitting());
       savepoint = job.stopWithSavepoint(rig.folder);
       assertThat(rows(pipeline)).hasSizeLessThan(241);
     }
@@ -260,6 +264,12 @@ class PostgresCatalogIT extends OnPostgres {
               : List.of(),
           failure);
     }
+  }
+
+  private static boolean isSplitting() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .anyMatch(frame -> frame.getMethodName().equals("splitChunksForRemainingTables"));
   }
 
   private static Set<String> rows(Pipeline pipeline) {
