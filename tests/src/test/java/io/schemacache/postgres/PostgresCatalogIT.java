@@ -86,14 +86,13 @@ class PostgresCatalogIT extends OnPostgres {
                 .collect(Collectors.joining("; ")));
     try (SideBySide both =
         rig.sideBySide(pipeline -> pipeline.set("tables", "names.public.\\.*,names.other.\\.*"))) {
-      // The first mark may come with the snapshot. Only the turn to the log reads the twins alone.
-      both.sync();
       assertThat(both.assertSame()).isEmpty();
       assertThat(SideBySide.eventsOf(both.cached))
           .filteredOn(DataChangeEvent.class::isInstance)
           .hasSameSizeAs(names);
+      // A chunk of each table and of the marks, less the twins: stock's filter takes both of them.
       assertThat(both.cached.job().total("catalog.singleReadCount"))
-          .isGreaterThanOrEqualTo(names.size());
+          .isGreaterThanOrEqualTo(names.size() + 1 - 2);
     }
   }
 
