@@ -93,6 +93,11 @@
         <version>${flink.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-runtime</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
         <groupId>io.debezium</groupId>
         <artifactId>debezium-core</artifactId>
         <version>1.9.8.Final</version>
@@ -240,7 +245,7 @@
             <quiet>true</quiet>
             <notimestamp>true</notimestamp>
             <detectOfflineLinks>false</detectOfflineLinks>
-            <excludePackageNames>io.schemacache.internal:io.schemacache.internal.*:io.schemacache.mysql.binlog:io.schemacache.postgres.*</excludePackageNames>
+            <excludePackageNames>io.schemacache.internal:io.schemacache.internal.*:io.schemacache.mysql.*:io.schemacache.postgres.*</excludePackageNames>
           </configuration>
           <executions>
             <execution>

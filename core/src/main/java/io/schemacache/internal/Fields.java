@@ -1,5 +1,7 @@
 package io.schemacache.internal;
 
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +27,22 @@ public final class Fields {
     }
     found.setAccessible(true);
     return found;
+  }
+
+  /** Returns a method that a class declares, private or not. */
+  public static Method method(Class<?> owner, String name, Class<?>... parameters)
+      throws NoSuchMethodException {
+    Method method = owner.getDeclaredMethod(name, parameters);
+    method.setAccessible(true);
+    return method;
+  }
+
+  /** Returns a constructor, private or not. */
+  public static <T> Constructor<T> constructor(Class<T> type, Class<?>... parameters)
+      throws NoSuchMethodException {
+    Constructor<T> constructor = type.getDeclaredConstructor(parameters);
+    constructor.setAccessible(true);
+    return constructor;
   }
 
   /** Returns the value of an object's field, which must be a non-null {@code type}. */
