@@ -1,0 +1,42 @@
+package io.schemacache.mysql.fix;
+
+import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
+import org.apache.flink.cdc.connectors.mysql.source.split.FinishedSnapshotSplitInfo;
+
+/**
+ * Keeps the rest of a rows event after a restore from inside it.
+ *
+ * <p>From 3.4, stock drops each change that is not after the restored offset, although Debezium has
+ * skipped the rows that were done. With GTIDs, 3.4 and 3.5 take all rows of one event for the same
+ * position (FLINK-38531, fixed in 3.6). In an XA transaction, 3.6 still takes all events for the
+ * same. So stock's comparison gets an offset that is one event earlier.
+ */
+final class RestoreInsideEvent {
+  BinlogOffset amend(BinlogOffset offset) {
+    return offset.getRestartSkipRows() == 0 ? offset : new OneEventEarlier(offset);
+  }
+
+  /** Adding a table moves the other tables' watermarks up to the restored offset. */
+  FinishedSnapshotSplitInfo amend(FinishedSnapshotSplitInfo chunk) {
+    return new FinishedSnapshotSplitInfo(
+        chunk.getTableId(),
+        chunk.getSplitId(),
+        chunk.getSplitStart(),
+        chunk.getSplitEnd(),
+        amend(chunk.getHighWatermark()));
+  }
+
+  /** Debezium reads {@link #getOffset}, which stays as it was. */
+  private static final class OneEventEarlier extends BinlogOffset {
+    private static final long serialVersionUID = 1L;
+
+    OneEventEarlier(BinlogOffset offset) {
+      super(offset.getOffset());
+    }
+
+    @Override
+    public long getRestartSkipEvents() {
+      return super.getRestartSkipEvents() - 1;
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package io.schemacache.mysql.fix;
+
+import io.debezium.jdbc.JdbcConnection;
+import io.schemacache.internal.fix.Stop;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.apache.flink.cdc.connectors.mysql.debezium.DebeziumUtils;
+import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
+import org.apache.flink.cdc.connectors.mysql.source.config.MySqlSourceConfig;
+
+/** Asks the server, before a job starts, for a setting under which it would lose rows. */
+public final class ServerCheck {
+  private ServerCheck() {}
+
+  /** Throws {@link Stop} if the job of a {@code MySqlSource} must not start. */
+  public static void run(Object source) throws SQLException {
+    MySqlSourceConfig config = ((MySqlSource<?>) source).getConfigFactory().createConfig(0);
+    if (config.getStartupOptions().isSnapshotOnly()) {
+      return;
+    }
+    try (JdbcConnection server = DebeziumUtils.openJdbcConnection(config)) {
+      Optional<String> objection = CompressionSetting.objection(server.connection());
+      if (objection.isPresent()) {
+        throw new Stop(objection.get());
+      }
+    }
+  }
+}
