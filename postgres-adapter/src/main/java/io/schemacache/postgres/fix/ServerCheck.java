@@ -1,0 +1,74 @@
+package io.schemacache.postgres.fix;
+
+import io.debezium.connector.postgresql.connection.PostgresConnection;
+import io.schemacache.internal.Fields;
+import io.schemacache.internal.fix.Stop;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Properties;
+import org.apache.flink.cdc.common.schema.Selectors;
+import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the database, before a job reads its log, whether every captured table is in it. */
+public final class ServerCheck {
+  private final PostgresSourceConfig config;
+  private final @Nullable String exclusions;
+
+  /** Takes a YAML source's {@code tables.exclude}, if it has one. */
+  ServerCheck(PostgresSourceConfig config, @Nullable String exclusions) {
+    this.config = config;
+    this.exclusions = exclusions;
+  }
+
+  /** Throws {@link Stop} if the job of a {@code PostgresIncrementalSource} must not start. */
+  public static void run(Object source, @Nullable String exclusions) throws SQLException {
+    ServerCheck check;
+    PostgresDialect dialect;
+    try {
+      dialect = Fields.read(source, "dataSourceDialect", PostgresDialect.class);
+      check =
+          new ServerCheck(
+              Fields.read(dialect, "sourceConfig", PostgresSourceConfig.class), exclusions);
+    } catch (ReflectiveOperationException e) {
+      return; // Each reader warns that it has no place for the fixes.
+    }
+    if (check.applies()) {
+      try (PostgresConnection database = dialect.openJdbcConnection()) {
+        check.run(database.connection());
+      }
+    }
+  }
+
+  /** Whether the job follows the log through a publication. */
+  boolean applies() {
+    return !config.getStartupOptions().isSnapshotOnly() && PostgresFixes.isPgoutput(config);
+  }
+
+  void run(Connection database) throws SQLException {
+    List<String> objections = publication().objections(database);
+    if (!objections.isEmpty()) {
+      throw new Stop(String.join("\n", objections));
+    }
+  }
+
+  Publication publication() {
+    Properties debezium = config.getDbzProperties();
+    Selectors excluded =
+        exclusions == null
+            ? null
+            : new Selectors.SelectorsBuilder().includeTables(exclusions).build();
+    return new Publication(
+        "filtered".equalsIgnoreCase(debezium.getProperty("publication.autocreate.mode"))
+            ? null
+            : debezium.getProperty("publication.name", "dbz_publication"),
+        config.getTableFilters().dataCollectionFilter()::isIncluded,
+        table ->
+            excluded != null
+                && excluded.isMatch(
+                    org.apache.flink.cdc.common.event.TableId.tableId(
+                        table.schema(), table.table())));
+  }
+}
