@@ -6,7 +6,6 @@ import io.schemacache.internal.event.Decorator;
 import io.schemacache.internal.event.DecoratorBuilder;
 import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.event.Options;
-import io.schemacache.mysql.binlog.BinlogExtension;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 
 /**
@@ -108,7 +107,7 @@ public final class CachingDeserializer extends Decorator {
      * binlog thread's work; true by default.
      */
     public Builder binlogEnabled(boolean enabled) {
-      return with(options.withPart(BinlogExtension.NAME, enabled));
+      return with(options.withPart(MySqlAdditions.PLANS, enabled));
     }
 
     /** Returns a new decorator. */

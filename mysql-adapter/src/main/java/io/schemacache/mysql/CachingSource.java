@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.Options;
 import io.schemacache.internal.source.JarCheck;
-import io.schemacache.internal.source.ReaderDecoration;
+import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
-import io.schemacache.mysql.binlog.BinlogExtension;
+import io.schemacache.internal.source.YamlOptions;
+import io.schemacache.mysql.fix.ServerCheck;
 import java.io.IOException;
 import java.io.ObjectInputStream;
+import java.sql.SQLException;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.common.event.Event;
@@ -18,7 +20,7 @@ import org.apache.flink.metrics.MetricGroup;
 /**
  * A {@code MySqlSource<Event>} or an {@code IncrementalSource<Event, ?>} whose readers decorate
  * their deserializer, as {@link CachingDeserializer} does, and publish its metrics. A MySQL reader
- * also gets the binlog plans.
+ * also gets the binlog plans, and the fixes for the ways in which the stock source loses rows.
  *
  * <pre>{@code
  * env.fromSource(CachingSource.wrap(source), WatermarkStrategy.noWatermarks(), "mysql");
@@ -26,8 +28,8 @@ import org.apache.flink.metrics.MetricGroup;
  *
  * <p>Splits, state, event type and serializers are the stock source's, so savepoints restore in
  * both directions. For other settings than the defaults, build the source with a {@link
- * CachingDeserializer} that has them. A reader with no place for the decorator runs as stock, with
- * a warning and the metric {@code fastPathEnabled} at 0.
+ * CachingDeserializer} that has them. A reader with no place for the decorator converts rows as
+ * stock does, with a warning and the metric {@code fastPathEnabled} at 0.
  *
  * @param <S> the stock source's split
  * @param <C> the stock source's enumerator state
@@ -59,8 +61,8 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
         : new CachingSource<>(source, Options.DEFAULTS);
   }
 
-  static Source<Event, ?, ?> of(Source<Event, ?, ?> source, Options options) {
-    return new CachingSource<>(source, options);
+  static SourceWrapper<?, ?> of(Source<Event, ?, ?> source, YamlOptions options) {
+    return new CachingSource<>(source, options.ours);
   }
 
   @Override
@@ -79,8 +81,13 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
   }
 
   @Override
-  protected ReaderDecoration.Extension extension(MetricGroup metrics) {
-    return new BinlogExtension(metrics);
+  protected ReaderAdditions additions(MetricGroup metrics) {
+    return new MySqlAdditions(metrics);
+  }
+
+  @Override
+  protected void checkServer() throws SQLException {
+    ServerCheck.run(delegate);
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {

@@ -1,7 +1,6 @@
 package io.schemacache.mysql;
 
 import io.schemacache.internal.event.Options;
-import io.schemacache.mysql.binlog.BinlogExtension;
 import java.io.Serializable;
 
 /** The serialized form of {@link Options} in the public types. Its name and fields are fixed. */
@@ -24,7 +23,7 @@ final class Settings implements Serializable {
     this.caseInsensitiveTableIds = options.caseInsensitiveTableIds();
     this.inferenceIgnoresValues = options.inferenceIgnoresValues();
     this.verifyEvery = options.verifyEvery();
-    this.binlogDisabled = !options.isOn(BinlogExtension.NAME);
+    this.binlogDisabled = !options.isOn(MySqlAdditions.PLANS);
     this.pollIntervalMillis = options.pollIntervalMillis();
   }
 
@@ -33,7 +32,7 @@ final class Settings implements Serializable {
         .withCaseInsensitiveTableIds(caseInsensitiveTableIds)
         .withInferenceIgnoresValues(inferenceIgnoresValues)
         .withVerifyEvery(verifyEvery)
-        .withPart(BinlogExtension.NAME, !binlogDisabled)
+        .withPart(MySqlAdditions.PLANS, !binlogDisabled)
         .withPollIntervalMillis(pollIntervalMillis);
   }
 }

@@ -4,22 +4,28 @@ import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.Options;
+import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.source.JarCheck;
-import io.schemacache.internal.source.ReaderDecoration;
+import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
-import io.schemacache.postgres.catalog.SteadySerializer;
+import io.schemacache.internal.source.YamlOptions;
+import io.schemacache.postgres.fix.PatternCharacters;
+import io.schemacache.postgres.fix.ResumedSplitting;
+import io.schemacache.postgres.fix.ServerCheck;
 import java.io.IOException;
 import java.io.ObjectInputStream;
+import java.sql.SQLException;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.common.event.Event;
-import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@code PostgresIncrementalSource<Event>} whose readers decorate their deserializer, as {@link
  * CachingDeserializer} does, and publish its metrics. It also reads each table's schema alone,
- * where stock reads all for each, and plans the reading of {@code pgoutput}.
+ * where stock reads all for each, plans the reading of {@code pgoutput}, and fixes the ways in
+ * which the stock source loses rows.
  *
  * <pre>{@code
  * env.fromSource(CachingSource.wrap(source), WatermarkStrategy.noWatermarks(), "postgres");
@@ -38,8 +44,13 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
   private final Source<Event, S, C> delegate;
   private final Options options;
 
-  private CachingSource(Source<Event, S, C> delegate, Options options) {
+  /** A YAML source's {@code tables.exclude}. */
+  private final @Nullable String exclusions;
+
+  private CachingSource(
+      Source<Event, S, C> delegate, Options options, @Nullable String exclusions) {
     super(delegate);
+    this.exclusions = exclusions;
     this.delegate = delegate;
     this.options = options;
   }
@@ -54,11 +65,16 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
     Postgres.requireMatchingJar();
     return source instanceof CachingSource
         ? (CachingSource<S, C>) source
-        : new CachingSource<>(source, Options.DEFAULTS);
+        : new CachingSource<>(source, Options.DEFAULTS, null);
   }
 
-  static Source<Event, ?, ?> of(Source<Event, ?, ?> source, Options options) {
-    return new CachingSource<>(source, options);
+  static SourceWrapper<?, ?> of(Source<Event, ?, ?> source, YamlOptions options) {
+    CachingSource<?, ?> wrapper =
+        new CachingSource<>(source, options.ours, options.stock.toMap().get("tables.exclude"));
+    if (wrapper.isFixed()) {
+      new Fixes().turnOn(PatternCharacters.NAME, () -> PatternCharacters.quoteTableList(source));
+    }
+    return wrapper;
   }
 
   @Override
@@ -77,19 +93,22 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
   }
 
   @Override
-  protected ReaderDecoration.Extension extension(MetricGroup metrics) {
-    return new Parts(delegate, options).register(metrics);
+  protected ReaderAdditions additions(MetricGroup metrics) {
+    return new Parts(delegate, options, exclusions).register(metrics);
   }
 
   @Override
-  protected void beforeEnumerator() {
-    new Parts(delegate, options);
+  protected void beforeEnumerator(@Nullable C restored, Fixes fixes) {
+    new Parts(delegate, options, exclusions);
+    ResumedSplitting splitting = fixes.turnOn(ResumedSplitting.NAME, ResumedSplitting::new);
+    if (splitting != null && restored != null) {
+      splitting.amend(restored);
+    }
   }
 
   @Override
-  public SimpleVersionedSerializer<C> getEnumeratorCheckpointSerializer() {
-    SimpleVersionedSerializer<C> stock = super.getEnumeratorCheckpointSerializer();
-    return options.enabled() ? new SteadySerializer<>(stock) : stock;
+  protected void checkServer() throws SQLException {
+    ServerCheck.run(delegate, exclusions);
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {

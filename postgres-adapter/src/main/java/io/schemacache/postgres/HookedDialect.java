@@ -5,13 +5,18 @@ import io.debezium.relational.TableId;
 import io.debezium.relational.history.TableChanges.TableChange;
 import io.schemacache.internal.Fields;
 import io.schemacache.postgres.catalog.ParsedConfig;
+import io.schemacache.postgres.fix.PostgresFixes;
 import io.schemacache.postgres.pgoutput.PgoutputSession;
 import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
+import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
+import org.apache.flink.cdc.connectors.base.source.reader.external.FetchTask;
 import org.apache.flink.cdc.connectors.base.source.reader.external.JdbcSourceFetchTaskContext;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The connector's dialect, through which it opens its connections and makes its readers, with our
@@ -29,18 +34,21 @@ final class HookedDialect extends PostgresDialect {
     this.parts = parts;
   }
 
-  /** Puts one into a source that is about to make a reader or an enumerator. */
-  static void install(Object source, Parts parts) throws ReflectiveOperationException {
+  /**
+   * Puts one into a source that is about to make a reader or an enumerator. Returns its settings.
+   */
+  static PostgresSourceConfig install(Object source, Parts parts)
+      throws ReflectiveOperationException {
     Object current = Fields.read(source, "dataSourceDialect", Object.class);
+    PostgresSourceConfig config = Fields.read(current, "sourceConfig", PostgresSourceConfig.class);
     if (current instanceof HookedDialect) {
       ((HookedDialect) current).parts = parts; // A restarted enumerator keeps its source.
-      return;
+      return config;
     }
     if (current.getClass() != PostgresDialect.class) {
       throw new ReflectiveOperationException(
           "The source's dialect is " + current.getClass().getName());
     }
-    PostgresSourceConfig config = Fields.read(current, "sourceConfig", PostgresSourceConfig.class);
     HookedDialect ours = new HookedDialect((PostgresDialect) current, config, parts);
     if (parts.catalog.isOn()) {
       ParsedConfig.install(source, config);
@@ -48,6 +56,7 @@ final class HookedDialect extends PostgresDialect {
     for (java.lang.reflect.Field slot : Fields.holding(source, current)) {
       slot.set(source, ours);
     }
+    return config;
   }
 
   @Override
@@ -63,17 +72,40 @@ final class HookedDialect extends PostgresDialect {
 
   @Override
   public JdbcSourceFetchTaskContext createFetchTaskContext(JdbcSourceConfig config) {
+    PostgresFixes fixes = parts.fixes();
     return new PostgresSourceFetchTaskContext(config, this) {
       @Override
+      public Offset getStreamOffset(SourceRecord change) {
+        return fixes.positionOf(change, super::getStreamOffset);
+      }
+
+      @Override
       public void configure(SourceSplitBase split) {
-        super.configure(split);
-        parts.catalog.adopt(this, split);
+        fixes.configure(
+            this,
+            split,
+            amended -> {
+              super.configure(amended);
+              parts.catalog.adopt(this, split);
+            });
         if (split.isStreamSplit()) {
           parts.plan(
               () -> PgoutputSession.attach(this, parts.supervisor, parts.structsStayPrivate));
         }
       }
     };
+  }
+
+  @Override
+  public FetchTask<SourceSplitBase> createFetchTask(SourceSplitBase split) {
+    return parts.fixes().taskFor(split, this, super::createFetchTask);
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpoint, @Nullable Offset offset) throws Exception {
+    if (PostgresFixes.mayCommit(offset)) {
+      super.notifyCheckpointComplete(checkpoint, offset);
+    }
   }
 
   private Object writeReplace() {

@@ -1,17 +1,22 @@
 package io.schemacache.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import io.schemacache.internal.Fields;
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.Decorator;
 import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.event.Options;
+import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.reader.Supervisor;
-import io.schemacache.internal.source.ReaderDecoration;
+import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.postgres.catalog.Catalog;
+import io.schemacache.postgres.fix.PostgresFixes;
 import io.schemacache.postgres.pgoutput.PgoutputSession;
 import java.util.Optional;
-import java.util.Properties;
 import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What this adapter adds to one reader or enumerator. It links to the connector only inside its
  * guards.
  */
-final class Parts implements ReaderDecoration.Extension {
+final class Parts implements ReaderAdditions {
   final Catalog catalog;
   final Supervisor supervisor = new Supervisor(PgoutputSession.NAME);
   volatile boolean structsStayPrivate;
@@ -27,10 +32,14 @@ final class Parts implements ReaderDecoration.Extension {
   /** Why the source's dialect is not ours, if it should be. */
   private @Nullable Throwable failure;
 
+  private @Nullable PostgresSourceConfig config;
   private volatile boolean plansStream;
+  private volatile @Nullable PostgresFixes fixes;
+  private final @Nullable String exclusions;
 
   /** Hooks into a source, by its own options or those of a decorator that it was built with. */
-  Parts(Object source, Options ofSource) {
+  Parts(Object source, Options ofSource, @Nullable String exclusions) {
+    this.exclusions = exclusions;
     Options options = ofSource;
     try {
       options =
@@ -40,10 +49,8 @@ final class Parts implements ReaderDecoration.Extension {
     }
     this.catalog = new Catalog(ofSource.enabled() && options.isOn(Catalog.NAME));
     try {
-      if (failure == null
-          && ofSource.enabled()
-          && (catalog.isOn() || options.isOn(PgoutputSession.NAME))) {
-        HookedDialect.install(source, this);
+      if (failure == null && ofSource.enabled()) {
+        config = HookedDialect.install(source, this);
       }
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       failure = e;
@@ -60,9 +67,28 @@ final class Parts implements ReaderDecoration.Extension {
   }
 
   @Override
+  public <T, S extends SourceSplit> SourceReader<T, S> fix(
+      SourceReader<T, S> reader, Fixes report) {
+    if (failure != null) {
+      report.turnAllOff(failure);
+      return reader;
+    }
+    fixes = new PostgresFixes(requireNonNull(config), exclusions, report);
+    return fixes.watch(reader);
+  }
+
+  /** Returns the fixes of a reader whose dialect is ours. */
+  PostgresFixes fixes() {
+    return requireNonNull(fixes);
+  }
+
+  @Override
   public Optional<String> install(SourceReader<?, ?> reader, FastPath fastPath) {
     structsStayPrivate = fastPath.servesOnly(Connector.named(Postgres.TYPE));
-    String plugin = pluginOf(reader);
+    String plugin =
+        config == null
+            ? PgoutputSession.NAME
+            : config.getDbzProperties().getProperty("plugin.name");
     String plans =
         !plugin.equalsIgnoreCase(PgoutputSession.NAME)
             ? "Pgoutput plans are off: the decoding plug-in is " + plugin + "."
@@ -92,16 +118,6 @@ final class Parts implements ReaderDecoration.Extension {
       }
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       supervisor.cannotHook(e);
-    }
-  }
-
-  private static String pluginOf(SourceReader<?, ?> reader) {
-    try {
-      return Fields.read(
-              Fields.read(reader, "sourceConfig", Object.class), "dbzProperties", Properties.class)
-          .getProperty("plugin.name", "unset");
-    } catch (ReflectiveOperationException e) {
-      return "unknown";
     }
   }
 }

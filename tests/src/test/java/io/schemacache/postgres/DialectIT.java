@@ -48,7 +48,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DialectIT {
   private static PostgresServer postgres;
   private final Source<Event, ?, ?> hooked = source();
-  private final Parts parts = new Parts(hooked, Options.DEFAULTS);
+  private final Parts parts = new Parts(hooked, Options.DEFAULTS, null);
 
   @BeforeAll
   static void start() throws Exception {

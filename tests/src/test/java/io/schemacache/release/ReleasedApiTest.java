@@ -10,7 +10,6 @@ import io.schemacache.mysql.CachedMySqlSourceFactory;
 import io.schemacache.mysql.CachingDeserializer;
 import io.schemacache.mysql.CachingSource;
 import io.schemacache.mysql.CachingTypeInference;
-import io.schemacache.mysql.binlog.BinlogExtension;
 import io.schemacache.postgres.CachedPostgresSourceFactory;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.RecordedMetrics;
@@ -84,8 +83,7 @@ class ReleasedApiTest {
         .contains(
             "is on",
             "maximumSize=1, caseInsensitiveTableIds=true, inferenceIgnoresValues=true, verifyEvery=2");
-    assertThat(FastPath.of(stored).options().isOn(BinlogExtension.NAME))
-        .isEqualTo(release.endsWith("0.1.0"));
+    assertThat(FastPath.of(stored).options().isOn("binlog")).isEqualTo(release.endsWith("0.1.0"));
   }
 
   @ParameterizedTest
@@ -154,7 +152,7 @@ class ReleasedApiTest {
         .hasToString(
             "maximumSize=1, caseInsensitiveTableIds=true, inferenceIgnoresValues=true, verifyEvery=2");
     assertThat(stored.enabled()).isFalse();
-    assertThat(stored.isOn(BinlogExtension.NAME)).isFalse();
+    assertThat(stored.isOn("binlog")).isFalse();
     assertThat(stored.pollIntervalMillis()).isEqualTo(25);
   }
 

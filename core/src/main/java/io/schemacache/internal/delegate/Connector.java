@@ -71,10 +71,11 @@ public final class Connector {
     return fact("deserializer");
   }
 
-  /** Whether a source reader is this connector's. It links to none of the connector's classes. */
-  public boolean owns(Object reader) {
-    Class<?> type = reader.getClass();
-    while (type != null && !type.getName().equals(fact("reader"))) {
+  /** Whether a source or a reader is this connector's. It links to none of its classes. */
+  public boolean owns(Object sourceOrReader) {
+    List<String> names = Arrays.asList(fact("source"), fact("reader"));
+    Class<?> type = sourceOrReader.getClass();
+    while (type != null && !names.contains(type.getName())) {
       type = type.getSuperclass();
     }
     return type != null;

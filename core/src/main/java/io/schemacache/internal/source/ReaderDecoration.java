@@ -24,10 +24,18 @@ public final class ReaderDecoration {
 
   private ReaderDecoration() {}
 
-  /** Installs a decorator. One that is there already stays, with its own options. */
+  /**
+   * Installs a decorator. One that is there already stays, with its own options.
+   *
+   * @param fixes the start-up line's sentence on the fixes, with a space before it, or nothing
+   */
   public static void install(
-      SourceReader<?, ?> reader, Options options, MetricGroup metrics, List<Extension> extensions) {
-    String signature = CacheMetrics.signature(metrics);
+      SourceReader<?, ?> reader,
+      Options options,
+      MetricGroup metrics,
+      List<Extension> extensions,
+      String fixes) {
+    String signature = fixes + CacheMetrics.signature(metrics);
     if (!options.enabled()) {
       LOG.info("Schema Cache fast path is off: schema-cache.enabled is false.{}", signature);
       CacheMetrics.registerOff(metrics);
@@ -45,7 +53,7 @@ public final class ReaderDecoration {
       access.replaceDeserializer(decorator);
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       LOG.warn(
-          "Schema Cache fast path is off: this reader has no place for the decorator, so it runs as stock ({}).{}",
+          "Schema Cache fast path is off: this reader has no place for the decorator, so it converts rows as stock does ({}).{}",
           e.toString(),
           signature);
       CacheMetrics.registerOff(metrics);

@@ -1,10 +1,14 @@
 package io.schemacache.internal.source;
 
+import io.schemacache.internal.Versions;
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.CacheMetrics;
 import io.schemacache.internal.event.Options;
+import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.fix.SplitterLock;
 import io.schemacache.internal.reader.ReaderBusyTime;
 import io.schemacache.internal.reader.SnapshotPoll;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -28,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * A source whose readers get the decorator, and which is the stock source in all else. It has no
- * serialized fields, so a subclass keeps its own serialized form.
+ * A source that has the decorator and the fixes, and which is the stock source in all else. It has
+ * no serialized fields, so a subclass keeps its own serialized form.
  *
  * @param <S> the stock source's split
  * @param <C> the stock source's enumerator state
@@ -62,35 +66,56 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
 
   /**
    * Registers the adapter's own metrics, just before a reader is made, and returns what it adds to
-   * a decorated one.
+   * one of its own connector.
    */
-  protected ReaderDecoration.Extension extension(MetricGroup metrics) {
+  protected ReaderAdditions additions(MetricGroup metrics) {
     return (reader, fastPath) -> Optional.empty();
   }
 
-  /** Runs just before an enumerator is made or restored. */
-  protected void beforeEnumerator() {}
+  /**
+   * Runs just before an enumerator of the adapter's own connector is made.
+   *
+   * @param restored the state that it is restored from, if any
+   */
+  protected void beforeEnumerator(@Nullable C restored, Fixes fixes) {}
+
+  /** Throws {@link Stop} if the server is set up so that a new job would lose rows. */
+  protected void checkServer() throws SQLException {}
+
+  /** Whether the source is the adapter's own connector's, and we are not switched off. */
+  protected final boolean isFixed() {
+    return options().enabled() && connector().owns(delegate());
+  }
 
   @Override
   public SourceReader<Event, S> createReader(SourceReaderContext context) throws Exception {
     MetricGroup metrics = CacheMetrics.groupIn(context.metricGroup());
-    ReaderDecoration.Extension adapters = extension(metrics);
+    ReaderAdditions additions = additions(metrics);
     SourceReader<Event, S> reader = delegate().createReader(context);
     Connector connector = connector();
     ReaderBusyTime busyTime = new ReaderBusyTime(connector);
     metrics.gauge("readerBusyTimeMsPerSecond", busyTime);
+    if (!options().enabled()) {
+      ReaderDecoration.install(
+          reader, options(), context.metricGroup(), Collections.emptyList(), "");
+      return reader;
+    }
+    Fixes fixes = new Fixes();
+    boolean owned = connector.owns(reader);
+    SourceReader<Event, S> fixed = owned ? additions.fix(reader, fixes) : reader;
     busyTime.follow(reader);
     List<ReaderDecoration.Extension> extensions =
         Arrays.asList(
-            adapters,
+            additions,
             (decorated, fastPath) ->
                 SnapshotPoll.install(decorated, connector, options().pollIntervalMillis() != 0));
     ReaderDecoration.install(
         reader,
         options(),
         context.metricGroup(),
-        connector.owns(reader) ? extensions : Collections.emptyList());
-    return reader;
+        owned ? extensions : Collections.emptyList(),
+        " " + fixes.describe());
+    return fixed;
   }
 
   @Override
@@ -101,15 +126,42 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
   @Override
   public SplitEnumerator<S, C> createEnumerator(SplitEnumeratorContext<S> context)
       throws Exception {
-    beforeEnumerator();
-    return delegate().createEnumerator(context);
+    if (!isFixed()) {
+      return delegate().createEnumerator(context);
+    }
+    Fixes fixes = new Fixes();
+    beforeEnumerator(null, fixes);
+    SplitEnumerator<S, C> enumerator = delegate().createEnumerator(context);
+    checkServer();
+    return fixed(enumerator, fixes);
   }
 
   @Override
   public SplitEnumerator<S, C> restoreEnumerator(SplitEnumeratorContext<S> context, C checkpoint)
       throws Exception {
-    beforeEnumerator();
-    return delegate().restoreEnumerator(context, checkpoint);
+    if (!isFixed()) {
+      return delegate().restoreEnumerator(context, checkpoint);
+    }
+    Fixes fixes = new Fixes();
+    beforeEnumerator(checkpoint, fixes);
+    return fixed(delegate().restoreEnumerator(context, checkpoint), fixes);
+  }
+
+  private SplitEnumerator<S, C> fixed(SplitEnumerator<S, C> stock, Fixes fixes) {
+    SplitEnumerator<S, C> fixed =
+        fixes.turnOn(
+            SplitterLock.NAME,
+            () -> SplitterLock.around(stock, getEnumeratorCheckpointSerializer()));
+    LoggerFactory.getLogger(SourceWrapper.class)
+        .info("Schema Cache's enumerator starts. {}{}", fixes.describe(), Versions.SENTENCE);
+    return fixed == null ? stock : fixed;
+  }
+
+  /** Checks the server where the pipeline is composed, before its job is submitted. */
+  final void checkAtSubmission() throws SQLException {
+    if (isFixed()) {
+      checkServer();
+    }
   }
 
   @Override

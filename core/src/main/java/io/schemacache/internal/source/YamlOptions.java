@@ -30,7 +30,7 @@ public final class YamlOptions {
           .defaultValue(Options.DEFAULTS.verifyEvery());
 
   public final Options ours;
-  final Configuration stock;
+  public final Configuration stock;
 
   /** Throws {@link IllegalArgumentException}, naming the option, if one of ours is bad. */
   public YamlOptions(Configuration source, Connector connector) {

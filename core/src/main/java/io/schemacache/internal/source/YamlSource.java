@@ -1,7 +1,8 @@
 package io.schemacache.internal.source;
 
+import io.schemacache.internal.Forwarding;
 import io.schemacache.internal.delegate.Connector;
-import io.schemacache.internal.event.Options;
+import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Optional;
@@ -22,7 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class YamlSource {
   private final Connector connector;
   private final String recordClass;
-  private final BiFunction<Source<Event, ?, ?>, Options, Source<Event, ?, ?>> wrapper;
+  private final BiFunction<Source<Event, ?, ?>, YamlOptions, SourceWrapper<?, ?>> wrapper;
 
   /**
    * Describes a type.
@@ -32,7 +33,7 @@ public final class YamlSource {
   public YamlSource(
       String stockType,
       String recordClass,
-      BiFunction<Source<Event, ?, ?>, Options, Source<Event, ?, ?>> wrapper) {
+      BiFunction<Source<Event, ?, ?>, YamlOptions, SourceWrapper<?, ?>> wrapper) {
     this.connector = Connector.named(stockType);
     this.recordClass = recordClass;
     this.wrapper = wrapper;
@@ -64,10 +65,10 @@ public final class YamlSource {
         DataSource.class,
         stock,
         "getEventSourceProvider",
-        () -> wrap(stock.getEventSourceProvider(), options.ours));
+        () -> wrap(stock.getEventSourceProvider(), options));
   }
 
-  private EventSourceProvider wrap(EventSourceProvider stock, Options options) {
+  private EventSourceProvider wrap(EventSourceProvider stock, YamlOptions options) {
     if (!(stock instanceof FlinkSourceProvider)) {
       LoggerFactory.getLogger(YamlSource.class)
           .warn(
@@ -80,7 +81,16 @@ public final class YamlSource {
         FlinkSourceProvider.class,
         provider,
         "getSource",
-        () -> wrapper.apply(provider.getSource(), options));
+        () -> {
+          SourceWrapper<?, ?> source = wrapper.apply(provider.getSource(), options);
+          try {
+            source.checkAtSubmission();
+          } catch (SQLException e) {
+            throw new IllegalStateException(
+                "Schema Cache could not check the server's settings", e);
+          }
+          return source;
+        });
   }
 
   private Optional<DataSourceFactory> stockFactory(ClassLoader loader) {

@@ -17,7 +17,7 @@ import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskC
  * The plans of one binlog client. As its listener, this runs on the binlog thread between events,
  * the only place where the client's decoders and the tables' schemas can be replaced with no race.
  */
-final class BinlogSession implements BinaryLogClient.EventListener {
+public final class BinlogSession implements BinaryLogClient.EventListener {
   private final Supervisor supervisor;
   private final Decoders decoders;
   private final StructPlans structs;
@@ -39,7 +39,7 @@ final class BinlogSession implements BinaryLogClient.EventListener {
    *
    * @param structsStayPrivate whether no user's code will see the records
    */
-  static void attach(Object taskContext, Supervisor supervisor, boolean structsStayPrivate) {
+  public static void attach(Object taskContext, Supervisor supervisor, boolean structsStayPrivate) {
     StatefulTaskContext context = (StatefulTaskContext) taskContext;
     BinaryLogClient client = context.getBinaryLogClient();
     MySqlDatabaseSchema schemas = context.getDatabaseSchema();

@@ -15,6 +15,7 @@ import io.debezium.util.Clock;
 import io.schemacache.internal.Doubt;
 import io.schemacache.internal.Failures;
 import io.schemacache.internal.Fields;
+import io.schemacache.postgres.fix.FixedDecoder;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -43,7 +44,7 @@ final class StockDecoder implements CellReader.Fallback {
   /** Takes the connection with which the emitter would read arrays. */
   StockDecoder(MessageDecoder decoder, PostgresConnection connection)
       throws ReflectiveOperationException {
-    if (decoder.getClass() != PgOutputMessageDecoder.class) {
+    if (decoder.getClass() != PgOutputMessageDecoder.class && !(decoder instanceof FixedDecoder)) {
       throw new ReflectiveOperationException(
           "The messages are decoded by " + decoder.getClass().getName());
     }

@@ -100,11 +100,11 @@ class EmbeddingTest {
         Logs.of(
             () ->
                 ReaderDecoration.install(
-                    new IteratorSourceReader<>(context), Options.DEFAULTS, metrics, List.of()));
+                    new IteratorSourceReader<>(context), Options.DEFAULTS, metrics, List.of(), ""));
     assertThat(log)
         .singleElement()
         .asString()
-        .contains("WARN", "runs as stock", "IteratorSourceReader");
+        .contains("WARN", "converts rows as stock does", "IteratorSourceReader");
     assertThat(metrics.value("fastPathEnabled")).isZero();
   }
 

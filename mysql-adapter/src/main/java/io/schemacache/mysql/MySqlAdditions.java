@@ -1,0 +1,63 @@
+package io.schemacache.mysql;
+
+import io.schemacache.internal.delegate.Connector;
+import io.schemacache.internal.event.FastPath;
+import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.reader.Supervisor;
+import io.schemacache.internal.source.ReaderAdditions;
+import io.schemacache.mysql.binlog.BinlogSession;
+import java.util.Optional;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
+
+/** What this adapter adds to one reader. It links to the connector only inside its guards. */
+final class MySqlAdditions implements ReaderAdditions {
+  /** The plans' name in options and metrics. */
+  static final String PLANS = "binlog";
+
+  private final Supervisor supervisor = new Supervisor(PLANS);
+
+  /** Why the split readers are not ours. */
+  private @Nullable Throwable failure;
+
+  private volatile boolean planned;
+  private volatile boolean structsStayPrivate;
+
+  /** Registers the metrics, which stay at 0 until a binlog reader has the plans. */
+  MySqlAdditions(MetricGroup metrics) {
+    supervisor.register(metrics);
+  }
+
+  @Override
+  public <T, S extends SourceSplit> SourceReader<T, S> fix(SourceReader<T, S> reader, Fixes fixes) {
+    try {
+      HookedSplitReader.install(reader, fixes, this::plan);
+    } catch (ReflectiveOperationException | LinkageError e) {
+      failure = e;
+      fixes.turnAllOff(e);
+    }
+    return reader;
+  }
+
+  @Override
+  public Optional<String> install(SourceReader<?, ?> reader, FastPath fastPath) {
+    structsStayPrivate = fastPath.servesOnly(Connector.named(MySql.TYPE));
+    return Optional.of(
+        supervisor.start(
+            fastPath,
+            () -> {
+              if (failure != null) {
+                throw new ReflectiveOperationException(failure);
+              }
+              planned = true;
+            }));
+  }
+
+  private void plan(Object taskContext) {
+    if (planned) {
+      BinlogSession.attach(taskContext, supervisor, structsStayPrivate);
+    }
+  }
+}
