@@ -74,6 +74,8 @@ public final class StructPlans {
       bytes = 0;
       count = 0;
       tables.values().stream().filter(Planned.class::isInstance).forEach(this::add);
+      // The sum also held plans that DDL had dropped. Only a true want of room waits for a recount.
+      refusals = fits(table) ? 0 : refusals;
     }
     return fits(table);
   }

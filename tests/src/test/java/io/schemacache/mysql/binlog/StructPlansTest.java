@@ -128,6 +128,22 @@ class StructPlansTest {
         .hasSize(planned);
   }
 
+  @Test
+  void oneTableThatIsRedefinedOverAndOverAlwaysHasRoom() throws Exception {
+    TableSchema table = create("t", "c1 INT");
+    ConcurrentMap<TableId, TableSchema> tables = DebeziumAccess.tablesOf(replay.schemas);
+    Supervisor supervisor = new Supervisor("binlog");
+    StructPlans plans = new StructPlans(replay.schemas, new MySqlStructRules(), supervisor, true);
+
+    for (int i = 0; i < 70_000; i++) {
+      tables.put(id("t"), table);
+      plans.plan(id("t"));
+    }
+
+    assertThat(supervisor.noRoom.get()).isZero();
+    assertThat(tables.get(id("t"))).isNotSameAs(table);
+  }
+
   private TableSchema create(String table, String columns) {
     QueryEventData create = new QueryEventData();
     create.setDatabase(BinlogReplay.DATABASE);
