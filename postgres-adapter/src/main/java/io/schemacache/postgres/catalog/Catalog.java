@@ -2,7 +2,6 @@ package io.schemacache.postgres.catalog;
 
 import io.debezium.jdbc.JdbcConnection;
 import io.debezium.relational.TableId;
-import io.schemacache.internal.Failures;
 import io.schemacache.internal.event.CacheMetrics;
 import java.sql.SQLException;
 import java.util.Map;
@@ -16,6 +15,7 @@ import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -63,8 +63,8 @@ public final class Catalog {
   }
 
   /**
-   * Opens a pooled connection. After any failure stock opens one, so that the failure is stock's
-   * own.
+   * Opens a pooled connection. A failure to connect is thrown as it is: the pool has retried
+   * already.
    */
   public JdbcConnection open(
       JdbcSourceConfig config, JdbcConnectionPoolFactory pool, Supplier<JdbcConnection> stock) {
@@ -73,10 +73,8 @@ public final class Catalog {
         return connections().open(config, pool);
       } catch (ReflectiveOperationException | LinkageError e) {
         cannotHook(e);
-      } catch (SQLException | RuntimeException e) {
-        LOG.debug(
-            "Schema Cache could not open a connection, and leaves that to stock",
-            Failures.withoutMessages(e));
+      } catch (SQLException e) {
+        throw new FlinkRuntimeException(e);
       }
     }
     return stock.get();
