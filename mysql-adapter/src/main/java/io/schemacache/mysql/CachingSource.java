@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.Options;
+import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.fix.Stop;
 import io.schemacache.internal.source.JarCheck;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
@@ -16,6 +18,7 @@ import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@code MySqlSource<Event>} or an {@code IncrementalSource<Event, ?>} whose readers decorate
@@ -83,6 +86,16 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
   @Override
   protected ReaderAdditions additions(MetricGroup metrics) {
     return new MySqlAdditions(metrics);
+  }
+
+  /** Stock would restart for ever without the driver, which its jar does not hold. */
+  @Override
+  protected void beforeEnumerator(@Nullable C restored, Fixes fixes) {
+    if (delegate.getClass().getResource("/com/mysql/cj/jdbc/Driver.class") == null) {
+      throw new Stop(
+          "MySQL's JDBC driver did not reach the cluster. Name its jar after --jar, beside the"
+              + " connector's, or put it into Flink's own lib folder.");
+    }
   }
 
   @Override

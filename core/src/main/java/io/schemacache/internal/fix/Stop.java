@@ -1,5 +1,6 @@
 package io.schemacache.internal.fix;
 
+import java.util.List;
 import org.apache.flink.runtime.throwable.ThrowableAnnotation;
 import org.apache.flink.runtime.throwable.ThrowableType;
 
@@ -14,5 +15,12 @@ public final class Stop extends RuntimeException {
   /** Takes sentences with no row values: the cause, what to change, and how to go on. */
   public Stop(String explanation) {
     super("Schema Cache stopped the job. " + explanation);
+  }
+
+  /** Throws one with all of these explanations, if there are any. */
+  public static void unlessNone(List<String> objections) {
+    if (!objections.isEmpty()) {
+      throw new Stop(String.join("\n", objections));
+    }
   }
 }

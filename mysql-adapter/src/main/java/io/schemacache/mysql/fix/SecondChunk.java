@@ -9,8 +9,8 @@ import org.apache.flink.util.function.SupplierWithException;
 /**
  * Has each chunk read by a reader of its own.
  *
- * <p>A restored reader can have two chunks, and from 3.5 stock gives the second to the first one's
- * reader. The first one's listeners are still on its binlog client, and on 3.5 its backfill has
+ * <p>A restored reader can have two chunks, and from 3.4 stock gives the second to the first one's
+ * reader. The first one's listeners are still on its binlog client, and up to 3.5 its backfill has
  * been stopped for good, so the snapshot stalls with no error. 3.6 mends the latter.
  */
 public final class SecondChunk {

@@ -3,7 +3,6 @@ package io.schemacache.mysql.fix;
 import io.debezium.jdbc.JdbcConnection;
 import io.schemacache.internal.fix.Stop;
 import java.sql.SQLException;
-import java.util.Optional;
 import org.apache.flink.cdc.connectors.mysql.debezium.DebeziumUtils;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
 import org.apache.flink.cdc.connectors.mysql.source.config.MySqlSourceConfig;
@@ -19,10 +18,7 @@ public final class ServerCheck {
       return;
     }
     try (JdbcConnection server = DebeziumUtils.openJdbcConnection(config)) {
-      Optional<String> objection = CompressionSetting.objection(server.connection());
-      if (objection.isPresent()) {
-        throw new Stop(objection.get());
-      }
+      Stop.unlessNone(CompressionSetting.objections(server.connection()));
     }
   }
 }

@@ -4,6 +4,7 @@ import io.debezium.relational.TableId;
 import io.schemacache.internal.Fields;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SnapshotSplit;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
@@ -35,6 +36,9 @@ public final class PatternCharacters {
       return names;
     }
     factory.tableList(names.stream().map(PatternCharacters::quote).toArray(String[]::new));
+    // Debezium would make Avro names of them too, and refuse two that differ only beyond ASCII.
+    Fields.read(factory, "dbzProperties", Properties.class)
+        .putIfAbsent("schema.name.adjustment.mode", "none");
     PostgresSourceConfig quoted = factory.create(0);
     for (Object holder : Arrays.asList(source, dialect)) {
       for (java.lang.reflect.Field slot : Fields.holding(holder, unquoted)) {

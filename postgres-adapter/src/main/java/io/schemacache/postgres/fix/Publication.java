@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,8 @@ public final class Publication {
           + " FROM line JOIN pg_class c ON c.oid = member JOIN pg_namespace n ON n.oid = relnamespace"
           + " WHERE nspname NOT IN ('pg_catalog', 'information_schema') ORDER BY leaf, depth";
 
+  public static final String DEFAULT_NAME = "dbz_publication";
+
   private static final int TABLES_NAMED = 10;
 
   private static final String WAY_ON =
@@ -50,6 +53,15 @@ public final class Publication {
     this.name = name;
     this.captured = captured;
     this.excluded = excluded;
+  }
+
+  /** Returns the name to check, by Debezium's options. */
+  public static @Nullable String nameIn(Function<String, @Nullable String> debezium) {
+    if ("filtered".equalsIgnoreCase(debezium.apply("publication.autocreate.mode"))) {
+      return null;
+    }
+    String name = debezium.apply("publication.name");
+    return name == null ? DEFAULT_NAME : name;
   }
 
   /** A table with rows. */

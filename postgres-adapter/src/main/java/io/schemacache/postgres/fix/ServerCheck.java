@@ -5,7 +5,6 @@ import io.schemacache.internal.Fields;
 import io.schemacache.internal.fix.Stop;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Properties;
 import org.apache.flink.cdc.common.schema.Selectors;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
@@ -48,10 +47,7 @@ public final class ServerCheck {
   }
 
   void run(Connection database) throws SQLException {
-    List<String> objections = publication().objections(database);
-    if (!objections.isEmpty()) {
-      throw new Stop(String.join("\n", objections));
-    }
+    Stop.unlessNone(publication().objections(database));
   }
 
   Publication publication() {
@@ -61,9 +57,7 @@ public final class ServerCheck {
             ? null
             : new Selectors.SelectorsBuilder().includeTables(exclusions).build();
     return new Publication(
-        "filtered".equalsIgnoreCase(debezium.getProperty("publication.autocreate.mode"))
-            ? null
-            : debezium.getProperty("publication.name", "dbz_publication"),
+        Publication.nameIn(debezium::getProperty),
         config.getTableFilters().dataCollectionFilter()::isIncluded,
         table ->
             excluded != null
