@@ -1,6 +1,6 @@
 package io.schemacache.trial;
 
-/** Something that the stock connector gets wrong, and Schema Cache with it. */
+/** Something that a user should know of a table or a setting before a job reads it. */
 final class Hazard {
   /** What a warning lists. */
   enum Scope {

@@ -2,6 +2,7 @@ package io.schemacache.trial;
 
 import static io.schemacache.trial.Hazard.Scope.COLUMNS;
 import static io.schemacache.trial.Hazard.Scope.NOTHING;
+import static io.schemacache.trial.Hazard.Scope.TABLES;
 
 import java.util.Arrays;
 import java.util.List;
@@ -22,17 +23,12 @@ final class MySqlHazards {
             "TRUE",
             "binlog_row_image is not FULL, which fails the job."),
         new Hazard(
-            "compression",
-            NOTHING,
-            "ON".equals(variables.get("binlog_transaction_compression")),
-            "TRUE",
-            "binlog_transaction_compression is ON: the first compressed change stalls the job, with no error."),
-        new Hazard(
-            "partial-json",
-            COLUMNS,
-            "PARTIAL_JSON".equals(variables.get("binlog_row_value_options")),
-            "data_type = 'json'",
-            "binlog_row_value_options is PARTIAL_JSON: an update in place is lost, with no error."),
+            "cascade",
+            TABLES,
+            true,
+            "(c.table_schema, c.table_name) IN (SELECT constraint_schema, table_name FROM information_schema.referential_constraints"
+                + " WHERE update_rule IN ('CASCADE', 'SET NULL') OR delete_rule IN ('CASCADE', 'SET NULL'))",
+            "The binlog does not have the changes that a foreign key's cascade makes."),
         new Hazard(
             "invisible-column",
             COLUMNS,
@@ -62,18 +58,6 @@ final class MySqlHazards {
             COLUMNS,
             true,
             "data_type = 'timestamp' AND is_nullable = 'YES'",
-            "A zero TIMESTAMP is NULL in the snapshot, and 1970-01-01 in the binlog."),
-        new Hazard(
-            "moved-column",
-            NOTHING,
-            true,
-            "TRUE",
-            "Moving a column with ALTER TABLE ... MODIFY ... AFTER swaps columns' values."),
-        new Hazard(
-            "added-zerofill",
-            NOTHING,
-            true,
-            "TRUE",
-            "Adding an INT ZEROFILL column fails the job."));
+            "A zero TIMESTAMP is NULL in the snapshot, and 1970-01-01 in the binlog."));
   }
 }

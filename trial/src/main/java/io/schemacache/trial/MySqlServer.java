@@ -2,6 +2,7 @@ package io.schemacache.trial;
 
 import static java.util.Objects.requireNonNull;
 
+import io.schemacache.mysql.fix.CompressionSetting;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A MySQL server, of which the trial is one more replica. */
 final class MySqlServer extends Server {
+  private static final String READ_ONLY = "SET SESSION TRANSACTION READ ONLY";
+
   /**
    * People choose small ids, and so does the connector. A second reader with an id ends the first.
    */
@@ -43,7 +46,13 @@ final class MySqlServer extends Server {
                 + pipeline.options.getOrDefault("port", "3306"),
             pipeline.options,
             "jdbc.properties.",
-            settings);
+            settings,
+            READ_ONLY);
+  }
+
+  @Override
+  String readOnly() {
+    return READ_ONLY;
   }
 
   @Override
@@ -60,6 +69,7 @@ final class MySqlServer extends Server {
     BinlogPosition end =
         new BinlogPosition(status.get(0).get(0), Long.parseLong(status.get(0).get(1)));
     query(connection, "SHOW BINLOG EVENTS LIMIT 1"); // It takes the privilege that a replica needs.
+    requireNone(CompressionSetting.objections(connection));
     if (from == null) {
       from = end;
     } else {
@@ -88,7 +98,7 @@ final class MySqlServer extends Server {
     return new Survey(
         connection,
         pipeline,
-        "SELECT table_schema, table_name, column_name, column_type, FALSE, %s FROM information_schema.columns"
+        "SELECT table_schema, table_name, column_name, column_type, FALSE, %s FROM information_schema.columns c"
             + " WHERE (table_schema, table_name) NOT IN (SELECT table_schema, table_name FROM information_schema.views) ORDER BY 1, 2, ordinal_position",
         MySqlHazards.of(pipeline, variables));
   }

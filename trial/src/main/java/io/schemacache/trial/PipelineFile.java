@@ -72,8 +72,11 @@ final class PipelineFile {
   }
 
   boolean captures(String schema, String table) {
-    TableId id = TableId.tableId(schema, table);
-    return included.isMatch(id) && (excluded == null || !excluded.isMatch(id));
+    return included.isMatch(TableId.tableId(schema, table)) && !excludes(schema, table);
+  }
+
+  boolean excludes(String schema, String table) {
+    return excluded != null && excluded.isMatch(TableId.tableId(schema, table));
   }
 
   private Selectors selectors(String key) throws CannotRun {

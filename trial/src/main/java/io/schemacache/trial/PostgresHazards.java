@@ -33,7 +33,7 @@ final class PostgresHazards {
             "replica-identity",
             TABLES,
             true,
-            "c.relreplident <> 'f'",
+            "c.relreplident <> 'f' AND c.relkind = 'r'",
             "REPLICA IDENTITY is not FULL: an UPDATE fails the job, and a DELETE has zeros in place of values."),
         new Hazard(
             "bare-numeric",
@@ -75,8 +75,26 @@ final class PostgresHazards {
             "table-name",
             TABLES,
             true,
-            "c.relname !~ '^[A-Za-z0-9_-]+$'",
-            "A table's name with anything but ASCII letters, digits, _ and - can fail the job, or lose its changes with no error."),
+            "n.nspname || c.relname ~ '[[:space:].''\"`\\\\]'",
+            "A space, a dot, a quote or a backslash in a table's name can fail the job."),
+        new Hazard(
+            "corrected-name",
+            TABLES,
+            true,
+            "n.nspname || c.relname ~ '[^\\x01-\\x7f]|[$]'",
+            "The stock source loses the changes of a table with $ or a letter beyond ASCII in its or its schema's name. Schema Cache gives them."),
+        new Hazard(
+            "partitions",
+            TABLES,
+            true,
+            "c.relkind = 'p' AND NOT c.relispartition AND p.pubname IS NULL",
+            "A partition that is added later stops the job until that is submitted again, unless the publication has publish_via_partition_root."),
+        new Hazard(
+            "deferrable-key",
+            TABLES,
+            true,
+            "EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'p' AND condeferrable)",
+            "While a statement shifts a DEFERRABLE key, two rows share it. A sink that keeps rows by key loses one."),
         new Hazard(
             "bytea-escape",
             COLUMNS,

@@ -1,5 +1,6 @@
 package io.schemacache.trial;
 
+import io.schemacache.postgres.fix.Publication;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,6 +17,7 @@ import java.util.Properties;
 final class PostgresServer extends Server {
   private static final String PREFIX = "schema_cache_trial_";
   private static final String COPY = "_copy";
+  private static final String READ_ONLY = "SET default_transaction_read_only = on";
 
   private final String origin = PREFIX + Long.toHexString(new SecureRandom().nextLong());
   private final Connection connection;
@@ -31,7 +33,7 @@ final class PostgresServer extends Server {
             "debezium.plugin.name",
             pipeline.options.getOrDefault("decoding.plugin.name", "pgoutput"));
     this.publication =
-        pipeline.options.getOrDefault("debezium.publication.name", "dbz_publication");
+        pipeline.options.getOrDefault("debezium.publication.name", Publication.DEFAULT_NAME);
   }
 
   private static Connection connect(Map<String, String> options) throws CannotRun {
@@ -49,7 +51,13 @@ final class PostgresServer extends Server {
             + database,
         options,
         "debezium.database.",
-        settings);
+        settings,
+        READ_ONLY);
+  }
+
+  @Override
+  String readOnly() {
+    return READ_ONLY;
   }
 
   @Override
@@ -57,13 +65,8 @@ final class PostgresServer extends Server {
     if (connection.getMetaData().getDatabaseMajorVersion() < 12) {
       throw new CannotRun("The trial needs Postgres 12 or later, which can copy a slot.");
     }
-    if (plugin.equals("pgoutput")
-        && query(connection, "SELECT 1 FROM pg_publication WHERE pubname = ?", publication)
-            .isEmpty()) {
-      throw new CannotRun(
-          "The database has no publication "
-              + publication
-              + ", and the trial creates none. Run the job first, or create it.");
+    if (plugin.equals("pgoutput")) {
+      checkPublication();
     }
     query(
             connection,
@@ -85,6 +88,24 @@ final class PostgresServer extends Server {
     return steps;
   }
 
+  private void checkPublication() throws SQLException, CannotRun {
+    if (query(connection, "SELECT 1 FROM pg_publication WHERE pubname = ?", publication)
+        .isEmpty()) {
+      throw new CannotRun(
+          "The database has no publication "
+              + publication
+              + ", and the trial creates none. The job would run this, and so can you: CREATE PUBLICATION "
+              + publication
+              + " FOR ALL TABLES;");
+    }
+    requireNone(
+        new Publication(
+                Publication.nameIn(key -> pipeline.options.get("debezium." + key)),
+                table -> pipeline.captures(table.schema(), table.table()),
+                table -> pipeline.excludes(table.schema(), table.table()))
+            .objections(connection));
+  }
+
   @Override
   Survey survey() throws SQLException {
     return new Survey(
@@ -93,13 +114,12 @@ final class PostgresServer extends Server {
         "SELECT n.nspname, c.relname, a.attname, format_type(a.atttypid, a.atttypmod), "
             + PostgresHazards.bareNumeric(pipeline)
             + ", %s FROM pg_namespace n JOIN pg_class c ON c.relnamespace = n.oid JOIN pg_attribute a ON a.attrelid = c.oid"
-            + " LEFT JOIN pg_publication_tables p ON p.schemaname = n.nspname AND p.tablename = c.relname AND p.pubname = '"
-            + publication.replace("'", "''")
-            + "'"
+            + " LEFT JOIN pg_publication_tables p ON p.schemaname = n.nspname AND p.tablename = c.relname AND p.pubname = ?"
             + " JOIN pg_type t ON t.oid = a.atttypid, LATERAL (SELECT typname AS base, greatest(a.atttypmod, t.typtypmod) AS modifier"
             + " FROM pg_type WHERE oid = CASE WHEN t.typtype = 'd' THEN t.typbasetype WHEN t.typcategory = 'A' THEN t.typelem ELSE t.oid END) b"
-            + " WHERE c.relkind = 'r' AND a.attnum > 0 AND NOT a.attisdropped AND n.nspname NOT IN ('pg_catalog', 'information_schema') ORDER BY 1, 2, a.attnum",
-        PostgresHazards.of(pipeline, connection.getMetaData().getDatabaseMajorVersion()));
+            + " WHERE c.relkind IN ('r', 'p') AND a.attnum > 0 AND NOT a.attisdropped AND n.nspname NOT IN ('pg_catalog', 'information_schema') ORDER BY 1, 2, a.attnum",
+        PostgresHazards.of(pipeline, connection.getMetaData().getDatabaseMajorVersion()),
+        publication);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.schemacache.trial;
 
+import io.schemacache.internal.delegate.Connector;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.TreeMap;
@@ -55,6 +56,16 @@ final class Reading implements Serializable {
       long changes,
       @Nullable BinlogPosition end) {
     return new Reading(type, false, options, changes, seconds, end, null);
+  }
+
+  /** Returns this reading of Schema Cache's with the fixes alone: stock's code makes every row. */
+  Reading withoutSpeedUps() {
+    Map<String, String> plain = new TreeMap<>(options);
+    Connector.named(type)
+        .parts()
+        .forEach(part -> plain.put("schema-cache." + part + ".enabled", "false"));
+    plain.put("schema-cache.verify-every", "1");
+    return new Reading(type, true, plain, changes, seconds, end, start);
   }
 
   /** Returns a reading of the range that this one has found. */

@@ -2,6 +2,7 @@ package io.schemacache.trial;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.schemacache.internal.fix.Stop;
 import io.schemacache.internal.source.ReaderDecoration;
 import java.io.ObjectInputStream;
 import java.io.PrintStream;
@@ -15,6 +16,7 @@ import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.factories.FactoryHelper;
 import org.apache.flink.cdc.common.source.FlinkSourceProvider;
 import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.util.ExceptionUtils;
 
 /**
  * The program of one {@link Reading}, which it gets on standard input. It answers as {@link
@@ -119,7 +121,10 @@ public final class ReadingMain {
       }
     } catch (Throwable e) {
       tally.result.failure = Failure.withoutText(e);
+      tally.result.stop =
+          ExceptionUtils.findThrowable(e, Stop.class).map(Stop::getMessage).orElse(null);
     }
+    tally.result.decoded = source.decodedRows();
     return tally.finish();
   }
 

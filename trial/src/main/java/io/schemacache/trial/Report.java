@@ -38,13 +38,23 @@ final class Report {
     final long changes;
     final long fast;
     final boolean identical;
+
+    /** Whether a fix gave it changes that the stock source lacks. */
+    final boolean corrected;
+
     final List<Slow> slow = new ArrayList<>();
 
-    Table(String name, Result.Table stock, Result.Table ours, @Nullable String slowColumn) {
+    Table(
+        String name,
+        Result.Table stock,
+        Result.Table expected,
+        Result.Table ours,
+        @Nullable String slowColumn) {
       this.name = name;
-      this.changes = Math.max(stock.changes, ours.changes);
+      this.changes = Math.max(expected.changes, ours.changes);
       this.fast = ours.fast;
-      this.identical = Arrays.equals(stock.digest, ours.digest);
+      this.identical = Arrays.equals(expected.digest, ours.digest);
+      this.corrected = expected.changes > stock.changes;
       ours.slow.forEach(
           (reason, details) ->
               details.forEach(
@@ -63,16 +73,25 @@ final class Report {
   final @Nullable Timing stockTiming;
   final @Nullable Timing cachedTiming;
 
-  Report(Survey survey, Result stock, Result ours) {
-    this(survey, stock, ours, null);
+  static Report of(Survey survey, Result stock, Result ours) {
+    return new Report(survey, stock, stock, ours, null);
+  }
+
+  /** Compares with a reading that had the fixes alone, if they gave some table more changes. */
+  static Report corrected(Survey survey, Result stock, Result fixed, Result ours) {
+    Report report = new Report(survey, stock, fixed, ours, null);
+    return report.tables.stream().anyMatch(table -> table.corrected)
+        ? report
+        : of(survey, stock, ours);
   }
 
   /** Returns a report that compares nothing, and judges every table by its schema. */
   static Report without(Survey survey, String cause) {
-    return new Report(survey, new Result(), new Result(), cause);
+    return new Report(survey, new Result(), new Result(), new Result(), cause);
   }
 
-  private Report(Survey survey, Result stock, Result ours, @Nullable String obstacle) {
+  private Report(
+      Survey survey, Result stock, Result expected, Result ours, @Nullable String obstacle) {
     Set<String> names = new TreeSet<>(survey.tables.keySet());
     names.addAll(stock.tables.keySet());
     names.addAll(ours.tables.keySet());
@@ -82,6 +101,7 @@ final class Report {
           new Table(
               name,
               stock.tables.getOrDefault(name, none),
+              expected.tables.getOrDefault(name, none),
               ours.tables.getOrDefault(name, none),
               survey.slowColumns.get(name)));
     }
@@ -89,7 +109,7 @@ final class Report {
     this.changes = stock.changes;
     this.stockTiming = stock.timing;
     this.cachedTiming = ours.timing;
-    String difference = difference(tables, stock, ours);
+    String difference = difference(tables, expected, ours);
     this.verdict =
         obstacle != null
             ? Verdict.COULD_NOT_RUN
@@ -99,10 +119,22 @@ final class Report {
             ? "Could not run: " + obstacle
             : difference != null
                 ? "DIFFERENT: " + difference + ". Do not deploy, and please report this."
-                : String.format(
-                    Locale.ROOT,
-                    "Identical: all %,d changes are the same, byte for byte.",
-                    changes);
+                : agreement(ours);
+  }
+
+  /** Says what was compared, since a part that did not run has not been shown to be right. */
+  private String agreement(Result ours) {
+    return String.format(
+        Locale.ROOT,
+        tables.stream().anyMatch(table -> table.corrected)
+            ? "Corrected: the fixes give changes that the stock source lacks. With them, all %,d changes are the same as stock's code makes, byte for byte. %s"
+            : "Identical: all %,d changes are the same, byte for byte. %s",
+        changes,
+        String.format(
+            Locale.ROOT,
+            "The log's plans %s, and the fast path converted %,d of the changes. No snapshot or restore was tried.",
+            ours.decoded == 0 ? "did not run" : "ran",
+            tables.stream().mapToLong(table -> table.fast).sum()));
   }
 
   private static @Nullable String difference(List<Table> tables, Result stock, Result ours) {
@@ -169,24 +201,30 @@ final class Report {
 
   private static Object json(Table table) {
     return object(
-        "table", table.name,
-        "changes", table.changes,
-        "identical", (table.changes == 0 && table.identical) ? null : table.identical,
-        "fast", table.fast,
+        "table",
+        table.name,
+        "changes",
+        table.changes,
+        "identical",
+        (table.changes == 0 && table.identical) ? null : table.identical,
+        "corrected",
+        table.corrected,
+        "fast",
+        table.fast,
         "slow",
-            table.slow.stream()
-                .map(
-                    slow ->
-                        object(
-                            "changes",
-                            slow.changes,
-                            "reason",
-                            slow.reason,
-                            "detail",
-                            slow.detail,
-                            "remedy",
-                            slow.reason.remedy))
-                .collect(Collectors.toList()));
+        table.slow.stream()
+            .map(
+                slow ->
+                    object(
+                        "changes",
+                        slow.changes,
+                        "reason",
+                        slow.reason,
+                        "detail",
+                        slow.detail,
+                        "remedy",
+                        slow.reason.remedy))
+            .collect(Collectors.toList()));
   }
 
   private static Object json(Timing timing) {

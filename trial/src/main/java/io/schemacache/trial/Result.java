@@ -31,12 +31,18 @@ final class Result implements Serializable {
   /** The differences that Schema Cache's own comparisons found, and hid by using stock's result. */
   long mismatches;
 
+  /** The rows that the log's plans decoded, those of other tables and beyond the range included. */
+  long decoded;
+
   int seconds;
   byte[] start = {};
   @Nullable Timing timing;
 
   /** Why the source did not start. */
   @Nullable String refusal;
+
+  /** What Schema Cache said, if it stopped the source on purpose. */
+  @Nullable String stop;
 
   /** Why it did not get to the range's end. */
   @Nullable String failure;

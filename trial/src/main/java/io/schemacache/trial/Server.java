@@ -5,7 +5,9 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -33,6 +35,9 @@ abstract class Server {
    */
   abstract List<String> check() throws SQLException, CannotRun;
 
+  /** Returns the statement after which the server lets a session write to no table. */
+  abstract String readOnly();
+
   abstract Survey survey() throws SQLException;
 
   /** Returns the first reading, which fixes the range. */
@@ -47,19 +52,23 @@ abstract class Server {
   final Map<String, String> safeOptions() {
     Map<String, String> options = new TreeMap<>(pipeline.options);
     options.keySet().removeIf(key -> key.matches(UNSAFE) || key.equals("schema-cache.enabled"));
-    // A session's settings shape its rows. Any other statement might write.
-    if (!options
-        .getOrDefault(STATEMENTS, "")
-        .matches(
-            "(?is)(\\s*SET\\s+(?!GLOBAL|PERSIST|PASSWORD|@@GLOBAL|@@PERSIST)[^;(]*(;|$))*\\s*")) {
-      options.remove(STATEMENTS);
-    }
+    options.put(STATEMENTS, readOnly()); // The user's own might write.
     return options;
   }
 
-  /** Connects as the source would, with the options that start with a prefix as the driver's. */
+  /** Throws if the source would refuse to start, with the source's own words. */
+  static void requireNone(Collection<String> objections) throws CannotRun {
+    if (!objections.isEmpty()) {
+      throw new CannotRun("Schema Cache would stop this job. " + String.join(" ", objections));
+    }
+  }
+
+  /**
+   * Connects as the source would, with the options that start with a prefix as the driver's, and
+   * makes the session read-only.
+   */
   static Connection connect(
-      String url, Map<String, String> options, String prefix, Properties settings)
+      String url, Map<String, String> options, String prefix, Properties settings, String readOnly)
       throws CannotRun {
     settings.setProperty("user", options.get("username"));
     settings.setProperty("password", options.get("password"));
@@ -70,7 +79,11 @@ abstract class Server {
           }
         });
     try {
-      return DriverManager.getConnection(url, settings);
+      Connection connection = DriverManager.getConnection(url, settings);
+      try (Statement sql = connection.createStatement()) {
+        sql.execute(readOnly);
+      }
+      return connection;
     } catch (SQLException e) {
       throw new CannotRun(
           "Connecting to "

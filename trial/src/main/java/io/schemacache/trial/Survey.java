@@ -1,9 +1,7 @@
 package io.schemacache.trial;
 
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What the server's catalog says of the captured tables. */
 final class Survey {
@@ -30,32 +29,39 @@ final class Survey {
    * @param query selects a schema, table, column and type, whether that column is slow, and then
    *     {@code %s}
    */
-  Survey(Connection connection, PipelineFile pipeline, String query, List<Hazard> known)
+  Survey(
+      Connection connection,
+      PipelineFile pipeline,
+      String query,
+      List<Hazard> known,
+      String... parameters)
       throws SQLException {
     String conditions =
         known.stream()
             .map(hazard -> "(" + hazard.condition + ")")
             .collect(Collectors.joining(", "));
-    try (Statement sql = connection.createStatement();
-        ResultSet rows = sql.executeQuery(query.replace("%s", conditions))) {
-      while (rows.next()) {
-        if (pipeline.captures(rows.getString(1), rows.getString(2))) {
-          add(rows, known);
-        }
+    for (List<String> row : Server.query(connection, query.replace("%s", conditions), parameters)) {
+      if (pipeline.captures(row.get(0), row.get(1))) {
+        add(row, known);
       }
     }
   }
 
-  private void add(ResultSet row, List<Hazard> known) throws SQLException {
-    String table = row.getString(1) + "." + row.getString(2);
-    String column = row.getString(3);
-    tables.computeIfAbsent(table, key -> new ArrayList<>()).add(column + " " + row.getString(4));
-    if (row.getBoolean(5)) {
+  /** MySQL and Postgres each have their own text for true. */
+  private static boolean isTrue(@Nullable String text) {
+    return "1".equals(text) || "t".equals(text);
+  }
+
+  private void add(List<String> row, List<Hazard> known) {
+    String table = row.get(0) + "." + row.get(1);
+    String column = row.get(2);
+    tables.computeIfAbsent(table, key -> new ArrayList<>()).add(column + " " + row.get(3));
+    if (isTrue(row.get(4))) {
       slowColumns.putIfAbsent(table, column);
     }
     for (int i = 0; i < known.size(); i++) {
       Hazard hazard = known.get(i);
-      if (row.getBoolean(6 + i)) {
+      if (isTrue(row.get(5 + i))) {
         Set<String> places = hazards.computeIfAbsent(hazard, key -> new LinkedHashSet<>());
         if (hazard.scope != Hazard.Scope.NOTHING) {
           places.add(hazard.scope == Hazard.Scope.TABLES ? table : table + "." + column);

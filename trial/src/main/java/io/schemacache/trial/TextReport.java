@@ -19,8 +19,9 @@ final class TextReport {
     if (report.verdict != Verdict.COULD_NOT_RUN) {
       text.speed(report);
     }
-    text.out.format(
-        "%nWhere the stock source is wrong, Schema Cache is too. Here, that may concern:%n");
+    if (!report.hazards.isEmpty()) {
+      text.out.format("%nWhat to know about these tables and settings:%n");
+    }
     report.hazards.forEach(
         (hazard, places) -> text.out.format("  - %s%s%n", hazard.text, list(places)));
     return text.out.format("%n%s%n", report.summary).toString();
@@ -39,7 +40,9 @@ final class TextReport {
           row,
           table.name,
           number(table.changes),
-          !table.identical ? "DIFFERENT" : table.changes == 0 ? "-" : "identical",
+          !table.identical
+              ? "DIFFERENT"
+              : table.corrected ? "corrected" : table.changes == 0 ? "-" : "identical",
           table.changes == 0 ? judged : table.fast == table.changes ? "all" : number(table.fast));
       for (Report.Slow slow : table.slow) {
         out.format(

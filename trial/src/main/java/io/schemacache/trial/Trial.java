@@ -75,8 +75,18 @@ final class Trial {
       return Report.without(
           survey, "The stock source could not read the range again: " + stock.failure);
     }
-    Report report =
-        new Report(survey, stock, read("Reading them with Schema Cache", first.again(true, found)));
+    Reading cached = first.again(true, found);
+    Result ours = read("Reading them with Schema Cache", cached);
+    if (ours.stop != null) {
+      return Report.without(survey, ours.stop);
+    }
+    Report report = Report.of(survey, stock, ours);
+    if (report.verdict == Verdict.DIFFERENT && ours.failure == null) {
+      // A fix gives changes that stock lacks. Only the speed-ups must make no difference.
+      Result fixed = read("Reading them with the fixes alone", cached.withoutSpeedUps());
+      Report corrected = Report.corrected(survey, stock, fixed, ours);
+      report = corrected.verdict == Verdict.IDENTICAL ? corrected : report;
+    }
     if (report.verdict == Verdict.DIFFERENT && !before.tables.equals(server.survey().tables)) {
       return Report.without(
           survey,
