@@ -57,6 +57,22 @@ public final class Cluster implements AutoCloseable {
     settings.put("execution.target", "remote");
   }
 
+  /** Returns a cluster whose jobs take a checkpoint only when asked, and keep it. */
+  public static Cluster withManualCheckpoints(Path folder) throws Exception {
+    Map<String, String> settings = new HashMap<>(retainedCheckpoints(folder));
+    settings.put("execution.checkpointing.interval", "1000 h");
+    return new Cluster(settings);
+  }
+
+  /** Returns the settings under which a job's last checkpoint outlives it. */
+  public static Map<String, String> retainedCheckpoints(Path folder) {
+    return Map.of(
+        "state.checkpoints.dir",
+        folder.toUri().toString(),
+        "execution.checkpointing.externalized-checkpoint-retention",
+        "RETAIN_ON_CANCELLATION");
+  }
+
   /** Returns the Flink configuration with which a client reaches this cluster. */
   public Map<String, String> clientSettings() {
     return new HashMap<>(settings);
@@ -180,8 +196,15 @@ public final class Cluster implements AutoCloseable {
       ticker.start();
     }
 
-    public void checkpoint() throws Exception {
-      cluster.triggerCheckpoint(id).get();
+    /** Takes a checkpoint, and returns its path. */
+    public String checkpoint() throws Exception {
+      return cluster.triggerCheckpoint(id).get();
+    }
+
+    /** Waits for the job to fail for good, and returns the root cause. */
+    public String awaitFailure() throws Exception {
+      Await.until("the job to fail", () -> failure().isPresent());
+      return failure().orElseThrow();
     }
 
     public String stopWithSavepoint(Path folder) throws Exception {

@@ -22,6 +22,7 @@ public final class MySqlServer extends DatabaseServer {
             "--mysqlx=OFF",
             "--server-id=1",
             "--log-bin=binlog",
+            "--max-connections=4000",
             "--sync-binlog=0",
             "--innodb-flush-log-at-trx-commit=0"));
     execute(

@@ -48,7 +48,7 @@ public final class PostgresServer extends DatabaseServer {
             "--max_wal_senders=50",
             "--max_wal_size=8GB",
             "--timezone=UTC",
-            "--max_connections=300",
+            "--max_connections=1000",
             "--fsync=off",
             "--dynamic_shared_memory_type=mmap");
     command.addAll(List.of(options));

@@ -3,8 +3,11 @@ package io.schemacache.testkit;
 import java.util.Map;
 import java.util.Set;
 import org.apache.flink.cdc.common.configuration.ConfigOption;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.factories.DataSinkFactory;
+import org.apache.flink.cdc.common.function.HashFunctionProvider;
 import org.apache.flink.cdc.common.sink.DataSink;
+import org.apache.flink.cdc.common.sink.DefaultDataChangeEventHashFunctionProvider;
 import org.apache.flink.cdc.common.sink.EventSinkProvider;
 import org.apache.flink.cdc.common.sink.FlinkSinkFunctionProvider;
 import org.apache.flink.cdc.common.sink.MetadataApplier;
@@ -30,12 +33,21 @@ public class RecordingSinkFactory implements DataSinkFactory {
     return FlinkSinkFunctionProvider.of(new RecordingSink(options.get("into")));
   }
 
+  protected HashFunctionProvider<DataChangeEvent> partitioning() {
+    return new DefaultDataChangeEventHashFunctionProvider();
+  }
+
   @Override
   public DataSink createDataSink(Context context) {
     return new DataSink() {
       @Override
       public EventSinkProvider getEventSinkProvider() {
         return sink(context.getFactoryConfiguration().toMap());
+      }
+
+      @Override
+      public HashFunctionProvider<DataChangeEvent> getDataChangeEventHashFunctionProvider() {
+        return partitioning();
       }
 
       @Override

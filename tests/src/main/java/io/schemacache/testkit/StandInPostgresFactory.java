@@ -1,8 +1,15 @@
 package io.schemacache.testkit;
 
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.configuration.ConfigOption;
@@ -23,14 +30,16 @@ import org.apache.kafka.connect.source.SourceRecord;
  * the published source.
  */
 public final class StandInPostgresFactory implements DataSourceFactory {
-  /** Shows where each change of the stream is in the log. */
+  /**
+   * Names a table by its topic, as the official one does, and shows where a change is in the log.
+   */
   public static final class Deserializer extends GeometryDeserializer {
     private static final long serialVersionUID = 1L;
 
     @Override
     protected TableId getTableId(SourceRecord record) {
-      Struct source = ((Struct) record.value()).getStruct("source");
-      return TableId.tableId(source.getString("schema"), source.getString("table"));
+      String[] topic = record.topic().split("\\.", -1);
+      return TableId.tableId(topic[1], topic[2]);
     }
 
     @Override
@@ -70,12 +79,17 @@ public final class StandInPostgresFactory implements DataSourceFactory {
                 builder.splitSize(Integer.parseInt(value));
             case "scan.incremental.snapshot.backfill.skip" ->
                 builder.skipSnapshotBackfill(Boolean.parseBoolean(value));
+            case "scan.lsn-commit.checkpoints-num-delay" ->
+                builder.lsnCommitCheckpointsDelay(Integer.parseInt(value));
+            case "scan.incremental.snapshot.unbounded-chunk-first.enabled" ->
+                builder.assignUnboundedChunkFirst(Boolean.parseBoolean(value));
             case "scan.newly-added-table.enabled" ->
                 builder.scanNewlyAddedTableEnabled(Boolean.parseBoolean(value));
             case "scan.startup.mode" ->
                 builder.startupOptions(
                     switch (value) {
                       case "initial" -> StartupOptions.initial();
+                      case "snapshot" -> StartupOptions.snapshot();
                       case "committed-offset" -> StartupOptions.committed();
                       default -> StartupOptions.latest();
                     });
@@ -107,9 +121,42 @@ public final class StandInPostgresFactory implements DataSourceFactory {
 
   @Override
   public DataSource createDataSource(Context context) {
-    FlinkSourceProvider provider =
-        FlinkSourceProvider.of(
-            source(context.getFactoryConfiguration().toMap(), new Deserializer()));
+    return create(context.getFactoryConfiguration().toMap());
+  }
+
+  /** Resolves the tables to a list of their plain names, as the official factory does. */
+  public static DataSource create(Map<String, String> given) {
+    Map<String, String> options = new HashMap<>(given);
+    String database = options.get("tables").replaceFirst("\\..*", "");
+    Predicate<TableId> captured = selector(options.get("tables"));
+    if (options.containsKey("tables.exclude")) {
+      captured = captured.and(selector(options.remove("tables.exclude")).negate());
+    }
+    List<String> names = new ArrayList<>();
+    try (Connection connection =
+            PostgresServer.connect(Integer.parseInt(options.get("port")), database);
+        ResultSet tables =
+            connection
+                .getMetaData()
+                .getTables(database, null, null, new String[] {"TABLE", "PARTITIONED TABLE"})) {
+      while (tables.next()) {
+        TableId table = TableId.tableId(tables.getString(2), tables.getString(3));
+        if (captured.test(table)) {
+          names.add(database + "." + table);
+        }
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    options.put("tables", String.join(",", names));
+    FlinkSourceProvider provider = FlinkSourceProvider.of(source(options, new Deserializer()));
     return Readers.proxy(DataSource.class, (self, method, args) -> provider);
+  }
+
+  private static Predicate<TableId> selector(String tables) {
+    return new org.apache.flink.cdc.common.schema.Selectors.SelectorsBuilder()
+            .includeTables(tables)
+            .build()
+        ::isMatch;
   }
 }

@@ -15,6 +15,27 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 public final class DataStreams {
   private DataStreams() {}
 
+  /** Runs a source into a keyed sink of one subtask, from a checkpoint unless that is null. */
+  public static Cluster.Job submit(
+      Cluster cluster,
+      Map<String, String> settings,
+      Source<Event, ?, ?> source,
+      KeyedRows rows,
+      int parallelism,
+      String checkpoint)
+      throws Exception {
+    Configuration configuration = Configuration.fromMap(settings);
+    if (checkpoint != null) {
+      configuration.setString("execution.savepoint.path", checkpoint);
+    }
+    StreamExecutionEnvironment env = new StreamExecutionEnvironment(configuration);
+    env.fromSource(source, WatermarkStrategy.noWatermarks(), "source")
+        .setParallelism(parallelism)
+        .filter(new KeyedSink(rows.name()))
+        .setParallelism(1);
+    return cluster.submit(env::executeAsync);
+  }
+
   public static Cluster.Job submit(
       Cluster cluster,
       Map<String, String> settings,

@@ -1,0 +1,89 @@
+package io.schemacache.testkit;
+
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.cdc.common.event.Event;
+
+/** A job into a keyed sink, which a test holds, checkpoints and restores where it wants. */
+public final class SteeredJob implements AutoCloseable {
+  public final Steering steering = new Steering();
+  public final KeyedRows rows = KeyedRows.create();
+  private final Cluster cluster;
+  private final Oracle oracle;
+  private Cluster.Job job;
+
+  /** Takes a cluster that {@link Cluster#withManualCheckpoints} made. */
+  public SteeredJob(Cluster cluster, Oracle oracle) {
+    this.cluster = cluster;
+    this.oracle = oracle;
+  }
+
+  public void start(Source<Event, ?, ?> source) throws Exception {
+    restore(source, null);
+  }
+
+  /** Starts from a checkpoint, unless that is null. */
+  public void restore(Source<Event, ?, ?> source, String checkpoint) throws Exception {
+    job =
+        DataStreams.submit(
+            cluster, cluster.clientSettings(), steering.around(source), rows, 1, checkpoint);
+  }
+
+  public void holdAfter(int changes) {
+    steering.holdWhen(reader -> rows.changes() >= changes);
+  }
+
+  public void await(String what, Callable<Boolean> condition) throws Exception {
+    job.await(what, condition);
+  }
+
+  public void awaitHeld() throws Exception {
+    job.await("the reader to be held", steering::isHeld);
+  }
+
+  public void awaitCaughtUp() throws Exception {
+    oracle.awaitCaughtUp(job, rows);
+  }
+
+  /** Returns a new checkpoint's path, once the reader has heard that it is complete. */
+  public String checkpoint() throws Exception {
+    job.awaitRunning();
+    int before = steering.completedCheckpoints.get();
+    String path = job.checkpoint();
+    job.await("the checkpoint's notice", () -> steering.completedCheckpoints.get() > before);
+    return path;
+  }
+
+  /** Takes a checkpoint where the reader is held, and ends the job. */
+  public String crashWhenHeld() throws Exception {
+    awaitHeld();
+    String path = checkpoint();
+    crash();
+    steering.release();
+    return path;
+  }
+
+  /** Ends the job with no further checkpoint. */
+  public void crash() {
+    job.close();
+  }
+
+  /** Lets the job catch up, and returns the rows that are wrong in the sink. */
+  public Set<String> wrongRows() throws Exception {
+    awaitCaughtUp();
+    return oracle.wrongRows(rows);
+  }
+
+  /** Waits for the job to fail, and returns the root cause. */
+  public String failure() throws Exception {
+    return job.awaitFailure();
+  }
+
+  @Override
+  public void close() {
+    if (job != null) {
+      job.close();
+    }
+  }
+}
