@@ -32,7 +32,7 @@ class MatrixIT {
   /** The settings that a user may give Maven for the suites. */
   private static final Pattern PASSED_ON =
       Pattern.compile(
-          "cdc\\.home|mysqld|postgres|java8\\.home|newestJava\\.home|maven\\.home|maven\\.repo\\.local|binlog\\..*|pgoutput\\..*|jqwik\\..*");
+          "cdc\\.home|mysqld|postgres|java8\\.home|newestJava\\.home|maven\\.home|maven\\.repo\\.local|binlog\\..*|pgoutput\\..*|soak\\..*|jqwik\\..*");
 
   private final ExecutorService lanes = Executors.newFixedThreadPool(2);
 
@@ -88,7 +88,7 @@ class MatrixIT {
     System.getProperties().stringPropertyNames().stream()
         .filter(PASSED_ON.asMatchPredicate())
         .forEach(key -> options.add("-D" + key + "=" + System.getProperty(key)));
-    if (suite.name().startsWith("POSTGRES_")) {
+    if (suite == Suite.POSTGRES_FACTORY || suite == Suite.POSTGRES_YAML) {
       options.add("-Dpostgres.route=" + suite.name().substring("POSTGRES_".length()));
     }
     if (suite == Suite.CAFFEINE_3) {

@@ -18,7 +18,9 @@ enum Suite {
   OFFICIAL("", ".*ContractTest|OfficialDeserializerIT|WrongJarIT"),
   JVMS("jvms", "OtherJvmsIT"),
   DATASTREAM("mysql", "DataStreamIT|Binlog.*IT"),
+  MYSQL_LOSSES("mysql", "LostMySqlRowsIT"),
   POSTGRES("postgres", "Postgres(?!Yaml|Trial).*IT|DialectIT|Pgoutput.*IT"),
+  POSTGRES_LOSSES("postgres", "LostPostgresRowsIT"),
   /** The relocated jar, with the published connector in the build that relocates alike. */
   POSTGRES_FACTORY("postgres", "Postgres(?!Yaml).*IT"),
   /** Runs on the configured distribution instead of its row's release. */
@@ -68,7 +70,7 @@ enum Suite {
             List.of(
                 Project.jar("tests", "-tests"),
                 Project.jar("tests", ""),
-                Project.jar(this == POSTGRES ? "postgres-adapter" : "mysql-adapter", ""),
+                Project.jar(profile.equals("postgres") ? "postgres-adapter" : "mysql-adapter", ""),
                 Project.jar("core", "")));
         path.addAll(libraries(row));
       }
@@ -81,7 +83,7 @@ enum Suite {
     return switch (this) {
       case CAFFEINE_3 ->
           row.resolve("debezium,caffeine", "-Dcaffeine.version=" + CAFFEINE_3_VERSION);
-      case DATASTREAM, POSTGRES ->
+      case DATASTREAM, MYSQL_LOSSES, POSTGRES, POSTGRES_LOSSES ->
           Stream.concat(
                   row.resolve("cluster,caffeine," + profile).stream(),
                   MatrixRow.all().get(0).resolve("guava").stream())

@@ -21,7 +21,8 @@ public final class SuiteRunner {
         .execute(
             LauncherDiscoveryRequestBuilder.request()
                 .selectors(Stream.of(classes).map(DiscoverySelectors::selectClass).toList())
-                .filters(TagFilter.excludeTags("not-" + System.getProperty("postgres.route")))
+                .filters(
+                    TagFilter.excludeTags("not-" + System.getProperty("postgres.route", "JAVA")))
                 .build(),
             listener);
     TestExecutionSummary summary = listener.getSummary();

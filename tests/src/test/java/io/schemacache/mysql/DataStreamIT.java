@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -40,7 +39,6 @@ import org.junit.jupiter.api.io.TempDir;
 class DataStreamIT {
   private static MySqlServer mysql;
   private static Cluster cluster;
-  private static int nextServerId = 7000;
 
   /** Shows each binlog offset. */
   static class Custom extends GeometryDeserializer {
@@ -129,7 +127,11 @@ class DataStreamIT {
                     2,
                     0,
                     new Step("DELETE FROM other.t", 2)));
-    assertThat(log).singleElement().asString().contains("WARN", "runs as stock", "Foreign");
+    assertThat(log)
+        .filteredOn(line -> !line.contains("enumerator starts"))
+        .singleElement()
+        .asString()
+        .contains("WARN", "converts rows as stock does", "Foreign", "Fixes on: ");
   }
 
   @Test
@@ -192,9 +194,7 @@ class DataStreamIT {
         Job cachedJob = submit(CachingSource.wrap(builder(database, toWrap).build()), cached)) {
       stockJob.await("the snapshot", () -> stock.changes().size() >= snapshotRows);
       cachedJob.await("the snapshot", () -> cached.changes().size() >= snapshotRows);
-      if (fastPath > 0) {
-        PlanMetrics.await(mysql, cachedJob);
-      }
+
       for (Step step : steps) {
         int total = stock.changes().size() + step.changes();
         mysql.execute(step.sql());
@@ -214,20 +214,7 @@ class DataStreamIT {
 
   private static MySqlSourceBuilder<Event> builder(
       String database, DebeziumDeserializationSchema<Event> deserializer) {
-    Properties jdbc = new Properties();
-    jdbc.setProperty("allowPublicKeyRetrieval", "true");
-    return MySqlSource.<Event>builder()
-        .hostname("127.0.0.1")
-        .port(mysql.port())
-        .username(MySqlServer.USER)
-        .password(MySqlServer.PASSWORD)
-        .databaseList(database)
-        .tableList(database + "\\..*")
-        .serverId(Integer.toString(nextServerId++))
-        .serverTimeZone("UTC")
-        .jdbcProperties(jdbc)
-        .includeSchemaChanges(true)
-        .deserializer(deserializer);
+    return MySqlSources.builder(mysql, database, deserializer);
   }
 
   private static Job submit(Source<Event, ?, ?> source, Recording recording) throws Exception {

@@ -3,6 +3,9 @@ package io.schemacache.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.internal.Fields;
+import io.schemacache.internal.delegate.Connector;
+import io.schemacache.internal.source.ReaderDecoration;
+import io.schemacache.internal.source.YamlOptions;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Project;
@@ -17,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.cdc.common.configuration.Configuration;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
 import org.apache.flink.cdc.connectors.mysql.source.reader.MySqlRecordEmitter;
@@ -54,7 +58,7 @@ class RealReaderTest {
         .asString()
         .contains("fast path is on")
         .endsWith(
-            " Binlog plans are on. Snapshot chunks are polled every 25 ms. Version "
+            " Binlog plans are on. Snapshot chunks are polled every 25 ms. Fixes on: restore-inside-event, chunk-key-order, second-chunk, compressed-transaction, partial-json, xa-rollback. Version "
                 + Project.version()
                 + ".");
   }
@@ -83,6 +87,27 @@ class RealReaderTest {
 
     assertThat(metrics.value("verifiedCount")).isEqualTo(3);
     assertThat(log).singleElement().asString().contains(" Binlog plans are off.");
+  }
+
+  @Test
+  void switchedOffItLeavesTheReaderAsStockMadeIt() throws Exception {
+    MySqlSource<Event> stock = source(new StandInDeserializer());
+    YamlOptions off =
+        new YamlOptions(
+            Configuration.fromMap(Map.of("schema-cache.enabled", "false")),
+            Connector.named("mysql"));
+
+    SourceReader<Event, ?> reader = Readers.of(CachingSource.of(stock, off), metrics);
+
+    Object splitReaders =
+        Fields.read(
+            Fields.read(reader, "splitFetcherManager", Object.class),
+            "splitReaderFactory",
+            Object.class);
+    assertThat(splitReaders.getClass().getName()).startsWith("org.apache.flink.cdc.");
+    assertThat(ReaderDecoration.fastPathIn(reader)).isEmpty();
+    assertThat(metrics.value("fastPathEnabled")).isZero();
+    reader.close();
   }
 
   @Test

@@ -1,18 +1,13 @@
 package io.schemacache.mysql;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.schemacache.testkit.SideBySide;
 import io.schemacache.testkit.StockFault;
 import io.schemacache.testkit.TrialProcess;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -43,12 +38,6 @@ class StockFaultsIT {
             "UPDATE t SET a = 2",
             "fails: .*Data row is smaller.*"),
         new StockFault(
-            "partial-json",
-            table
-                + "a JSON); INSERT INTO t VALUES (1, '[1, \"a text that stays as it is\"]'); SET GLOBAL binlog_row_value_options = PARTIAL_JSON",
-            "UPDATE t SET a = JSON_SET(a, '$[0]', 2)",
-            "<id=1, a=<1, [^>]*>>"),
-        new StockFault(
             "invisible-column",
             table + "a INT INVISIBLE, b INT); INSERT INTO t (id, a) VALUES (1, 9)",
             again,
@@ -72,17 +61,7 @@ class StockFaultsIT {
             "zero-timestamp",
             table + "a TIMESTAMP NULL); INSERT INTO t VALUES (1, 0)",
             again,
-            "<id=1, a=null> .*<id=2, a=1970-01-01T00:00>"),
-        new StockFault(
-            "moved-column",
-            table + "a INT, b INT)",
-            "ALTER TABLE t MODIFY a INT AFTER b; INSERT INTO t (id, a, b) VALUES (1, 10, 20)",
-            "<id=1, a=20, b=10>"),
-        new StockFault(
-            "added-zerofill",
-            table + "a INT)",
-            "ALTER TABLE t ADD b INT ZEROFILL; INSERT INTO t VALUES (1, 1, 1)",
-            "fails: .*'INT ZEROFILL' is not supported.*"));
+            "<id=1, a=null> .*<id=2, a=1970-01-01T00:00>"));
   }
 
   @ParameterizedTest
@@ -117,38 +96,6 @@ class StockFaultsIT {
     rig.mysql.execute("SET GLOBAL binlog_row_image = FULL,  binlog_row_value_options = ''");
     try (SideBySide both = rig.sideBySide(database, edit)) {
       fault.confirm(both, () -> rig.mysql.execute(session + fault.changes()), json);
-    }
-  }
-
-  /**
-   * The connector's jar lacks the library that would unpack the change, and its thread dies of
-   * that.
-   */
-  @Test
-  void aCompressedChangeStallsTheJobAsTheTrialWarns() throws Exception {
-    rig.mysql.execute(
-        Sql.database("packed", 1)
-            + "; "
-            + SideBySide.createMarks("packed")
-            + "; SET GLOBAL binlog_transaction_compression = ON");
-    assertThat(warnings("packed", pipeline -> {})).contains("\"compression\"");
-    rig.mysql.execute("SET GLOBAL binlog_transaction_compression = OFF");
-    List<Throwable> deaths = new CopyOnWriteArrayList<>();
-    Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> deaths.add(failure));
-    try (SideBySide both = rig.sideBySide("packed", pipeline -> {})) {
-      both.sync();
-      rig.mysql.execute(
-          "SET binlog_transaction_compression = ON; UPDATE packed.t SET body = REPEAT('y', 999)");
-      both.stock
-          .job()
-          .await(
-              "both threads to die",
-              () ->
-                  deaths.stream().filter(death -> death.toString().contains("zstd")).count() == 2);
-      assertThat(List.of(both.stock.job().failure(), both.cached.job().failure()))
-          .allMatch(Optional::isEmpty);
-    } finally {
-      Thread.setDefaultUncaughtExceptionHandler(null);
     }
   }
 

@@ -94,7 +94,6 @@ class YamlBinlogIT {
       }
       both.sync();
       assertThat(rig.mysql.query(dumps)).isNotEmpty().doesNotContainAnyElementsOf(connections);
-      PlanMetrics.await(rig.mysql, both.cached.job());
       long before = both.cached.job().total("binlog.decodedRowCount");
       rig.mysql.execute("UPDATE killed.t SET n = 1; UPDATE killed.t SET n = 2");
       both.sync();
@@ -113,7 +112,6 @@ class YamlBinlogIT {
     String database = mode.replace('-', '_');
     create(database);
     try (Job job = rig.pipeline("mysql-cached", database).set("scan.startup.mode", mode).start()) {
-      PlanMetrics.await(rig.mysql, job);
       assertThat(Polls.meanMillis(job, 5)).isGreaterThan(Polls.STOCK_AT_LEAST);
     }
   }
@@ -123,7 +121,6 @@ class YamlBinlogIT {
     create("slowly");
     try (Job job =
         rig.pipeline("mysql-cached", "slowly").set("debezium.poll.interval.ms", "1500").start()) {
-      PlanMetrics.await(rig.mysql, job);
       assertThat(Polls.meanMillis(job, 3)).isGreaterThan(900);
     }
   }

@@ -183,7 +183,6 @@ class YamlEventsIT {
         Job cachedJob = cached.start()) {
       stock.awaitChanges(stockJob, snapshotRows);
       cached.awaitChanges(cachedJob, snapshotRows);
-      PlanMetrics.await(rig.mysql, cachedJob);
       int total = snapshotRows;
       for (Step step : steps) {
         rig.mysql.execute(step.sql());

@@ -62,7 +62,6 @@ class YamlOperationsIT {
       try (Job second = moving.type("mysql-cached").start("--from-savepoint", savepoint)) {
         moving.awaitChanges(second, 40);
         assertThat(second.total("fastPathCount")).isEqualTo(20);
-        PlanMetrics.await(rig.mysql, second);
         rig.mysql.execute("UPDATE moved.t SET n = 1");
         moving.awaitChanges(second, 60);
         PlanMetrics.assertServed(second, 20);
@@ -102,7 +101,6 @@ class YamlOperationsIT {
           .isBetween(90L, 180L);
       assertThat(cachedJob.total("handOverCount")).isZero();
 
-      PlanMetrics.await(rig.mysql, cachedJob);
       rig.mysql.execute(Sql.insert("failing", 201, 210));
       stock.awaitChanges(stockJob, 210);
       cached.awaitChanges(cachedJob, 210);
@@ -133,12 +131,17 @@ class YamlOperationsIT {
               }
             });
     assertThat(log)
+        .filteredOn(each -> !each.contains("enumerator starts"))
         .singleElement()
         .asString()
         .contains(line)
         .containsPattern(
             "Version " + Project.version() + ", job 'shop' .\\p{XDigit}{32}., subtask 0[.]$")
         .doesNotContain(MySqlServer.PASSWORD);
+    assertThat(log)
+        .filteredOn(
+            each -> each.matches(".*Fixes on: .*(xa-rollback|checkpoint-while-splitting).*"))
+        .hasSize(2 * (int) enabled);
   }
 
   @Test

@@ -9,6 +9,7 @@ import io.schemacache.testkit.MySqlServer;
 import io.schemacache.testkit.Project;
 import io.schemacache.testkit.Recording;
 import io.schemacache.testkit.SideBySide;
+import io.schemacache.testkit.Soak;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -110,6 +111,14 @@ final class YamlRig implements AutoCloseable {
     Pipeline connector(Path jar) {
       jarFlag = List.of("--jar", jar.toString());
       return lib(SHADED, jar);
+    }
+
+    /** Makes this the job of a soak test's round. */
+    Pipeline of(Soak soak) {
+      flinkSettings.putAll(soak.settings());
+      yaml = yaml.replaceFirst("parallelism: \\d+", "parallelism: " + Soak.PARALLELISM);
+      return edit("recording\n  into: " + recording.name(), "keyed\n  into: " + soak.rows().name())
+          .set("scan.incremental.snapshot.chunk.size", Integer.toString(Soak.CHUNK_SIZE));
     }
 
     Pipeline restartable() {

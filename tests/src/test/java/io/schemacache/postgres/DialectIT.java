@@ -2,6 +2,7 @@ package io.schemacache.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.connector.postgresql.PostgresObjectUtils;
@@ -16,6 +17,7 @@ import io.debezium.relational.history.TableChanges;
 import io.debezium.schema.TopicSelector;
 import io.schemacache.internal.Fields;
 import io.schemacache.internal.event.Options;
+import io.schemacache.postgres.catalog.Catalog;
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.PostgresServer;
 import io.schemacache.testkit.RecordedMetrics;
@@ -119,6 +121,24 @@ class DialectIT {
     }
   }
 
+  @Test
+  void aConnectionThatCannotBeOpenedIsNotTriedAgainByStock() throws Exception {
+    PostgresDialect absent = dialectOf(source("absent"));
+    PostgresSourceConfig config = Fields.read(absent, "sourceConfig", PostgresSourceConfig.class);
+
+    assertThatThrownBy(
+            () ->
+                new Catalog(true)
+                    .open(
+                        config,
+                        absent.getPooledDataSourceFactory(),
+                        () -> {
+                          throw new AssertionError("Stock was asked to connect too");
+                        }))
+        .rootCause()
+        .hasMessageContaining("database \"absent\" does not exist");
+  }
+
   private static Map<String, String> typesOf(PostgresConnection connection) throws Exception {
     Map<String, String> types = new TreeMap<>();
     ((Map<?, ?>) Fields.read(connection.getTypeRegistry(), "nameToType", Map.class))
@@ -172,6 +192,10 @@ class DialectIT {
   }
 
   private static Source<Event, ?, ?> source() {
+    return source("postgres");
+  }
+
+  private static Source<Event, ?, ?> source(String database) {
     return StandInPostgresFactory.source(
         Map.of(
             "hostname",
@@ -183,7 +207,7 @@ class DialectIT {
             "password",
             "",
             "tables",
-            "postgres.\\.*",
+            database + ".\\.*",
             "slot.name",
             "unused"),
         new StandInDeserializer());

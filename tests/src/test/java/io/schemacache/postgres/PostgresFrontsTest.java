@@ -86,7 +86,10 @@ class PostgresFrontsTest {
     Source<Event, ?, ?> source = StandInPostgresFactory.source(OPTIONS, new StandInDeserializer());
     Fields.write(source, "dataSourceDialect", new PostgresDialect(null) {});
     RecordedMetrics metrics = new RecordedMetrics();
-    assertThat(Logs.of(() -> Readers.of(CachingSource.wrap(source), metrics).close()))
+    List<String> log = Logs.of(() -> Readers.of(CachingSource.wrap(source), metrics).close());
+    assertThat(log).filteredOn(line -> line.contains("fixes are off")).hasSize(1);
+    assertThat(log).last().asString().contains("No fixes are on.");
+    assertThat(log)
         .filteredOn(line -> line.contains("WARN") && line.contains("catalog"))
         .singleElement()
         .asString()

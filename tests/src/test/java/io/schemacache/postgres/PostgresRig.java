@@ -14,6 +14,7 @@ import io.schemacache.testkit.Recording;
 import io.schemacache.testkit.Release;
 import io.schemacache.testkit.SideBySide;
 import io.schemacache.testkit.SideBySide.Side;
+import io.schemacache.testkit.Soak;
 import io.schemacache.testkit.StandInPostgresFactory;
 import java.io.IOException;
 import java.net.URL;
@@ -65,13 +66,7 @@ final class PostgresRig implements AutoCloseable {
   PostgresRig(Path folder, String... serverOptions) throws Exception {
     this.folder = folder;
     this.postgres = new PostgresServer(serverOptions);
-    this.cluster =
-        new Cluster(
-            Map.of(
-                "execution.checkpointing.interval",
-                "1000 h",
-                "state.checkpoints.dir",
-                folder.resolve("checkpoints").toUri().toString()));
+    this.cluster = Cluster.withManualCheckpoints(folder.resolve("checkpoints"));
   }
 
   /** Turns to a new database with {@link SideBySide}'s marks, and runs statements there. */
@@ -95,6 +90,26 @@ final class PostgresRig implements AutoCloseable {
     return new SideBySide(postgres, "public", sides.get(0), sides.get(1));
   }
 
+  /** Returns the options of a source that reads the current database's schema {@code public}. */
+  static Map<String, String> optionsFor(PostgresServer postgres, String slot) {
+    return new TreeMap<>(
+        Map.of(
+            "hostname",
+            "127.0.0.1",
+            "port",
+            Integer.toString(postgres.port()),
+            "username",
+            DatabaseServer.USER,
+            "password",
+            DatabaseServer.PASSWORD,
+            "tables",
+            postgres.database() + ".public.\\.*",
+            "decoding.plugin.name",
+            "pgoutput",
+            "slot.name",
+            slot));
+  }
+
   static List<Path> lib(Path connector) {
     return List.of(
         Project.jar("mysql-adapter", "-shaded"),
@@ -114,15 +129,19 @@ final class PostgresRig implements AutoCloseable {
     final Map<String, String> flinkSettings = cluster.clientSettings();
     boolean cached;
     Path connector = ROUTE == Route.YAML ? Distribution.connectorOf("postgres") : null;
-    private final Map<String, String> options = new TreeMap<>();
+    private final Map<String, String> options;
+    private Soak soak;
 
     private Pipeline(boolean cached, String slot) {
       this.cached = cached;
-      set("hostname", "127.0.0.1").set("port", Integer.toString(postgres.port()));
-      set("username", DatabaseServer.USER).set("password", DatabaseServer.PASSWORD);
-      set("tables", postgres.database() + ".public.\\.*")
-          .set("decoding.plugin.name", "pgoutput")
-          .set("slot.name", slot);
+      this.options = optionsFor(postgres, slot);
+    }
+
+    /** Makes this the job of a soak test's round. */
+    Pipeline of(Soak round) {
+      soak = round;
+      flinkSettings.putAll(round.settings());
+      return this;
     }
 
     /** Sets an option of the YAML source. Stock does not get ours. */
@@ -157,10 +176,14 @@ final class PostgresRig implements AutoCloseable {
         settings.put("execution.state-recovery.path", savepoint);
       }
       Source<Event, ?, ?> source =
-          !cached
-              ? JavaSources.stock(stockOptions())
-              : ROUTE == Route.JAVA ? JavaSources.wrapped(stockOptions(), options) : fromFactory();
-      return DataStreams.submit(cluster, settings, source, recording);
+          ROUTE == Route.FACTORY
+              ? fromFactory()
+              : cached
+                  ? JavaSources.wrapped(stockOptions(), options)
+                  : JavaSources.stock(stockOptions());
+      return soak == null
+          ? DataStreams.submit(cluster, settings, source, recording)
+          : soak.submit(cluster, source, savepoint);
     }
 
     /** Returns the example from the docs, with these options. */
@@ -169,6 +192,13 @@ final class PostgresRig implements AutoCloseable {
           Project.read("docs/examples/postgres.yaml")
               .replace("postgres-cached", cached ? "postgres-cached" : "postgres")
               .replace("type: values", "type: recording\n  into: " + recording.name());
+      if (soak != null) {
+        yaml =
+            yaml.replace(
+                    "recording\n  into: " + recording.name(),
+                    "keyed\n  into: " + soak.rows().name())
+                .replaceFirst("parallelism: \\d+", "parallelism: " + Soak.PARALLELISM);
+      }
       for (Map.Entry<String, String> option : (cached ? options : stockOptions()).entrySet()) {
         yaml =
             yaml.replaceAll("(?m)^  " + Pattern.quote(option.getKey()) + ":.*\n", "")
@@ -186,6 +216,11 @@ final class PostgresRig implements AutoCloseable {
     }
 
     private Source<Event, ?, ?> fromFactory() throws IOException {
+      if (!cached) {
+        return ((FlinkSourceProvider)
+                StandInPostgresFactory.create(stockOptions()).getEventSourceProvider())
+            .getSource();
+      }
       set("schema-cache.inference-ignores-values", "true");
       Path services = Files.createDirectories(folder.resolve("stand-in/META-INF/services"));
       Files.writeString(

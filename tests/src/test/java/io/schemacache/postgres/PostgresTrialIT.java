@@ -36,7 +36,7 @@ class PostgresTrialIT extends OnPostgres {
         "beside",
         TABLE
             + "; CREATE TABLE beats (n int PRIMARY KEY); CREATE TABLE bare (id int PRIMARY KEY, amount numeric); CREATE TABLE quiet (LIKE bare INCLUDING ALL)"
-            + "; CREATE PUBLICATION own FOR TABLE t, bare, zz_mark");
+            + "; CREATE PUBLICATION own FOR TABLE t, bare, quiet, beats, zz_mark");
     String publications =
         "SELECT xmin::text FROM pg_publication UNION ALL SELECT oid::text FROM pg_publication_rel ORDER BY 1";
     List<String> before = postgres.query(publications);
@@ -95,6 +95,29 @@ class PostgresTrialIT extends OnPostgres {
   }
 
   @Test
+  void aNameThatStockLosesIsCorrectedAndAPartitionedTableIsNamed() throws Exception {
+    rig.create(
+        "notable",
+        TABLE
+            + "; CREATE SCHEMA läden; CREATE TABLE läden.u (id int PRIMARY KEY DEFERRABLE)"
+            + "; CREATE TABLE sales (id int PRIMARY KEY) PARTITION BY RANGE (id)");
+    try (TrialProcess trial =
+        trial(
+                rig.pipeline(false, "job").set("tables", "notable.\\.*.\\.*"),
+                "--changes",
+                "2",
+                "--json")
+            .collecting()) {
+      postgres.execute("INSERT INTO läden.u VALUES (1); INSERT INTO t VALUES (1, 1), (2, 2)");
+      assertThat(trial.report(0).replaceAll("\\s+", " "))
+          .contains("\"summary\" : \"Corrected: ")
+          .containsPattern("corrected-name[^}]*l.u00E4den.u")
+          .containsPattern("deferrable-key[^}]*l.u00E4den.u")
+          .containsPattern("\"partitions[^}]*public.sales");
+    }
+  }
+
+  @Test
   void aFailureOfStockIsReportedWithNoValueAndLeavesNoSlot() throws Exception {
     rig.create("failing", TABLE + "; ALTER TABLE t REPLICA IDENTITY DEFAULT");
     try (TrialProcess trial = trial(rig.pipeline(false, "job")).collecting()) {
@@ -146,7 +169,11 @@ class PostgresTrialIT extends OnPostgres {
     rig.create("lacking", TABLE + "; CREATE ROLE plain LOGIN");
     assertThat(
             trial(rig.pipeline(false, "job").set("debezium.publication.name", "absent")).refusal())
-        .contains("no publication absent");
+        .contains("no publication absent", "CREATE PUBLICATION absent FOR ALL TABLES");
+    postgres.execute("CREATE PUBLICATION few FOR TABLE zz_mark");
+    assertThat(trial(rig.pipeline(false, "job").set("debezium.publication.name", "few")).refusal())
+        .contains("ALTER PUBLICATION few ADD TABLE \"public\".\"t\"");
+    postgres.execute("DROP PUBLICATION few");
     assertThat(trial(rig.pipeline(false, "job").set("username", "plain")).refusal())
         .containsIgnoringCase("replication");
     assertThat(trial(rig.pipeline(false, "job").set("tables", "absent.public.t")).refusal())

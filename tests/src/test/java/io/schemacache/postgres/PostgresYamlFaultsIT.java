@@ -55,10 +55,7 @@ class PostgresYamlFaultsIT extends OnPostgres {
             "INSERT INTO a_b.t VALUES (1)",
             "fails: .*Duplicate key.*"),
         oddName("two words", "fails: .*Unexpected input.*"),
-        oddName("a%b", "fails: .*Unable to coerce.*"),
         oddName("a.b", "fails: .*Unable to coerce.*"),
-        oddName("a$b", "<id=1, a=7>"),
-        oddName("café", "<id=1, a=7>"),
         new StockFault(
             "bytea-escape",
             table("a bytea")

@@ -1,0 +1,349 @@
+package io.schemacache.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.testkit.DatabaseServer;
+import io.schemacache.testkit.LostRows;
+import io.schemacache.testkit.MySqlServer;
+import io.schemacache.testkit.Release;
+import io.schemacache.testkit.Soak;
+import io.schemacache.testkit.StandInDeserializer;
+import io.schemacache.testkit.SteeredJob;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
+import org.apache.flink.cdc.connectors.mysql.source.MySqlSourceBuilder;
+import org.apache.flink.cdc.connectors.mysql.source.utils.hooks.SnapshotPhaseHooks;
+import org.apache.flink.cdc.connectors.mysql.table.StartupOptions;
+import org.apache.flink.util.function.SerializableFunction;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The ways in which the stock MySQL source loses rows, each made to happen on a real server. */
+class LostMySqlRowsIT extends LostRows {
+  private static final String PARTIAL_UPDATE =
+      "SET binlog_row_value_options = PARTIAL_JSON;"
+          + " UPDATE %s SET v = 1, doc = JSON_SET(doc, '$.state', 'paid')";
+  private static final String CARTS =
+      "CREATE TABLE %s (id INT PRIMARY KEY, v INT, doc JSON);"
+          + " INSERT INTO %<s VALUES (1, 0, JSON_OBJECT('state', 'open', 'pad', REPEAT('p', 200)))";
+  private static final String PREPARE =
+      "XA START 'x'; UPDATE t SET v = 5 WHERE id IN (1, 2); UPDATE t SET v = 6 WHERE id = 1;"
+          + " DELETE FROM t WHERE id = 3; INSERT INTO t VALUES (4, 0); XA END 'x'; XA PREPARE 'x'";
+
+  private MySqlServer mysql;
+  private String database;
+  private StartupOptions afterSetUp;
+
+  @BeforeAll
+  void startServer() throws Exception {
+    mysql = MySqlServer.withGtids();
+  }
+
+  @AfterAll
+  void stopServer() throws IOException {
+    if (mysql != null) {
+      mysql.close();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRestoreFromInsideARowsEventGivesItsOtherRowsOnce(Side side) throws Exception {
+    try (SteeredJob job = job("")) {
+      execute(insert(1, 100));
+      job.holdAfter(20);
+      job.start(logSource(side));
+      job.restore(logSource(side), job.crashWhenHeld());
+
+      if (Release.atLeast("3.4") && !Release.atLeast("3.6")) {
+        assertOnlyStockIsWrong(side, job);
+      } else {
+        assertThat(job.wrongRows()).isEmpty();
+      }
+      assertThat(side == Side.STOCK || job.rows.changes() == 100).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STOCK", "OURS"})
+  void changesDuringTheSnapshotOfATextKeyArrive(Side side) throws Exception {
+    changeDuringTheSnapshot(side, "VARCHAR(9)", LostRows::textKey);
+  }
+
+  /** Stock stalls here on 3.5, and no test can wait for what never comes. */
+  @Test
+  void aChunkThatWaitedBehindAnotherGetsItsBackfill() throws Exception {
+    changeDuringTwoChunksOfOneReader(Side.OURS);
+  }
+
+  /** Stock's splitter compares the bytes' hash codes, so its chunks, and its loss, vary by run. */
+  @Test
+  void changesDuringTheSnapshotOfABinaryKeyArrive() throws Exception {
+    changeDuringTheSnapshot(Side.OURS_UNPLANNED, "BINARY(16)", "UNHEX(MD5(%d))"::formatted);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aCompressedTransactionStopsTheJob(Side side) throws Exception {
+    try (SteeredJob job = job("")) {
+      execute("SET binlog_transaction_compression = ON; " + insert(1, 100));
+      execute(insert(101, 101));
+
+      job.start(logSource(side));
+
+      if (side == Side.STOCK) {
+        // This class path has zstd. Without it, stock's binlog thread dies and the job idles.
+        assertThat(job.wrongRows()).hasSize(100);
+      } else {
+        assertThat(job.failure())
+            .contains("is compressed", "binlog_transaction_compression to OFF", "with a snapshot");
+        assertThat(job.rows.values()).isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void aCompressedTransactionInAChunksBackfillStopsTheJob() throws Exception {
+    try (SteeredJob job = job(insert(1, 100))) {
+      job.start(
+          snapshotSource(
+              Side.OURS,
+              1000,
+              executing(chunk -> "SET binlog_transaction_compression = ON; UPDATE t SET v = 1")));
+
+      assertThat(job.failure()).contains("is compressed");
+      assertThat(job.rows.values()).isEmpty();
+    }
+  }
+
+  @Test
+  void aServerThatCompressesIsRefusedBeforeTheSnapshot() throws Exception {
+    try (SteeredJob job = job(insert(1, 3))) {
+      mysql.execute("SET GLOBAL binlog_transaction_compression = ON");
+      job.start(snapshotSource(Side.OURS, 1000, chunk -> {}));
+
+      assertThat(job.failure()).contains("SET PERSIST binlog_transaction_compression = OFF");
+      assertThat(job.rows.values()).isEmpty();
+    } finally {
+      mysql.execute("SET GLOBAL binlog_transaction_compression = OFF");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STOCK", "OURS"})
+  void aPartialJsonUpdateStopsTheJob(Side side) throws Exception {
+    try (SteeredJob job = job(CARTS.formatted("carts"), "carts")) {
+      job.start(snapshotSource(side, 1000, chunk -> {}));
+      job.awaitCaughtUp();
+      execute(PARTIAL_UPDATE.formatted("carts"));
+      execute(insert(1, 1));
+
+      if (side == Side.STOCK) {
+        assertThat(job.wrongRows()).containsExactly("carts:1");
+      } else {
+        assertThat(job.failure())
+            .contains(database + ".carts", "binlog_row_value_options", "with a snapshot")
+            .doesNotContain("paid");
+        assertThat(job.rows.values()).containsOnlyKeys("carts:1");
+      }
+    }
+  }
+
+  @Test
+  void whatHappensToATableThatIsNotCapturedStopsNothing() throws Exception {
+    try (SteeredJob job = job("CREATE DATABASE elsewhere; " + CARTS.formatted("elsewhere.carts"))) {
+      execute(PARTIAL_UPDATE.formatted("elsewhere.carts"));
+      execute(
+          "XA START 'y'; DELETE FROM elsewhere.carts; XA END 'y'; XA PREPARE 'y'; XA ROLLBACK 'y'");
+      job.start(logSource(Side.OURS));
+
+      assertThat(job.wrongRows()).isEmpty();
+      assertThat(job.rows.changes()).isZero();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRolledBackXaTransactionIsUndone(Side side) throws Exception {
+    try (SteeredJob job = job("")) {
+      execute(insert(1, 3));
+      execute(
+          "XA START 'x'; INSERT INTO t VALUES (9, 9); XA END 'x'; XA PREPARE 'x'; XA COMMIT 'x'");
+      execute(PREPARE + "; XA ROLLBACK 'x'");
+      job.start(logSource(side));
+
+      assertOnlyStockIsWrong(side, job);
+      assertThat(job.rows.changes()).isEqualTo(side == Side.STOCK ? 9 : 14);
+    }
+  }
+
+  @Test
+  void anXaRollbackIsUndoneAcrossRestoresAndBinlogFiles() throws Exception {
+    try (SteeredJob job = job("")) {
+      execute(insert(1, 3));
+      execute(PREPARE);
+      execute(insert(5, 5) + "FLUSH BINARY LOGS; XA ROLLBACK 'x'");
+      job.holdAfter(9);
+      job.start(logSource(Side.OURS, 1));
+      String afterPrepare = job.crashWhenHeld();
+
+      job.steering.holdWhen(reader -> !job.rows.values().containsKey("t:4"));
+      job.restore(logSource(Side.OURS, 1), afterPrepare);
+      job.restore(logSource(Side.OURS, 1), job.crashWhenHeld());
+
+      assertThat(job.wrongRows()).isEmpty();
+    }
+  }
+
+  @Test
+  void anXaRollbackWhosePrepareHasBeenPurgedStopsTheJob() throws Exception {
+    try (SteeredJob job = job(insert(1, 3))) {
+      execute(PREPARE);
+      execute("FLUSH BINARY LOGS");
+      notePosition();
+      execute("PURGE BINARY LOGS TO '%s'".formatted(mysql.query("SHOW MASTER STATUS").get(0)));
+      execute("XA ROLLBACK 'x'");
+      job.start(logSource(Side.OURS));
+
+      assertThat(job.failure()).contains("XA PREPARE is gone", "binlog_expire_logs_seconds");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STOCK", "OURS"})
+  void aRestoreFromInsideAnXaTransactionWithoutGtidsSkipsNoRow(Side side) throws Exception {
+    setGtidModes("ON_PERMISSIVE", "OFF_PERMISSIVE", "OFF");
+    try (SteeredJob job = job("")) {
+      execute(
+          "XA START 'x'; "
+              + insert(1, 30)
+              + insert(31, 35)
+              + "XA END 'x'; XA PREPARE 'x'; XA COMMIT 'x'");
+      job.holdAfter(10);
+      job.start(logSource(side));
+      job.restore(logSource(side), job.crashWhenHeld());
+
+      assertOnlyStockIsWrong(side, job);
+    } finally {
+      setGtidModes("OFF_PERMISSIVE", "ON_PERMISSIVE", "ON");
+    }
+  }
+
+  private void setGtidModes(String... steps) throws SQLException {
+    for (String mode : steps) {
+      mysql.execute("SET GLOBAL gtid_mode = " + mode);
+    }
+  }
+
+  @Test
+  void writersAndRestoresLeaveTheSinkEqualToTheDatabase(@TempDir Path folder) throws Exception {
+    Soak.run(
+        Soak.onMySql(mysql),
+        folder,
+        (soak, checkpoint) -> {
+          MySqlSource<Event> stock =
+              MySqlSources.builder(mysql, soak.schema(), new StandInDeserializer())
+                  .splitSize(Soak.CHUNK_SIZE)
+                  .build();
+          return soak.submit(
+              cluster, soak.cached() ? CachingSource.wrap(stock) : stock, checkpoint);
+        });
+  }
+
+  @Override
+  protected DatabaseServer server() {
+    return mysql;
+  }
+
+  @Override
+  protected String createDatabase(String name, String sql) throws SQLException {
+    database = name;
+    mysql.execute("CREATE DATABASE %s; USE %<s; %s".formatted(name, sql).strip());
+    notePosition();
+    return name;
+  }
+
+  @Override
+  protected Source<Event, ?, ?> snapshotSource(Side side, int chunkSize, ChunkHook hook) {
+    MySqlSource<Event> source =
+        builder(side).splitSize(chunkSize).debeziumProperties(debezium(2048)).build();
+    SnapshotPhaseHooks hooks = new SnapshotPhaseHooks();
+    hooks.setPreHighWatermarkAction(
+        (connection, chunk) -> {
+          try {
+            hook.run(chunk.splitId());
+          } catch (Exception e) {
+            throw new SQLException(e);
+          }
+        });
+    source.setSnapshotHooks(hooks);
+    return side == Side.STOCK ? source : CachingSource.wrap(source);
+  }
+
+  @Override
+  protected ChunkHook executing(SerializableFunction<String, String> sql) {
+    int port = mysql.port();
+    String use = "USE " + database + "; ";
+    return chunk -> {
+      try (Connection connection = MySqlServer.connect(port);
+          Statement statement = connection.createStatement()) {
+        statement.execute((use + sql.apply(chunk)).strip());
+      }
+    };
+  }
+
+  private void execute(String sql) throws Exception {
+    executing(chunk -> sql).run("");
+  }
+
+  private void notePosition() throws SQLException {
+    try (Connection connection = mysql.connect();
+        ResultSet status = connection.createStatement().executeQuery("SHOW MASTER STATUS")) {
+      status.next();
+      afterSetUp =
+          mysql.query("SELECT @@gtid_mode").contains("ON")
+              ? StartupOptions.specificOffset(status.getString(5))
+              : StartupOptions.specificOffset(status.getString(1), status.getLong(2));
+    }
+  }
+
+  private Source<Event, ?, ?> logSource(Side side) {
+    return logSource(side, 10);
+  }
+
+  /** Returns a source that reads the binlog from the end of the set-up, in small batches. */
+  private Source<Event, ?, ?> logSource(Side side, int batch) {
+    MySqlSource<Event> source =
+        builder(side).startupOptions(afterSetUp).debeziumProperties(debezium(batch)).build();
+    return side == Side.STOCK ? source : CachingSource.wrap(source);
+  }
+
+  private MySqlSourceBuilder<Event> builder(Side side) {
+    return MySqlSources.builder(
+        mysql,
+        database,
+        side == Side.OURS_UNPLANNED
+            ? CachingDeserializer.builder(new StandInDeserializer()).binlogEnabled(false).build()
+            : new StandInDeserializer());
+  }
+
+  private static Properties debezium(int batch) {
+    Properties debezium = new Properties();
+    debezium.setProperty("connect.keep.alive", "false"); // Stock would wait for it, chunk by chunk.
+    debezium.setProperty("poll.interval.ms", "20");
+    debezium.setProperty("max.batch.size", Integer.toString(batch));
+    return debezium;
+  }
+}

@@ -1,0 +1,262 @@
+package io.schemacache.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.internal.Fields;
+import io.schemacache.internal.Forwarding;
+import java.io.Serializable;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.util.function.SerializableFunction;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * The ways to lose rows that both databases have. Each test runs with stock too, where it shows the
+ * loss. Every database has a table {@code t (id, v)}.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+public abstract class LostRows {
+  /** Which source a test runs. */
+  public enum Side {
+    STOCK,
+    OURS,
+    /** With every speed-up off that has a switch. */
+    OURS_UNPLANNED
+  }
+
+  /** Runs in the task when a chunk's rows have been read, before its high watermark is. */
+  public interface ChunkHook extends Serializable {
+    void run(String chunk) throws Exception;
+  }
+
+  private static final AtomicInteger DATABASES = new AtomicInteger();
+
+  protected Cluster cluster;
+
+  protected abstract DatabaseServer server();
+
+  /** Turns to a new database, runs statements there, and returns the tables' schema. */
+  protected abstract String createDatabase(String name, String sql) throws Exception;
+
+  /** Returns a source of the current database, with a snapshot and its backfill. */
+  protected abstract Source<Event, ?, ?> snapshotSource(Side side, int chunkSize, ChunkHook hook);
+
+  /** Returns what lets a hook run statements on the current database. */
+  protected abstract ChunkHook executing(SerializableFunction<String, String> sql);
+
+  @BeforeAll
+  void startCluster(@TempDir Path folder) throws Exception {
+    cluster = Cluster.withManualCheckpoints(folder);
+  }
+
+  @AfterAll
+  void stopCluster() {
+    if (cluster != null) {
+      cluster.close();
+    }
+  }
+
+  /** Makes a database with the table {@code t}, and whatever the statements add. */
+  protected final SteeredJob job(String sql, String... moreTables) throws Exception {
+    String schema =
+        createDatabase(
+            "losses" + DATABASES.incrementAndGet(),
+            "CREATE TABLE t (id INT PRIMARY KEY, v INT); INSERT INTO t VALUES (0, 0); " + sql);
+    return new SteeredJob(
+        cluster,
+        new Oracle(
+            server(), schema, Stream.concat(Stream.of("t"), Stream.of(moreTables)).toList()));
+  }
+
+  protected static String insert(String table, int first, int last, IntFunction<String> row) {
+    return IntStream.rangeClosed(first, last)
+        .mapToObj(id -> "(" + row.apply(id) + ")")
+        .collect(Collectors.joining(", ", "INSERT INTO " + table + " VALUES ", "; "));
+  }
+
+  protected static String insert(int first, int last) {
+    return insert("t", first, last, id -> id + ", 0");
+  }
+
+  /** Asserts that stock has wrong rows, and that ours has none. */
+  protected static void assertOnlyStockIsWrong(Side side, SteeredJob job) throws Exception {
+    Set<String> wrong = job.wrongRows();
+    if (side == Side.STOCK) {
+      System.out.println("Stock has " + wrong.size() + " wrong rows");
+      assertThat(wrong).as("stock's wrong rows").isNotEmpty();
+    } else {
+      assertThat(wrong).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STOCK", "OURS"})
+  void aCheckpointInsideAStepOfTheSplitterHasEachChunkOnce(Side side) throws Exception {
+    // Keys this far apart are split one chunk at a time.
+    try (SteeredJob job = job(insert("t", 1, 50, id -> id * 100_000 + ", 0"))) {
+      SplitterGate gate = new SplitterGate();
+      job.steering.startsReader = false;
+      job.steering.onEnumerator = gate::install;
+      job.start(snapshotSource(side, 10, chunk -> {}));
+      job.await("the splitter to count its third chunk", () -> gate.reached);
+      String checkpoint = job.checkpoint();
+      gate.open = true;
+      job.crash();
+
+      job.steering.startsReader = true;
+      job.steering.onEnumerator = enumerator -> enumerator;
+      job.restore(snapshotSource(side, 10, chunk -> {}), checkpoint);
+      // Stock's MySQL source lacks the chunk. Its Postgres source gives the earlier ones twice.
+      assertThat(job.wrongRows().isEmpty() && job.rows.changes() == 50)
+          .isEqualTo(side != Side.STOCK);
+    }
+  }
+
+  /** While each chunk is read, another tenth of all rows changes, and one row goes. */
+  protected final void changeDuringTheSnapshot(Side side, String keyType, IntFunction<String> key)
+      throws Exception {
+    try (SteeredJob job =
+        job(
+            "CREATE TABLE keyed (id INT, v INT, k %s PRIMARY KEY); ".formatted(keyType)
+                + insert("keyed", 1, 200, id -> id + ", 0, " + key.apply(id)),
+            "keyed")) {
+      job.start(
+          snapshotSource(
+              side,
+              40,
+              executing(
+                  chunk ->
+                      "UPDATE keyed SET v = 1 WHERE id %% 10 = %s; DELETE FROM keyed WHERE id = 19%<s"
+                          .formatted(
+                              chunk.contains("keyed") ? chunk.replaceAll(".*:", "") : "9"))));
+      assertOnlyStockIsWrong(side, job);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STOCK", "OURS"})
+  void changesDuringTheSnapshotOfADateKeyArrive(Side side) throws Exception {
+    changeDuringTheSnapshot(side, "DATE", id -> "'" + LocalDate.of(2026, 1, 1).plusDays(id) + "'");
+  }
+
+  /** A restored reader has one chunk, and asks for another at once. */
+  protected final void changeDuringTwoChunksOfOneReader(Side side) throws Exception {
+    try (SteeredJob job =
+        job(
+            insert(1, 3)
+                + "CREATE TABLE u (id INT PRIMARY KEY, v INT); INSERT INTO u VALUES (1, 0)",
+            "u")) {
+      job.holdAfter(0);
+      job.start(snapshotSource(side, 1000, chunk -> {}));
+      job.await("the first chunk", () -> job.steering.splits.get() == 1);
+      String checkpoint = job.crashWhenHeld();
+      String steering = job.steering.name();
+      ChunkHook update =
+          executing(chunk -> "UPDATE %s SET v = 1 WHERE id = 1".formatted(chunk.replace(":0", "")));
+      job.restore(
+          snapshotSource(
+              side,
+              1000,
+              chunk -> {
+                Await.until("the second chunk", () -> Steering.named(steering).splits.get() >= 2);
+                update.run(chunk);
+              }),
+          checkpoint);
+
+      assertOnlyStockIsWrong(side, job);
+    }
+  }
+
+  /** Returns keys that start with letters of both cases, the largest with a small one. */
+  protected static String textKey(int id) {
+    return "'%c%03d'".formatted("aBcDeFgz".charAt(id % 8), id);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"STOCK, OURS", "OURS, STOCK"})
+  void aCheckpointInTheSnapshotAndOneInTheLogRestoreOnTheOtherSide(Side first, Side second)
+      throws Exception {
+    try (SteeredJob job = job(insert(1, 30))) {
+      job.holdAfter(1);
+      job.start(snapshotSource(first, 10, chunk -> {}));
+      job.restore(snapshotSource(second, 10, chunk -> {}), job.crashWhenHeld());
+      job.awaitCaughtUp();
+      job.holdAfter(0);
+      String checkpoint = job.crashWhenHeld();
+      executing(chunk -> insert(31, 40)).run("");
+      job.restore(snapshotSource(first, 10, chunk -> {}), checkpoint);
+
+      assertThat(job.wrongRows()).isEmpty();
+      assertThat(job.rows.changes()).isEqualTo(40);
+    }
+  }
+
+  /** Returns the assigner of chunks in stock's enumerator, or in ours. */
+  protected static Object assignerOf(SplitEnumerator<?, ?> enumerator)
+      throws ReflectiveOperationException {
+    Object stock =
+        Proxy.isProxyClass(enumerator.getClass())
+            ? Fields.captured(Proxy.getInvocationHandler(enumerator), Object.class).orElseThrow()
+            : enumerator;
+    return Fields.read(
+        Fields.read(stock, "splitAssigner", Object.class), "snapshotSplitAssigner", Object.class);
+  }
+
+  /** Holds the splitter when it has counted a chunk and not yet added it, for a checkpoint. */
+  private static final class SplitterGate extends CopyOnWriteArrayList<Object> {
+    volatile boolean reached;
+    volatile boolean open;
+    private transient volatile Thread checkpointing;
+
+    SplitEnumerator<?, ?> install(SplitEnumerator<?, ?> enumerator)
+        throws ReflectiveOperationException {
+      Fields.write(assignerOf(enumerator), "remainingSplits", this);
+      return Forwarding.to(
+          SplitEnumerator.class,
+          enumerator,
+          (method, arguments, call) -> {
+            if (method.equals("snapshotState")) {
+              checkpointing = Thread.currentThread();
+            }
+            return call.call();
+          });
+    }
+
+    @Override
+    public boolean add(Object split) {
+      return addAll(List.of(split));
+    }
+
+    @Override
+    public boolean addAll(Collection<?> splits) {
+      if (size() == 2) {
+        reached = true;
+        while (!open
+            && (checkpointing == null || checkpointing.getState() != Thread.State.BLOCKED)) {
+          LockSupport.parkNanos(1_000_000);
+        }
+      }
+      return super.addAll(splits);
+    }
+  }
+}

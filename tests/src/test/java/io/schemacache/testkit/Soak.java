@@ -1,0 +1,171 @@
+package io.schemacache.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.util.function.FunctionWithException;
+
+/**
+ * One round of the soak test: a job takes a parallel snapshot and goes on into the log while {@link
+ * Writers} are at work, and is failed or restored at seeded moments.
+ *
+ * <p>{@code -Dsoak.restores} says how many in all, {@code -Dsoak.seed} gives the first round's
+ * seed, and {@code -Dsoak.stock=true} runs the stock source instead, whose wrong rows are only
+ * counted.
+ *
+ * @param settings the Flink settings that the job needs
+ */
+public record Soak(String schema, boolean cached, KeyedRows rows, Map<String, String> settings) {
+  public static final int CHUNK_SIZE = 100;
+  public static final int PARALLELISM = 2;
+  private static final int RESTORES_PER_ROUND = 10;
+  private static final int ROWS = 600;
+
+  /**
+   * What differs between the databases.
+   *
+   * @param create makes a new database of a name, and returns its schema
+   * @param binaryKey makes 16 bytes of a number, as a format
+   * @param afterCreate ends a table's definition, as a format of its name
+   */
+  public record Database(
+      DatabaseServer server,
+      FunctionWithException<String, String, Exception> create,
+      String binaryType,
+      String binaryKey,
+      String textType,
+      String afterCreate) {}
+
+  /** Starts a round's job, from a checkpoint unless that is null. */
+  public interface Submission {
+    Cluster.Job submit(Soak soak, String checkpoint) throws Exception;
+  }
+
+  public static Database onMySql(MySqlServer mysql) {
+    return new Database(
+        mysql,
+        name -> {
+          mysql.execute("CREATE DATABASE " + name);
+          return name;
+        },
+        "BINARY(16)",
+        "UNHEX(MD5(%d))",
+        "VARCHAR(12)",
+        "");
+  }
+
+  public static Database onPostgres(PostgresServer postgres) {
+    return new Database(
+        postgres,
+        name -> {
+          postgres.useNew(name);
+          return "public";
+        },
+        "uuid",
+        "md5('%d')::uuid",
+        "text",
+        "; ALTER TABLE %s REPLICA IDENTITY FULL");
+  }
+
+  public static void run(Database database, Path folder, Submission submission) throws Exception {
+    int restores = Integer.getInteger("soak.restores", 6);
+    boolean cached = !Boolean.getBoolean("soak.stock");
+    int seed = Integer.getInteger("soak.seed", 1);
+    int wrongRounds = 0;
+    int wrongRows = 0;
+    int stalledRounds = 0;
+    int rounds = 0;
+    for (int done = 0; done < restores; done += RESTORES_PER_ROUND, rounds++) {
+      int count = Math.min(RESTORES_PER_ROUND, restores - done);
+      Set<String> wrong;
+      try {
+        wrong = round(database, folder, submission, cached, seed + rounds, count);
+      } catch (AssertionError stalled) {
+        if (cached) {
+          throw stalled;
+        }
+        System.out.printf("Soak round %d: the job stalled or ended%n", seed + rounds);
+        stalledRounds++;
+        continue;
+      }
+      System.out.printf("Soak round %d: %d wrong rows%n", seed + rounds, wrong.size());
+      if (cached) {
+        assertThat(wrong).as("wrong rows with seed %d", seed + rounds).isEmpty();
+      }
+      wrongRounds += wrong.isEmpty() ? 0 : 1;
+      wrongRows += wrong.size();
+    }
+    System.out.printf(
+        "Soak of %s: %d restores, and %d wrong rows in %d of %d rounds; %d did not finish%n",
+        cached ? "Schema Cache" : "stock", restores, wrongRows, wrongRounds, rounds, stalledRounds);
+  }
+
+  /** Submits a Java source. */
+  public Cluster.Job submit(Cluster cluster, Source<Event, ?, ?> source, String checkpoint)
+      throws Exception {
+    Map<String, String> all = cluster.clientSettings();
+    all.putAll(settings);
+    return DataStreams.submit(cluster, all, source, rows, PARALLELISM, checkpoint);
+  }
+
+  private static Set<String> round(
+      Database database, Path folder, Submission submission, boolean cached, int seed, int restores)
+      throws Exception {
+    Path checkpoints = Files.createTempDirectory(folder, "soak");
+    String schema = database.create().apply(checkpoints.getFileName().toString());
+    Soak soak = new Soak(schema, cached, KeyedRows.create(), settingsFor(checkpoints));
+    Random random = new Random(seed);
+    Oracle oracle = new Oracle(database.server(), schema, Writers.TABLES);
+    try (Writers writers = new Writers(database, schema, ROWS, random)) {
+      Cluster.Job job = submission.submit(soak, null);
+      try {
+        for (int restore = 1; restore <= restores; restore++) {
+          int failures = soak.rows().failures();
+          soak.rows().failAfter(random.nextInt(ROWS * 2 / 3));
+          job.await("a failure", () -> soak.rows().failures() > failures);
+          // After a task's failure Flink keeps the enumerator, so some jobs are submitted
+          // anew.
+          if (random.nextInt(3) == 0) {
+            job.close();
+            job = submission.submit(soak, latestIn(checkpoints));
+          }
+        }
+        writers.stop();
+        oracle.awaitCaughtUp(job, soak.rows());
+        return oracle.wrongRows(soak.rows());
+      } finally {
+        job.close();
+      }
+    }
+  }
+
+  private static Map<String, String> settingsFor(Path checkpoints) {
+    Map<String, String> settings = new HashMap<>(Cluster.retainedCheckpoints(checkpoints));
+    settings.put("execution.checkpointing.interval", "100 ms");
+    settings.put("restart-strategy.type", "fixed-delay");
+    settings.put("restart-strategy.fixed-delay.attempts", "50");
+    settings.put("restart-strategy.fixed-delay.delay", "100 ms");
+    return settings;
+  }
+
+  private static String latestIn(Path checkpoints) throws IOException {
+    try (Stream<Path> files = Files.walk(checkpoints)) {
+      return files
+          .filter(file -> file.endsWith("_metadata"))
+          .map(Path::getParent)
+          .max(Comparator.comparing(chk -> Long.valueOf(chk.getFileName().toString().substring(4))))
+          .map(chk -> chk.toUri().toString())
+          .orElse(null);
+    }
+  }
+}
