@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.Distribution;
+import io.schemacache.testkit.Project;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +49,17 @@ public final class PipelineBenchmark {
     }
   }
 
+  /** Another checkout, whose build takes stock's place in the comparison; empty for none. */
+  private static final String AGAINST = System.getProperty("against", "");
+
   private PipelineBenchmark() {}
+
+  /** Returns the sources to compare. The first is the baseline. */
+  private static List<SourceSetup> setupsOf(Workload workload) {
+    return AGAINST.isEmpty()
+        ? workload.setups
+        : List.of(SourceSetup.OTHER_BUILD, SourceSetup.CACHED);
+  }
 
   public static void main(String[] args) throws Exception {
     Effort effort = args.length == 0 ? Effort.FULL : Choices.parse(Effort.class, args[0]);
@@ -72,7 +84,7 @@ public final class PipelineBenchmark {
         distribution.release().cdc(), distribution.release().flink());
     StringBuilder table =
         new StringBuilder(
-            "| Workload | Source | Rows/s | Range | CPU per row, µs | Against stock |\n|---|---|--:|--:|--:|--:|\n");
+            "| Workload | Source | Rows/s | Range | CPU per row, µs | Against the first |\n|---|---|--:|--:|--:|--:|\n");
     StringBuilder catalog = new StringBuilder();
     Map<SourceSetup, PipelineJvm> jvms = new HashMap<>();
     try {
@@ -111,11 +123,15 @@ public final class PipelineBenchmark {
             SlotCeiling.rowsPerSecond(server, effort.rows(workload) / 2));
       }
       for (int round = 1; round <= effort.rounds; round++) {
-        for (SourceSetup setup : workload.setups) {
+        for (SourceSetup setup : setupsOf(workload)) {
           // The poll interval changes no code, so it needs no JVM of its own.
           SourceSetup code = setup.equals(SourceSetup.STOCK_POLLING) ? SourceSetup.STOCK : setup;
           if (!jvms.containsKey(code)) {
-            jvms.put(code, new PipelineJvm(workload));
+            jvms.put(
+                code,
+                new PipelineJvm(
+                    workload,
+                    setup.equals(SourceSetup.OTHER_BUILD) ? Path.of(AGAINST) : Project.ROOT));
           }
           Run run =
               new Run(
@@ -143,19 +159,20 @@ public final class PipelineBenchmark {
                 runs.stream().filter(run -> run.setup().equals(setup)).toList(),
                 run -> run.figure(name));
     StringBuilder rows = new StringBuilder();
-    for (SourceSetup setup : workload.setups) {
+    SourceSetup baseline = setupsOf(workload).get(0);
+    for (SourceSetup setup : setupsOf(workload)) {
       Samples rate = samples.apply(setup, "rate");
       rows.append(
           String.format(
               Locale.ROOT,
               "| %s | %s | %,.0f | %,.0f–%,.0f | %.1f | %.2f× |%n",
-              setup.equals(SourceSetup.STOCK) ? workload.title : "",
+              setup.equals(baseline) ? workload.title : "",
               setup.title(),
               rate.median(),
               rate.min(),
               rate.max(),
               samples.apply(setup, "cpu").median(),
-              rate.median() / samples.apply(SourceSetup.STOCK, "rate").median()));
+              rate.median() / samples.apply(baseline, "rate").median()));
     }
     return rows.toString();
   }

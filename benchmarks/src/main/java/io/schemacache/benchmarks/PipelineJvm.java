@@ -12,6 +12,7 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
 import org.apache.flink.util.FileUtils;
@@ -27,8 +28,16 @@ final class PipelineJvm implements AutoCloseable {
 
   /** Starts on the configured distribution, with the connectors that a workload needs. */
   PipelineJvm(Workload workload) throws Exception {
+    this(workload, Project.ROOT);
+  }
+
+  /** The same, with the adapter that a checkout has built. */
+  PipelineJvm(Workload workload, Path checkout) throws Exception {
     List<Path> classPath =
         new ArrayList<>(Distribution.configured().classPathWith(workload.type()));
+    String adapter = workload.type() + "-adapter";
+    Collections.replaceAll(
+        classPath, Project.jar(adapter, "-shaded"), Project.jarIn(checkout, adapter, "-shaded"));
     workload.connectors().stream().skip(1).map(Distribution::connectorOf).forEach(classPath::add);
     if (workload.connectors().contains("kafka")) {
       classPath.addAll(Distribution.configured().release().resolve("json"));

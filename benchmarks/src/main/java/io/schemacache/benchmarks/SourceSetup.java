@@ -4,6 +4,10 @@ package io.schemacache.benchmarks;
 record SourceSetup(String title, String typeSuffix, String option) {
   static final SourceSetup STOCK = new SourceSetup("stock", "", "");
   static final SourceSetup CACHED = new SourceSetup("cached", "-cached", "");
+
+  /** The cached source as the checkout that the property {@code against} names has built it. */
+  static final SourceSetup OTHER_BUILD = new SourceSetup("cached, the other build", "-cached", "");
+
   static final SourceSetup PLANS_OFF =
       new SourceSetup("cached, binlog plans off", "-cached", "schema-cache.binlog.enabled: false");
   static final SourceSetup PGOUTPUT_OFF =

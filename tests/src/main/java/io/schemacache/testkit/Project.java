@@ -18,14 +18,20 @@ public final class Project {
 
   /** Returns a module's packaged jar, with a classifier such as "-shaded", or none. */
   public static Path jar(String module, String classifier) {
+    return jarIn(ROOT, module, classifier);
+  }
+
+  /** The same, in any checkout of this project. */
+  public static Path jarIn(Path checkout, String module, String classifier) {
     Path jar =
-        ROOT.resolve(module)
+        checkout
+            .resolve(module)
             .resolve("target")
             .resolve(
                 "schema-cache-"
                     + module.replace("-adapter", "")
                     + "-"
-                    + version()
+                    + versionOf(checkout)
                     + classifier
                     + ".jar");
     if (!Files.exists(jar)) {
@@ -43,8 +49,12 @@ public final class Project {
   }
 
   public static String version() {
+    return versionOf(ROOT);
+  }
+
+  private static String versionOf(Path checkout) {
     return Pattern.compile("<version>(.*)</version>")
-        .matcher(read("pom.xml"))
+        .matcher(read(checkout.resolve("pom.xml").toString()))
         .results()
         .findFirst()
         .orElseThrow()
