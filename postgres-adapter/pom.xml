@@ -58,7 +58,7 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
-      <!-- This jar shares no class with the MySQL one, so both can lie in one folder. -->
+      <!-- Both adapters' jars can lie in one folder: they share only core's public types, and either copy serves both. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
@@ -68,11 +68,8 @@
               <shadedPattern>io.schemacache.postgres.shaded.caffeine</shadedPattern>
             </relocation>
             <relocation>
-              <pattern>io.schemacache</pattern>
-              <shadedPattern>io.schemacache.postgres.shaded</shadedPattern>
-              <excludes>
-                <exclude>io.schemacache.postgres.**</exclude>
-              </excludes>
+              <pattern>io.schemacache.internal</pattern>
+              <shadedPattern>io.schemacache.postgres.shaded.internal</shadedPattern>
             </relocation>
           </relocations>
         </configuration>
