@@ -45,18 +45,7 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <!-- Released programs pass the official Postgres deserializer to this jar's fronts. -->
-      <resource>
-        <directory>../postgres-adapter/src/main/resources</directory>
-        <includes>
-          <include>META-INF/schema-cache/*</include>
-        </includes>
-      </resource>
-    </resources>
+    
     <plugins>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>

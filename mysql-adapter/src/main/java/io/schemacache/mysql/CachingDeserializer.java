@@ -26,13 +26,8 @@ import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 public final class CachingDeserializer extends Decorator {
   private static final long serialVersionUID = 1L;
 
-  private final DebeziumEventDeserializationSchema delegate;
-  private final Settings settings;
-
   private CachingDeserializer(DebeziumEventDeserializationSchema delegate, Options options) {
-    super(delegate);
-    this.delegate = delegate;
-    this.settings = new Settings(options);
+    super(delegate, options);
   }
 
   /**
@@ -64,42 +59,10 @@ public final class CachingDeserializer extends Decorator {
     return new DeserializerStats(FastPath.of(this).counts());
   }
 
-  @Override
-  protected DebeziumEventDeserializationSchema delegate() {
-    return delegate;
-  }
-
-  @Override
-  protected Options options() {
-    return settings.toOptions();
-  }
-
   /** Configures a {@link CachingDeserializer}. */
   public static final class Builder extends DecoratorBuilder<Builder> {
     private Builder(DebeziumEventDeserializationSchema delegate) {
       super(delegate);
-    }
-
-    // Released programs link to these four with this return type.
-
-    @Override
-    public Builder maximumSize(long tables) {
-      return super.maximumSize(tables);
-    }
-
-    @Override
-    public Builder caseInsensitiveTableIds(boolean enabled) {
-      return super.caseInsensitiveTableIds(enabled);
-    }
-
-    @Override
-    public Builder inferenceIgnoresValues(boolean declared) {
-      return super.inferenceIgnoresValues(declared);
-    }
-
-    @Override
-    public Builder verifyEvery(long records) {
-      return super.verifyEvery(records);
     }
 
     /**

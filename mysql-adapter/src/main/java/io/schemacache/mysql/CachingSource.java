@@ -6,13 +6,10 @@ import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.Options;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.Stop;
-import io.schemacache.internal.source.JarCheck;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
 import io.schemacache.internal.source.YamlOptions;
 import io.schemacache.mysql.fix.ServerCheck;
-import java.io.IOException;
-import java.io.ObjectInputStream;
 import java.sql.SQLException;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
@@ -40,15 +37,8 @@ import org.jspecify.annotations.Nullable;
 public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper<S, C> {
   private static final long serialVersionUID = 1L;
 
-  private final Source<Event, S, C> delegate;
-  private final Settings settings;
-  private final boolean enabled;
-
   private CachingSource(Source<Event, S, C> delegate, Options options) {
-    super(delegate);
-    this.delegate = delegate;
-    this.settings = new Settings(options);
-    this.enabled = options.enabled();
+    super(delegate, options);
   }
 
   /**
@@ -66,16 +56,6 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
 
   static SourceWrapper<?, ?> of(Source<Event, ?, ?> source, YamlOptions options) {
     return new CachingSource<>(source, options.ours);
-  }
-
-  @Override
-  protected Source<Event, S, C> delegate() {
-    return delegate;
-  }
-
-  @Override
-  protected Options options() {
-    return settings.toOptions().withEnabled(enabled);
   }
 
   @Override
@@ -101,9 +81,5 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
   @Override
   protected void checkServer() throws SQLException {
     ServerCheck.run(delegate);
-  }
-
-  private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
-    JarCheck.readFields(in, connector());
   }
 }

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.event.Options;
 import io.schemacache.internal.inference.InferenceFront;
-import io.schemacache.internal.inference.RowTypeCache;
-import java.io.Serializable;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 
 /**
@@ -20,21 +18,11 @@ import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
  * its value, and throws the delegate's exceptions. Tables are told apart by their row schema's
  * name. It is thread-safe, and serializable if the delegate is; a copy starts empty.
  */
-public final class CachingTypeInference extends InferenceFront implements Serializable {
+public final class CachingTypeInference extends InferenceFront {
   private static final long serialVersionUID = 1L;
 
-  @SuppressWarnings("serial") // The stock deserializer asks the same of its inference.
-  private final SchemaDataTypeInference delegate;
-
-  private final Settings settings;
-
-  private final transient RowTypeCache cache;
-
   private CachingTypeInference(SchemaDataTypeInference delegate, Options options) {
-    this.delegate = delegate;
-    this.settings = new Settings(options);
-
-    this.cache = new RowTypeCache(delegate, options);
+    super(delegate, options);
   }
 
   /**
@@ -58,15 +46,6 @@ public final class CachingTypeInference extends InferenceFront implements Serial
     requireNonNull(delegate, "delegate must not be null");
     MySql.requireMatchingJar();
     return new Builder(delegate);
-  }
-
-  @Override
-  protected RowTypeCache cache() {
-    return cache;
-  }
-
-  private Object readResolve() {
-    return new CachingTypeInference(delegate, settings.toOptions());
   }
 
   /** Configures a {@link CachingTypeInference}. */
@@ -97,9 +76,7 @@ public final class CachingTypeInference extends InferenceFront implements Serial
 
     /** Returns a new caching inference. */
     public CachingTypeInference build() {
-      CachingTypeInference inference = new CachingTypeInference(delegate, options);
-      inference.cache.warnUnlessCaching();
-      return inference;
+      return new CachingTypeInference(delegate, options);
     }
   }
 }

@@ -20,13 +20,8 @@ import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 public final class CachingDeserializer extends Decorator {
   private static final long serialVersionUID = 1L;
 
-  private final DebeziumEventDeserializationSchema delegate;
-  private final Options options;
-
   private CachingDeserializer(DebeziumEventDeserializationSchema delegate, Options options) {
-    super(delegate);
-    this.delegate = delegate;
-    this.options = options;
+    super(delegate, options);
   }
 
   /**
@@ -55,16 +50,6 @@ public final class CachingDeserializer extends Decorator {
   /** Returns a snapshot of the counters. Any thread may call this. */
   public DeserializerStats stats() {
     return new DeserializerStats(FastPath.of(this).counts());
-  }
-
-  @Override
-  protected DebeziumEventDeserializationSchema delegate() {
-    return delegate;
-  }
-
-  @Override
-  protected Options options() {
-    return options;
   }
 
   /** Configures a {@link CachingDeserializer}. */

@@ -5,15 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.Options;
 import io.schemacache.internal.fix.Fixes;
-import io.schemacache.internal.source.JarCheck;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
 import io.schemacache.internal.source.YamlOptions;
 import io.schemacache.postgres.fix.PatternCharacters;
 import io.schemacache.postgres.fix.ResumedSplitting;
 import io.schemacache.postgres.fix.ServerCheck;
-import java.io.IOException;
-import java.io.ObjectInputStream;
 import java.sql.SQLException;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
@@ -41,18 +38,13 @@ import org.jspecify.annotations.Nullable;
 public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper<S, C> {
   private static final long serialVersionUID = 1L;
 
-  private final Source<Event, S, C> delegate;
-  private final Options options;
-
   /** A YAML source's {@code tables.exclude}. */
   private final @Nullable String exclusions;
 
   private CachingSource(
       Source<Event, S, C> delegate, Options options, @Nullable String exclusions) {
-    super(delegate);
+    super(delegate, options);
     this.exclusions = exclusions;
-    this.delegate = delegate;
-    this.options = options;
   }
 
   /**
@@ -78,16 +70,6 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
   }
 
   @Override
-  protected Source<Event, S, C> delegate() {
-    return delegate;
-  }
-
-  @Override
-  protected Options options() {
-    return options;
-  }
-
-  @Override
   protected Connector connector() {
     return Connector.named(Postgres.TYPE);
   }
@@ -109,9 +91,5 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
   @Override
   protected void checkServer() throws SQLException {
     ServerCheck.run(delegate, exclusions);
-  }
-
-  private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
-    JarCheck.readFields(in, connector());
   }
 }

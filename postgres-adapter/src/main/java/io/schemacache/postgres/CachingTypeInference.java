@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.event.Options;
 import io.schemacache.internal.inference.InferenceFront;
-import io.schemacache.internal.inference.RowTypeCache;
-import java.io.Serializable;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 
 /**
@@ -13,19 +11,11 @@ import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
  * cannot use {@link CachingDeserializer}'s fast path. It returns exactly the delegate's types and
  * exceptions. It is thread-safe, and serializable if the delegate is; a copy starts empty.
  */
-public final class CachingTypeInference extends InferenceFront implements Serializable {
+public final class CachingTypeInference extends InferenceFront {
   private static final long serialVersionUID = 1L;
 
-  @SuppressWarnings("serial") // The stock deserializer asks the same of its inference.
-  private final SchemaDataTypeInference delegate;
-
-  private final Options options;
-  private final transient RowTypeCache cache;
-
   private CachingTypeInference(SchemaDataTypeInference delegate, Options options) {
-    this.delegate = delegate;
-    this.options = options;
-    this.cache = new RowTypeCache(delegate, options);
+    super(delegate, options);
   }
 
   /**
@@ -50,17 +40,6 @@ public final class CachingTypeInference extends InferenceFront implements Serial
   private static CachingTypeInference of(SchemaDataTypeInference delegate, Options options) {
     requireNonNull(delegate, "delegate must not be null");
     Postgres.requireMatchingJar();
-    CachingTypeInference inference = new CachingTypeInference(delegate, options);
-    inference.cache.warnUnlessCaching();
-    return inference;
-  }
-
-  @Override
-  protected RowTypeCache cache() {
-    return cache;
-  }
-
-  private Object readResolve() {
     return new CachingTypeInference(delegate, options);
   }
 }

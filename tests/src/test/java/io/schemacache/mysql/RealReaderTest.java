@@ -64,14 +64,20 @@ class RealReaderTest {
   }
 
   @Test
-  void noReleasedMetricOfASourceIsLost() throws Exception {
+  void everyMetricOfTheManualIsThere() throws Exception {
     emit(CachingSource.wrap(source(new StandInDeserializer())));
-    assertThat(metrics.names())
-        .containsAll(
-            Project.read("tests/src/test/resources/released/0.2.0/source-metrics.txt")
-                .lines()
-                .map("schemaCache."::concat)
-                .toList());
+
+    List<String> documented =
+        Project.read("docs/yaml.md")
+            .lines()
+            .filter(line -> line.matches("\\| `.* \\| (gauge|counter) \\|.*"))
+            .flatMap(line -> Stream.of(line.split(" \\| ", -1)[0].split(",", -1)))
+            .map(name -> name.replaceAll("[|` ]", "").replace("<reason>", "failure"))
+            .filter(name -> !name.startsWith("catalog."))
+            .map("schemaCache."::concat)
+            .toList();
+    assertThat(documented).hasSizeGreaterThan(20);
+    assertThat(metrics.names()).containsAll(documented);
   }
 
   @Test

@@ -69,16 +69,16 @@ class PostgresFrontsTest {
   }
 
   @Test
-  void onlyMySqlsWrapperGivesAPostgresSourceItsReleasedBinlogMetrics() throws Exception {
+  void eitherWrapperGivesAPostgresSourceTheFastPath() throws Exception {
     Source<Event, ?, ?> source = StandInPostgresFactory.source(OPTIONS, new StandInDeserializer());
     RecordedMetrics own = new RecordedMetrics();
-    RecordedMetrics released = new RecordedMetrics();
+    RecordedMetrics other = new RecordedMetrics();
     Readers.of(InstantiationUtil.clone(CachingSource.wrap(source)), own).close();
-    Readers.of(io.schemacache.mysql.CachingSource.wrap(source), released).close();
-    assertThat(List.of(own.value("fastPathEnabled"), released.value("fastPathEnabled")))
+    Readers.of(io.schemacache.mysql.CachingSource.wrap(source), other).close();
+    assertThat(List.of(own.value("fastPathEnabled"), other.value("fastPathEnabled")))
         .containsOnly(1L);
     assertThat(own.names()).noneMatch(name -> name.contains("binlog"));
-    assertThat(released.value("binlog.enabled")).isZero();
+    assertThat(other.value("binlog.enabled")).isZero();
   }
 
   @Test

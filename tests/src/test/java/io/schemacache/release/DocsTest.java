@@ -2,8 +2,8 @@ package io.schemacache.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.HandOverReason;
 import io.schemacache.mysql.CachedMySqlSourceFactory;
-import io.schemacache.mysql.HandOverReason;
 import io.schemacache.postgres.CachedPostgresSourceFactory;
 import java.io.IOException;
 import java.nio.file.Files;

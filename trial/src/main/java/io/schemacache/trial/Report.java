@@ -1,6 +1,6 @@
 package io.schemacache.trial;
 
-import io.schemacache.internal.row.Reason;
+import io.schemacache.HandOverReason;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,10 +22,10 @@ final class Report {
     /** Zero if this is judged by the table's schema. */
     final long changes;
 
-    final Reason reason;
+    final HandOverReason reason;
     final String detail;
 
-    Slow(long changes, Reason reason, String detail) {
+    Slow(long changes, HandOverReason reason, String detail) {
       this.changes = changes;
       this.reason = reason;
       this.detail = detail;
@@ -58,9 +58,10 @@ final class Report {
       ours.slow.forEach(
           (reason, details) ->
               details.forEach(
-                  (detail, count) -> slow.add(new Slow(count, Reason.valueOf(reason), detail))));
+                  (detail, count) ->
+                      slow.add(new Slow(count, HandOverReason.valueOf(reason), detail))));
       if (changes == 0 && slowColumn != null) {
-        slow.add(new Slow(0, Reason.UNSUPPORTED_COLUMN, "column " + slowColumn));
+        slow.add(new Slow(0, HandOverReason.UNSUPPORTED_COLUMN, "column " + slowColumn));
       }
     }
   }
@@ -223,7 +224,7 @@ final class Report {
                         "detail",
                         slow.detail,
                         "remedy",
-                        slow.reason.remedy))
+                        slow.reason.remedy()))
             .collect(Collectors.toList()));
   }
 

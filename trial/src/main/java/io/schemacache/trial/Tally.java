@@ -1,9 +1,9 @@
 package io.schemacache.trial;
 
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.row.Outcome.HandOver;
-import io.schemacache.internal.row.Reason;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -59,7 +59,7 @@ final class Tally {
       served = fastPath.servedCount();
       table.fast++;
     } else if (fastPath != null) {
-      Reason off = fastPath.counts().offReason;
+      HandOverReason off = fastPath.counts().offReason;
       HandOver why = off != null ? new HandOver(off, "every table") : fastPath.lastHandOver();
       if (why != null) {
         table

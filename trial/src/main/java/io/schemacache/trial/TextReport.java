@@ -50,7 +50,7 @@ final class TextReport {
             slow.changes == 0 ? "All" : number(slow.changes),
             slow.reason,
             slow.detail,
-            slow.reason.remedy);
+            slow.reason.remedy());
       }
     }
   }

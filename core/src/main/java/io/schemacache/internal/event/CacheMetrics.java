@@ -1,7 +1,7 @@
 package io.schemacache.internal.event;
 
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.Versions;
-import io.schemacache.internal.row.Reason;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -40,7 +40,7 @@ public final class CacheMetrics {
     counter(group, "handOverCount", () -> counts.get().totalHandOvers());
     counter(group, "verifiedCount", () -> counts.get().verified);
     counter(group, "mismatchCount", () -> counts.get().mismatches);
-    for (Reason reason : Reason.values()) {
+    for (HandOverReason reason : HandOverReason.values()) {
       counter(
           group.addGroup("reason", reason.name().toLowerCase(Locale.ROOT)),
           "handOverCount",

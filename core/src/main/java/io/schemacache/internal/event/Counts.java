@@ -1,7 +1,7 @@
 package io.schemacache.internal.event;
 
 import io.schemacache.CacheStats;
-import io.schemacache.internal.row.Reason;
+import io.schemacache.HandOverReason;
 import java.util.Collections;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ public final class Counts {
   public final boolean enabled;
 
   /** Why the fast path is off, if there is a decorator to say. */
-  public final @Nullable Reason offReason;
+  public final @Nullable HandOverReason offReason;
 
   public final long hits;
   public final long misses;
@@ -24,15 +24,15 @@ public final class Counts {
   public final long served;
   public final long verified;
   public final long mismatches;
-  public final Map<Reason, Long> handOvers;
+  public final Map<HandOverReason, Long> handOvers;
 
   Counts(
-      @Nullable Reason offReason,
+      @Nullable HandOverReason offReason,
       CacheStats plans,
       long served,
       long verified,
       long mismatches,
-      Map<Reason, Long> handOvers) {
+      Map<HandOverReason, Long> handOvers) {
     this.enabled = offReason == null;
     this.offReason = offReason;
     this.hits = plans.hitCount();

@@ -19,25 +19,25 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A deserializer that sends data changes to the {@link FastPath}, and everything else to its
- * delegate. It has no serialized fields, so a subclass keeps its own serialized form.
+ * delegate.
  */
-public abstract class Decorator extends DebeziumEventDeserializationSchema {
+public class Decorator extends DebeziumEventDeserializationSchema {
   private static final long serialVersionUID = 1L;
 
+  final DebeziumEventDeserializationSchema delegate;
+  private final Options options;
   private transient volatile @Nullable FastPath fastPath;
 
-  protected Decorator(DebeziumEventDeserializationSchema delegate) {
+  public Decorator(DebeziumEventDeserializationSchema delegate, Options options) {
     super(DelegateAccess.inference(delegate), DelegateAccess.changelogMode(delegate));
+    this.delegate = delegate;
+    this.options = options;
   }
-
-  protected abstract DebeziumEventDeserializationSchema delegate();
-
-  protected abstract Options options();
 
   @Override
   public void deserialize(SourceRecord record, Collector<Event> out) throws Exception {
     if (started().bypasses(record)) {
-      delegate().deserialize(record, out);
+      delegate.deserialize(record, out);
     } else {
       super.deserialize(record).forEach(out::collect);
     }
@@ -46,7 +46,7 @@ public abstract class Decorator extends DebeziumEventDeserializationSchema {
   /** The base class's dispatch asks each question once, which the delegate's DDL parser needs. */
   @Override
   public List<? extends Event> deserialize(SourceRecord record) throws Exception {
-    return started().bypasses(record) ? delegate().deserialize(record) : super.deserialize(record);
+    return started().bypasses(record) ? delegate.deserialize(record) : super.deserialize(record);
   }
 
   @Override
@@ -56,46 +56,46 @@ public abstract class Decorator extends DebeziumEventDeserializationSchema {
 
   @Override
   protected List<SchemaChangeEvent> deserializeSchemaChangeRecord(SourceRecord record) {
-    List<SchemaChangeEvent> events = DelegateAccess.schemaChanges(delegate(), record);
+    List<SchemaChangeEvent> events = DelegateAccess.schemaChanges(delegate, record);
     fastPath().evict(events);
     return events;
   }
 
   @Override
   protected boolean isDataChangeRecord(SourceRecord record) {
-    return DelegateAccess.isDataChange(delegate(), record);
+    return DelegateAccess.isDataChange(delegate, record);
   }
 
   @Override
   protected boolean isSchemaChangeRecord(SourceRecord record) {
-    return DelegateAccess.isSchemaChange(delegate(), record);
+    return DelegateAccess.isSchemaChange(delegate, record);
   }
 
   @Override
   protected TableId getTableId(SourceRecord record) {
-    return DelegateAccess.tableId(delegate(), record);
+    return DelegateAccess.tableId(delegate, record);
   }
 
   @Override
   protected Map<String, String> getMetadata(SourceRecord record) {
-    return DelegateAccess.metadata(delegate(), record);
+    return DelegateAccess.metadata(delegate, record);
   }
 
   @Override
   public TypeInformation<Event> getProducedType() {
-    return delegate().getProducedType();
+    return delegate.getProducedType();
   }
 
   /** Returns the delegate's own map. Exists from Flink CDC 3.5, whose record emitters call it. */
   @Override
   public Map<io.debezium.relational.TableId, CreateTableEvent> getCreateTableEventCache() {
-    return delegate().getCreateTableEventCache();
+    return delegate.getCreateTableEventCache();
   }
 
   /** Forwards to the delegate. Exists from Flink CDC 3.5, whose record emitters call it. */
   @Override
   public void applyChangeEvent(ChangeEvent changeEvent) {
-    delegate().applyChangeEvent(changeEvent);
+    delegate.applyChangeEvent(changeEvent);
   }
 
   /**
@@ -110,7 +110,7 @@ public abstract class Decorator extends DebeziumEventDeserializationSchema {
 
   /** Returns the settings of a deserializer that is a decorator, or else the given ones. */
   public static Options optionsOf(Object deserializer, Options otherwise) {
-    return deserializer instanceof Decorator ? ((Decorator) deserializer).options() : otherwise;
+    return deserializer instanceof Decorator ? ((Decorator) deserializer).options : otherwise;
   }
 
   final FastPath fastPath() {
@@ -126,7 +126,7 @@ public abstract class Decorator extends DebeziumEventDeserializationSchema {
 
   private synchronized FastPath create() {
     if (fastPath == null) {
-      fastPath = new FastPath(delegate(), options());
+      fastPath = new FastPath(delegate, options);
     }
     return fastPath;
   }

@@ -3,6 +3,7 @@ package io.schemacache.internal.event;
 import static java.util.Objects.requireNonNull;
 
 import io.debezium.data.Envelope;
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.delegate.Connector;
 import io.schemacache.internal.delegate.DelegateAccess;
@@ -11,7 +12,6 @@ import io.schemacache.internal.row.Outcome;
 import io.schemacache.internal.row.Outcome.HandOver;
 import io.schemacache.internal.row.Outcome.Rows;
 import io.schemacache.internal.row.PrevalidatedStruct;
-import io.schemacache.internal.row.Reason;
 import io.schemacache.internal.row.RowDifference;
 import io.schemacache.internal.row.RowEncoder;
 import io.schemacache.internal.row.RowPlan;
@@ -44,9 +44,9 @@ public final class FastPath {
   private static final Logger LOG = LoggerFactory.getLogger(FastPath.class);
 
   private static final HandOver UNUSUAL_RECORD =
-      new HandOver(Reason.UNUSUAL_RECORD, "its operation or one of its images");
+      new HandOver(HandOverReason.UNUSUAL_RECORD, "its operation or one of its images");
   private static final HandOver CONCURRENT_USE =
-      new HandOver(Reason.CONCURRENT_USE, "the decorator was busy");
+      new HandOver(HandOverReason.CONCURRENT_USE, "the decorator was busy");
 
   private final DebeziumEventDeserializationSchema delegate;
   private final Options options;
@@ -64,7 +64,7 @@ public final class FastPath {
   private @Nullable RowEncoder idleEncoder;
 
   /** Why every data change goes to the delegate; null while the fast path is on. */
-  private volatile @Nullable Reason offReason;
+  private volatile @Nullable HandOverReason offReason;
 
   FastPath(DebeziumEventDeserializationSchema delegate, Options options) {
     this.delegate = delegate;
@@ -96,9 +96,9 @@ public final class FastPath {
 
   /** Whether the delegate must get this record before any of its methods is asked about it. */
   boolean bypasses(SourceRecord record) {
-    boolean bypasses = verdict.objection == Reason.ROW_LEVEL_OVERRIDE;
+    boolean bypasses = verdict.objection == HandOverReason.ROW_LEVEL_OVERRIDE;
     if (bypasses && record != null && Operation.of(record, mode) != Operation.NONE) {
-      handOvers.count(Reason.ROW_LEVEL_OVERRIDE);
+      handOvers.count(HandOverReason.ROW_LEVEL_OVERRIDE);
     }
     return bypasses;
   }
@@ -108,7 +108,7 @@ public final class FastPath {
    * makes the rows, and what they throw reaches the caller.
    */
   List<DataChangeEvent> deserialize(SourceRecord record) throws Exception {
-    Reason off = offReason;
+    HandOverReason off = offReason;
     if (off != null) {
       handOvers.count(off);
       return delegate.deserializeDataChangeRecord(record);
@@ -230,8 +230,8 @@ public final class FastPath {
   }
 
   private void leaveForGood(TableId table, String where) {
-    offReason = Reason.VERIFICATION_FAILED;
-    handOvers.count(Reason.VERIFICATION_FAILED);
+    offReason = HandOverReason.VERIFICATION_FAILED;
+    handOvers.count(HandOverReason.VERIFICATION_FAILED);
     countMismatch();
     LOG.error(
         "Schema Cache's result differs from the delegate's in table {}, {}. This and all later records"
@@ -267,10 +267,10 @@ public final class FastPath {
 
   /** Returns a line for each table that has had a hand-over lately, or one for all tables. */
   List<String> handedOverTables() {
-    Reason off = offReason;
+    HandOverReason off = offReason;
     return off == null
         ? handOvers.recent.describe()
-        : Collections.singletonList("Every table: " + off + ". " + off.remedy);
+        : Collections.singletonList("Every table: " + off + ". " + off.remedy());
   }
 
   /**

@@ -1,8 +1,8 @@
 package io.schemacache.internal.event;
 
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.Failures;
 import io.schemacache.internal.row.Outcome.HandOver;
-import io.schemacache.internal.row.Reason;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -19,7 +19,7 @@ final class HandOvers {
   private static final Logger LOG = LoggerFactory.getLogger(FastPath.class);
   private static final int MAX_LINES = 100;
 
-  private final AtomicLongArray counts = new AtomicLongArray(Reason.values().length);
+  private final AtomicLongArray counts = new AtomicLongArray(HandOverReason.values().length);
   private final Set<List<Object>> named = ConcurrentHashMap.newKeySet();
 
   final RecentHandOvers recent = new RecentHandOvers(System::nanoTime);
@@ -27,7 +27,7 @@ final class HandOvers {
 
   /** Counts a hand-over whose reason has been logged already. Returns the new count. */
   @SuppressWarnings("EnumOrdinal")
-  long count(Reason reason) {
+  long count(HandOverReason reason) {
     return counts.incrementAndGet(reason.ordinal());
   }
 
@@ -57,9 +57,9 @@ final class HandOvers {
   }
 
   @SuppressWarnings("EnumOrdinal")
-  Map<Reason, Long> snapshot() {
-    Map<Reason, Long> snapshot = new EnumMap<>(Reason.class);
-    for (Reason reason : Reason.values()) {
+  Map<HandOverReason, Long> snapshot() {
+    Map<HandOverReason, Long> snapshot = new EnumMap<>(HandOverReason.class);
+    for (HandOverReason reason : HandOverReason.values()) {
       long count = counts.get(reason.ordinal());
       if (count > 0) {
         snapshot.put(reason, count);

@@ -3,9 +3,6 @@ package io.schemacache.internal.event;
 import io.schemacache.SchemaInferenceCache;
 import io.schemacache.internal.Arguments;
 import io.schemacache.internal.cache.Budget;
-import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectStreamField;
 import java.io.Serializable;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -25,8 +22,6 @@ public final class Options implements Serializable, Cloneable {
 
   /** The adapter's parts that are switched off, by name. */
   private TreeSet<String> off = new TreeSet<>();
-
-  private long pollIntervalMillis;
 
   private Options() {}
 
@@ -54,11 +49,6 @@ public final class Options implements Serializable, Cloneable {
   /** Whether a part that the adapter brings is switched on, as each is by default. */
   public boolean isOn(String part) {
     return !off.contains(part);
-  }
-
-  /** Returns the poll interval that a YAML source of 0.2.0 gave Debezium for both phases, or 0. */
-  public long pollIntervalMillis() {
-    return pollIntervalMillis;
   }
 
   public Options withEnabled(boolean value) {
@@ -93,10 +83,6 @@ public final class Options implements Serializable, Cloneable {
         });
   }
 
-  public Options withPollIntervalMillis(long millis) {
-    return with(copy -> copy.pollIntervalMillis = millis);
-  }
-
   /**
    * Returns a cache with these settings. Schemas are held weakly, since they outweigh the engine's
    * values twenty to one.
@@ -120,24 +106,6 @@ public final class Options implements Serializable, Cloneable {
       return copy;
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);
-    }
-  }
-
-  @SuppressWarnings("unchecked")
-  private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
-    ObjectInputStream.GetField stored = in.readFields();
-    enabled = stored.get("enabled", true);
-    maximumSize = stored.get("maximumSize", 0L);
-    caseInsensitiveTableIds = stored.get("caseInsensitiveTableIds", false);
-    inferenceIgnoresValues = stored.get("inferenceIgnoresValues", false);
-    verifyEvery = stored.get("verifyEvery", 0L);
-    pollIntervalMillis = stored.get("pollIntervalMillis", 0L);
-    off = (TreeSet<String>) stored.get("off", new TreeSet<String>());
-    // The form of 0.2.0 has a field for each part instead.
-    for (ObjectStreamField field : stored.getObjectStreamClass().getFields()) {
-      if (field.getName().endsWith("Enabled") && !stored.get(field.getName(), true)) {
-        off.add(field.getName().replace("Enabled", ""));
-      }
     }
   }
 

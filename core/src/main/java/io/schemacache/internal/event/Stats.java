@@ -1,6 +1,7 @@
 package io.schemacache.internal.event;
 
 import io.schemacache.CacheStats;
+import io.schemacache.HandOverReason;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
@@ -10,7 +11,7 @@ import java.util.TreeMap;
  * An immutable snapshot of a decorator's counters, as each adapter's public statistics offer it.
  */
 public abstract class Stats {
-  protected final Counts counts;
+  private final Counts counts;
 
   protected Stats(Counts counts) {
     this.counts = counts;
@@ -25,6 +26,21 @@ public abstract class Stats {
     counts.handOvers.forEach(
         (reason, count) -> byName.put(reason.name().toLowerCase(Locale.ROOT), count));
     return Collections.unmodifiableMap(byName);
+  }
+
+  /** Returns the number of data changes handed to the delegate. Other records are not counted. */
+  public long handOverCount() {
+    return counts.totalHandOvers();
+  }
+
+  /** Returns the number of records handed to the delegate for one reason. */
+  public long handOverCount(HandOverReason reason) {
+    return counts.handOvers.getOrDefault(reason, 0L);
+  }
+
+  /** Returns the reasons that have occurred, with their counts. */
+  public Map<HandOverReason, Long> handOverCounts() {
+    return counts.handOvers;
   }
 
   /** Returns the number of look-ups that found a usable plan. A record takes one per schema. */
@@ -73,11 +89,6 @@ public abstract class Stats {
    */
   public long mismatchCount() {
     return counts.mismatches;
-  }
-
-  /** Returns the number of data changes handed to the delegate. Other records are not counted. */
-  public long handOverCount() {
-    return counts.totalHandOvers();
   }
 
   /** Lists the counters, and says whether the fast path is on, or why not. */

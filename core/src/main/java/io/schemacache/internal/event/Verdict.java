@@ -1,9 +1,9 @@
 package io.schemacache.internal.event;
 
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.delegate.DelegateAccess;
 import io.schemacache.internal.delegate.DelegateOverrides;
 import io.schemacache.internal.delegate.KnownInference;
-import io.schemacache.internal.row.Reason;
 import io.schemacache.internal.row.RowKind;
 import io.schemacache.internal.row.SelfCheck;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
@@ -20,7 +20,7 @@ final class Verdict {
   final SelfCheck selfCheck = SelfCheck.run();
 
   /** Null if it may. */
-  final @Nullable Reason objection;
+  final @Nullable HandOverReason objection;
 
   private final String subject;
   private final String explanation;
@@ -30,17 +30,17 @@ final class Verdict {
     this.overrides = new DelegateOverrides(delegate);
     this.subject = delegate.getClass().getName();
     if (!overrides.rowLevel().isEmpty()) {
-      objection = Reason.ROW_LEVEL_OVERRIDE;
+      objection = HandOverReason.ROW_LEVEL_OVERRIDE;
       explanation =
           "it overrides "
               + overrides.rowLevel()
               + ", so it keeps its own code path. To cache its row types, pass"
               + " CachingTypeInference.wrap(inference) to super(...)";
     } else if (!options.inferenceIgnoresValues() && !KnownInference.isKnown(inference)) {
-      objection = Reason.UNKNOWN_INFERENCE;
+      objection = HandOverReason.UNKNOWN_INFERENCE;
       explanation = KnownInference.explainUnknown(inference);
     } else if (selfCheck.differingKinds().size() == RowKind.values().length) {
-      objection = Reason.SELF_CHECK_FAILED;
+      objection = HandOverReason.SELF_CHECK_FAILED;
       explanation =
           "the self-check failed for every kind of column, so the delegate gets all records."
               + " This version of Schema Cache may not support this Flink CDC release";
@@ -56,7 +56,7 @@ final class Verdict {
     if (objection != null) {
       LOG.warn(
           "Schema Cache fast path is off for " + subject + ": " + explanation + "." + remarks,
-          objection == Reason.SELF_CHECK_FAILED ? cause : null);
+          objection == HandOverReason.SELF_CHECK_FAILED ? cause : null);
       return;
     }
     LOG.info("Schema Cache fast path is on for {} ({}).{}", subject, explanation, remarks);

@@ -32,16 +32,11 @@ public final class SnapshotPoll implements SplitReaderAccess.Hook {
   /**
    * Hooks into a connector's reader, unless the user has set the interval. Returns the sentence for
    * the start-up line, if there is one.
-   *
-   * @param setByUs whether the interval in the reader's configuration is that of a 0.2.0 source
    */
-  public static Optional<String> install(
-      SourceReader<?, ?> reader, Connector connector, boolean setByUs) {
+  public static Optional<String> install(SourceReader<?, ?> reader, Connector connector) {
     try {
       PollAccess poll = new PollAccess(reader);
-      if (setByUs) {
-        poll.unset();
-      }
+
       if (poll.isSet()) {
         return Optional.empty();
       }

@@ -1,5 +1,6 @@
 package io.schemacache.internal.row;
 
+import io.schemacache.HandOverReason;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.jspecify.annotations.Nullable;
 
@@ -20,22 +21,22 @@ public abstract class Outcome {
 
   /** Why stock's code must make the rows. */
   public static final class HandOver extends Outcome {
-    public final Reason reason;
+    public final HandOverReason reason;
 
     /** For the log, so it holds no row values. */
     public final String detail;
 
     public final @Nullable Throwable failure;
 
-    public HandOver(Reason reason, String detail) {
+    public HandOver(HandOverReason reason, String detail) {
       this(reason, detail, null);
     }
 
     public HandOver(Throwable failure) {
-      this(Reason.FAILURE, failure.getClass().getName(), failure);
+      this(HandOverReason.FAILURE, failure.getClass().getName(), failure);
     }
 
-    private HandOver(Reason reason, String detail, @Nullable Throwable failure) {
+    private HandOver(HandOverReason reason, String detail, @Nullable Throwable failure) {
       this.reason = reason;
       this.detail = detail;
       this.failure = failure;
@@ -44,7 +45,7 @@ public abstract class Outcome {
     /** Gives the reason, the detail and the remedy. */
     @Override
     public String toString() {
-      return reason + " (" + detail + "). " + reason.remedy;
+      return reason + " (" + detail + "). " + reason.remedy();
     }
   }
 }

@@ -2,6 +2,7 @@ package io.schemacache.internal.row;
 
 import static java.util.Objects.requireNonNull;
 
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.Doubt;
 import io.schemacache.internal.row.Outcome.HandOver;
 import io.schemacache.internal.row.Outcome.Rows;
@@ -70,7 +71,7 @@ public final class RowEncoder {
       return rows;
     } catch (Doubt e) {
       out.forget();
-      return new HandOver(Reason.UNUSUAL_VALUE, "column " + doubted);
+      return new HandOver(HandOverReason.UNUSUAL_VALUE, "column " + doubted);
     } finally {
       if (!emitted) {
         reads.undo();

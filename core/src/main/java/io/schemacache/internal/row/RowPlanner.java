@@ -1,5 +1,6 @@
 package io.schemacache.internal.row;
 
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.cache.SchemaTraits;
 import io.schemacache.internal.row.Outcome.HandOver;
 import java.util.Arrays;
@@ -51,7 +52,7 @@ public final class RowPlanner {
   /** Plans a row schema, given the type that the deserializer inferred for one of its rows. */
   public RowPlan plan(Schema schema, DataType inferred) {
     if (!(inferred instanceof RowType)) {
-      return new RowPlan(new HandOver(Reason.UNSUPPORTED_COLUMN, "its type is not a row"));
+      return new RowPlan(new HandOver(HandOverReason.UNSUPPORTED_COLUMN, "its type is not a row"));
     }
     List<DataField> fields = ((RowType) inferred).getFields();
     Column[] columns = new Column[fields.size()];
@@ -62,12 +63,12 @@ public final class RowPlanner {
       DataType type = fields.get(i).getType();
       Field source = schema.field(fields.get(i).getName());
       if (source == null || !isSupported(schema, source, type)) {
-        return blocked(Reason.UNSUPPORTED_COLUMN, fields.get(i).getName());
+        return blocked(HandOverReason.UNSUPPORTED_COLUMN, fields.get(i).getName());
       }
       RowKind kind = RowKind.of(source.schema(), type);
       columns[i] = column(source.schema(), type, kind);
       if (!isTrusted(source.schema(), kind, columns[i].kind)) {
-        return blocked(Reason.SELF_CHECK_FAILED, source.name());
+        return blocked(HandOverReason.SELF_CHECK_FAILED, source.name());
       }
       if (isUnsettledCollection(source.schema())) {
         unsettled = Arrays.copyOf(unsettled, unsettled.length + 1);
@@ -82,13 +83,13 @@ public final class RowPlanner {
           && (ValueDependence.isZonedTimestamp(source.schema())
               || ValueDependence.isUnpredictableStruct(source.schema(), null)
               || isUnsettledCollection(source.schema()))) {
-        return blocked(Reason.UNSUPPORTED_COLUMN, source.name());
+        return blocked(HandOverReason.UNSUPPORTED_COLUMN, source.name());
       }
     }
     return new RowPlan(columns, sources, unsettled);
   }
 
-  private static RowPlan blocked(Reason reason, String column) {
+  private static RowPlan blocked(HandOverReason reason, String column) {
     return new RowPlan(new HandOver(reason, "column " + column));
   }
 

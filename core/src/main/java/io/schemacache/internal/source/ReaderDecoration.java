@@ -47,7 +47,7 @@ public final class ReaderDecoration {
       ReaderAccess access = new ReaderAccess(reader);
       DebeziumEventDeserializationSchema stock = access.deserializer();
       Decorator decorator =
-          stock instanceof Decorator ? (Decorator) stock : new Installed(stock, options);
+          stock instanceof Decorator ? (Decorator) stock : new Decorator(stock, options);
       // This comes first, while a failure to link still leaves the reader as it was.
       fastPath = FastPath.of(decorator);
       access.replaceDeserializer(decorator);
@@ -74,28 +74,5 @@ public final class ReaderDecoration {
     return current instanceof Decorator
         ? Optional.of(FastPath.of((Decorator) current))
         : Optional.empty();
-  }
-
-  private static final class Installed extends Decorator {
-    private static final long serialVersionUID = 1L;
-
-    private final DebeziumEventDeserializationSchema delegate;
-    private final Options options;
-
-    Installed(DebeziumEventDeserializationSchema delegate, Options options) {
-      super(delegate);
-      this.delegate = delegate;
-      this.options = options;
-    }
-
-    @Override
-    protected DebeziumEventDeserializationSchema delegate() {
-      return delegate;
-    }
-
-    @Override
-    protected Options options() {
-      return options;
-    }
   }
 }

@@ -8,6 +8,8 @@ import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.SplitterLock;
 import io.schemacache.internal.reader.ReaderBusyTime;
 import io.schemacache.internal.reader.SnapshotPoll;
+import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collections;
@@ -32,8 +34,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * A source that has the decorator and the fixes, and which is the stock source in all else. It has
- * no serialized fields, so a subclass keeps its own serialized form.
+ * A source that has the decorator and the fixes, and which is the stock source in all else.
  *
  * @param <S> the stock source's split
  * @param <C> the stock source's enumerator state
@@ -45,7 +46,12 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
   // one to another type.
   private static final long serialVersionUID = 1L;
 
-  protected SourceWrapper(Source<Event, S, C> delegate) {
+  protected final Source<Event, S, C> delegate;
+  protected final Options options;
+
+  protected SourceWrapper(Source<Event, S, C> delegate, Options options) {
+    this.delegate = delegate;
+    this.options = options;
     Set<String> lost = new TreeSet<>();
     addLostInterfaces(delegate.getClass(), lost);
     if (!lost.isEmpty()) {
@@ -57,10 +63,6 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
               delegate.getClass().getName());
     }
   }
-
-  protected abstract Source<Event, S, C> delegate();
-
-  protected abstract Options options();
 
   protected abstract Connector connector();
 
@@ -84,20 +86,19 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
 
   /** Whether the source is the adapter's own connector's, and we are not switched off. */
   protected final boolean isFixed() {
-    return options().enabled() && connector().owns(delegate());
+    return options.enabled() && connector().owns(delegate);
   }
 
   @Override
   public SourceReader<Event, S> createReader(SourceReaderContext context) throws Exception {
     MetricGroup metrics = CacheMetrics.groupIn(context.metricGroup());
     ReaderAdditions additions = additions(metrics);
-    SourceReader<Event, S> reader = delegate().createReader(context);
+    SourceReader<Event, S> reader = delegate.createReader(context);
     Connector connector = connector();
     ReaderBusyTime busyTime = new ReaderBusyTime(connector);
     metrics.gauge("readerBusyTimeMsPerSecond", busyTime);
-    if (!options().enabled()) {
-      ReaderDecoration.install(
-          reader, options(), context.metricGroup(), Collections.emptyList(), "");
+    if (!options.enabled()) {
+      ReaderDecoration.install(reader, options, context.metricGroup(), Collections.emptyList(), "");
       return reader;
     }
     Fixes fixes = new Fixes();
@@ -106,12 +107,10 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
     busyTime.follow(reader);
     List<ReaderDecoration.Extension> extensions =
         Arrays.asList(
-            additions,
-            (decorated, fastPath) ->
-                SnapshotPoll.install(decorated, connector, options().pollIntervalMillis() != 0));
+            additions, (decorated, fastPath) -> SnapshotPoll.install(decorated, connector));
     ReaderDecoration.install(
         reader,
-        options(),
+        options,
         context.metricGroup(),
         owned ? extensions : Collections.emptyList(),
         " " + fixes.describe());
@@ -120,18 +119,18 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
 
   @Override
   public Boundedness getBoundedness() {
-    return delegate().getBoundedness();
+    return delegate.getBoundedness();
   }
 
   @Override
   public SplitEnumerator<S, C> createEnumerator(SplitEnumeratorContext<S> context)
       throws Exception {
     if (!isFixed()) {
-      return delegate().createEnumerator(context);
+      return delegate.createEnumerator(context);
     }
     Fixes fixes = new Fixes();
     beforeEnumerator(null, fixes);
-    SplitEnumerator<S, C> enumerator = delegate().createEnumerator(context);
+    SplitEnumerator<S, C> enumerator = delegate.createEnumerator(context);
     checkServer();
     return fixed(enumerator, fixes);
   }
@@ -140,11 +139,11 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
   public SplitEnumerator<S, C> restoreEnumerator(SplitEnumeratorContext<S> context, C checkpoint)
       throws Exception {
     if (!isFixed()) {
-      return delegate().restoreEnumerator(context, checkpoint);
+      return delegate.restoreEnumerator(context, checkpoint);
     }
     Fixes fixes = new Fixes();
     beforeEnumerator(checkpoint, fixes);
-    return fixed(delegate().restoreEnumerator(context, checkpoint), fixes);
+    return fixed(delegate.restoreEnumerator(context, checkpoint), fixes);
   }
 
   private SplitEnumerator<S, C> fixed(SplitEnumerator<S, C> stock, Fixes fixes) {
@@ -166,20 +165,24 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
 
   @Override
   public SimpleVersionedSerializer<S> getSplitSerializer() {
-    return delegate().getSplitSerializer();
+    return delegate.getSplitSerializer();
   }
 
   @Override
   public SimpleVersionedSerializer<C> getEnumeratorCheckpointSerializer() {
-    return delegate().getEnumeratorCheckpointSerializer();
+    return delegate.getEnumeratorCheckpointSerializer();
   }
 
   @Override
   @SuppressWarnings("unchecked") // A Source<Event> can only describe Event.
   public TypeInformation<Event> getProducedType() {
-    return delegate() instanceof ResultTypeQueryable
-        ? ((ResultTypeQueryable<Event>) delegate()).getProducedType()
+    return delegate instanceof ResultTypeQueryable
+        ? ((ResultTypeQueryable<Event>) delegate).getProducedType()
         : TypeInformation.class.cast(new EventTypeInfo());
+  }
+
+  private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+    JarCheck.readFields(in, connector());
   }
 
   private static void addLostInterfaces(@Nullable Class<?> type, Set<String> lost) {

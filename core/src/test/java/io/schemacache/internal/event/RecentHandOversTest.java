@@ -2,13 +2,13 @@ package io.schemacache.internal.event;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.row.Outcome.HandOver;
-import io.schemacache.internal.row.Reason;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class RecentHandOversTest {
-  private static final HandOver ODD = new HandOver(Reason.UNUSUAL_VALUE, "column c");
+  private static final HandOver ODD = new HandOver(HandOverReason.UNUSUAL_VALUE, "column c");
 
   private long minutes;
   private final RecentHandOvers recent =
@@ -23,7 +23,8 @@ class RecentHandOversTest {
     assertThat(recent.describe()).hasSize(2);
     minutes = 6;
     assertThat(recent.describe())
-        .containsExactly("still: UNUSUAL_VALUE (column c). " + Reason.UNUSUAL_VALUE.remedy);
+        .containsExactly(
+            "still: UNUSUAL_VALUE (column c). " + HandOverReason.UNUSUAL_VALUE.remedy());
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.row.Outcome.HandOver;
 import io.schemacache.internal.row.Outcome.Rows;
 import java.util.Collections;
@@ -70,7 +71,7 @@ class RowPlannerTest {
   void anUnsupportedColumnIsNamed(Schema schema, DataType type, String detail) {
     HandOver obstacle = planner.plan(schema, type).obstacle;
 
-    assertThat(obstacle.reason).isEqualTo(Reason.UNSUPPORTED_COLUMN);
+    assertThat(obstacle.reason).isEqualTo(HandOverReason.UNSUPPORTED_COLUMN);
     assertThat(obstacle.detail).isEqualTo(detail);
   }
 
@@ -94,7 +95,7 @@ class RowPlannerTest {
     capabilities.remove(RowKind.ZONED_TIMESTAMP);
 
     assertThat(planner.plan(schemaOf(ZONED), typeOf(DataTypes.STRING())).obstacle.reason)
-        .isEqualTo(Reason.SELF_CHECK_FAILED);
+        .isEqualTo(HandOverReason.SELF_CHECK_FAILED);
     assertThat(planner.plan(schemaOf(INT), typeOf(DataTypes.STRING())).savesWork()).isTrue();
   }
 

@@ -2,6 +2,7 @@ package io.schemacache.internal.row;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.HandOverReason;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.kafka.connect.data.Struct;
@@ -32,7 +33,7 @@ class SelfCheckTest {
                 .plan(row.schema(), stock.infer(row))
                 .obstacle
                 .reason)
-        .isEqualTo(Reason.SELF_CHECK_FAILED);
+        .isEqualTo(HandOverReason.SELF_CHECK_FAILED);
   }
 
   @ParameterizedTest

@@ -3,9 +3,9 @@ package io.schemacache.internal.delegate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.HandOverReason;
 import io.schemacache.mysql.CachingDeserializer;
 import io.schemacache.mysql.DeserializerStats;
-import io.schemacache.mysql.HandOverReason;
 import io.schemacache.testkit.Capture;
 import io.schemacache.testkit.Differential;
 import io.schemacache.testkit.GeometryAsText;

@@ -1,17 +1,17 @@
 package io.schemacache.internal.event;
 
-import static io.schemacache.mysql.HandOverReason.UNSUPPORTED_COLUMN;
-import static io.schemacache.mysql.HandOverReason.UNUSUAL_RECORD;
+import static io.schemacache.HandOverReason.UNSUPPORTED_COLUMN;
+import static io.schemacache.HandOverReason.UNUSUAL_RECORD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.debezium.data.VariableScaleDecimal;
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.row.PrevalidatedStruct;
 import io.schemacache.mysql.CachingDeserializer;
 import io.schemacache.mysql.DeserializerStats;
-import io.schemacache.mysql.HandOverReason;
 import io.schemacache.testkit.Capture;
 import io.schemacache.testkit.Differential;
 import io.schemacache.testkit.Events;

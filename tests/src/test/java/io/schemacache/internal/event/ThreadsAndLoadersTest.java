@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.HandOverReason;
 import io.schemacache.SchemaInferenceCache;
 import io.schemacache.mysql.CachingDeserializer;
-import io.schemacache.mysql.HandOverReason;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.LibraryLoader;

@@ -29,24 +29,20 @@ class SnapshotPollTest {
 
   @ParameterizedTest
   @CsvSource({
-    "mysql,    ,    false, false, 25,  500",
-    "postgres, ,    false, false, 25,  500",
-    "mysql,    100, false, false, 100, 100",
-    "postgres, 100, false, false, 100, 100",
-    "mysql,    ,    true,  false, 25,  500",
-    "postgres, ,    true,  false, 25,  500",
-    "mysql,    25,  false, true,  25,  500",
-    "postgres, 25,  false, true,  25,  500"
+    "mysql,    ,    false, 25,  500",
+    "postgres, ,    false, 25,  500",
+    "mysql,    100, false, 100, 100",
+    "postgres, 100, false, 100, 100",
+    "mysql,    ,    true,  25,  500",
+    "postgres, ,    true,  25,  500"
   })
   void onlyAChunkIsPolledMoreOften(
-      String type, String setting, boolean skipBackfill, boolean setBy020, long snapshot, long log)
-      throws Exception {
+      String type, String setting, boolean skipBackfill, long snapshot, long log) throws Exception {
     SourceReader<Event, ?> reader =
         Readers.of(source(type, setting, skipBackfill), new RecordedMetrics());
     Connector connector = Connector.named(type);
     assertThat(connector.owns(reader)).isTrue();
-    assertThat(SnapshotPoll.install(reader, connector, setBy020).isPresent())
-        .isEqualTo(snapshot != log);
+    assertThat(SnapshotPoll.install(reader, connector).isPresent()).isEqualTo(snapshot != log);
     for (int turn = 0; turn < 2; turn++) {
       assertThat(intervalWith(reader, new Waiting(List.of(), List.of()))).isEqualTo(snapshot);
       assertThat(intervalWith(reader, new Waiting(List.of("log"), List.of("log")))).isEqualTo(log);
@@ -57,7 +53,7 @@ class SnapshotPollTest {
   @Test
   void aSplitReaderWithoutTheFieldKeepsStocksInterval() throws Exception {
     SourceReader<Event, ?> reader = Readers.of(source("mysql", null, false), new RecordedMetrics());
-    SnapshotPoll.install(reader, Connector.named("mysql"), false);
+    SnapshotPoll.install(reader, Connector.named("mysql"));
     intervalWith(reader, new Waiting(List.of(), List.of()));
     assertThatThrownBy(() -> intervalWith(reader, "another release's"))
         .isInstanceOf(NoSuchFieldException.class);

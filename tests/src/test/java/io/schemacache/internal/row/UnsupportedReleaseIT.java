@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.delegate.SubclassContractTest;
 import io.schemacache.mysql.CachingDeserializer;
 import io.schemacache.mysql.DeserializerStats;
-import io.schemacache.mysql.HandOverReason;
 import io.schemacache.testkit.Capture;
 import io.schemacache.testkit.Differential;
 import io.schemacache.testkit.Logs;
