@@ -46,7 +46,8 @@ final class MySqlAdditions implements ReaderAdditions {
     structsStayPrivate = fastPath.servesOnly(Connector.named(MySql.TYPE));
     return Optional.of(
         supervisor.start(
-            fastPath,
+            fastPath.options(),
+            fastPath::countMismatch,
             () -> {
               if (failure != null) {
                 throw new ReflectiveOperationException(failure);

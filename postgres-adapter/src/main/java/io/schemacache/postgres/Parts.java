@@ -93,7 +93,8 @@ final class Parts implements ReaderAdditions {
         !plugin.equalsIgnoreCase(PgoutputSession.NAME)
             ? "Pgoutput plans are off: the decoding plug-in is " + plugin + "."
             : supervisor.start(
-                fastPath,
+                fastPath.options(),
+                fastPath::countMismatch,
                 () -> {
                   if (failure != null) {
                     throw new ReflectiveOperationException(failure);
@@ -111,10 +112,10 @@ final class Parts implements ReaderAdditions {
    * Runs the installation of the plans in a new reader of the stream, unless they are off or have
    * ended.
    */
-  void plan(Supervisor.Installation installation) {
+  void plan(Supervisor.Hookup hookup) {
     try {
       if (plansStream && supervisor.mayRun()) {
-        installation.run();
+        hookup.run();
       }
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       supervisor.cannotHook(e);

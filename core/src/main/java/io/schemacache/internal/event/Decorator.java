@@ -104,7 +104,7 @@ public class Decorator extends DebeziumEventDeserializationSchema {
    */
   public final void registerMetrics(MetricGroup group) {
     FastPath current = fastPath();
-    current.start(CacheMetrics.signature(group));
+    current.start(Metrics.signature(group));
     CacheMetrics.register(group, current);
   }
 

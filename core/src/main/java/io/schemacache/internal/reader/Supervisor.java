@@ -1,8 +1,7 @@
 package io.schemacache.internal.reader;
 
 import io.schemacache.internal.Failures;
-import io.schemacache.internal.event.CacheMetrics;
-import io.schemacache.internal.event.FastPath;
+import io.schemacache.internal.event.Metrics;
 import io.schemacache.internal.event.Options;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,7 +20,7 @@ public final class Supervisor {
    * A count with one writer, the log reader's thread, which a locked instruction per row would
    * slow.
    */
-  public static final class Tally {
+  public static final class Count {
     private final AtomicLong count = new AtomicLong();
 
     public void add(long amount) {
@@ -34,16 +33,16 @@ public final class Supervisor {
   }
 
   /** An adapter's way into its connector's reader. */
-  public interface Installation {
+  public interface Hookup {
     void run() throws ReflectiveOperationException;
   }
 
-  public final Tally decodedRows = new Tally();
-  public final Tally handedOverRows = new Tally();
-  public final Tally builtImages = new Tally();
-  public final Tally handedOverImages = new Tally();
-  public final Tally comparisons = new Tally();
-  public final Tally noRoom = new Tally();
+  public final Count decodedRows = new Count();
+  public final Count handedOverRows = new Count();
+  public final Count builtImages = new Count();
+  public final Count handedOverImages = new Count();
+  public final Count comparisons = new Count();
+  public final Count noRoom = new Count();
 
   private final String log;
   private final AtomicBoolean off = new AtomicBoolean();
@@ -67,12 +66,12 @@ public final class Supervisor {
    * Has an adapter hook its plans into a reader, unless they are switched off. Returns the sentence
    * for the start-up line.
    */
-  public String start(FastPath fastPath, Installation installation) {
+  public String start(Options settings, Runnable countMismatch, Hookup hookup) {
     boolean on = false;
-    if (fastPath.options().isOn(log)) {
-      configure(fastPath.options(), fastPath::countMismatch);
+    if (settings.isOn(log)) {
+      configure(settings, countMismatch);
       try {
-        installation.run();
+        hookup.run();
         on = true;
       } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
         cannotHook(e);
@@ -92,12 +91,12 @@ public final class Supervisor {
   public void register(MetricGroup parent) {
     MetricGroup group = parent.addGroup(log);
     group.gauge("enabled", (Gauge<Integer>) () -> installed && mayRun() ? 1 : 0);
-    CacheMetrics.counter(group, "decodedRowCount", decodedRows::get);
-    CacheMetrics.counter(group, "handedOverRowCount", handedOverRows::get);
-    CacheMetrics.counter(group, "builtImageCount", builtImages::get);
-    CacheMetrics.counter(group, "handedOverImageCount", handedOverImages::get);
-    CacheMetrics.counter(group, "comparisonCount", comparisons::get);
-    CacheMetrics.counter(group, "noRoomCount", noRoom::get);
+    Metrics.counter(group, "decodedRowCount", decodedRows::get);
+    Metrics.counter(group, "handedOverRowCount", handedOverRows::get);
+    Metrics.counter(group, "builtImageCount", builtImages::get);
+    Metrics.counter(group, "handedOverImageCount", handedOverImages::get);
+    Metrics.counter(group, "comparisonCount", comparisons::get);
+    Metrics.counter(group, "noRoomCount", noRoom::get);
   }
 
   public boolean mayRun() {

@@ -3,6 +3,7 @@ package io.schemacache.internal.source;
 import io.schemacache.internal.event.CacheMetrics;
 import io.schemacache.internal.event.Decorator;
 import io.schemacache.internal.event.FastPath;
+import io.schemacache.internal.event.Metrics;
 import io.schemacache.internal.event.Options;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +36,7 @@ public final class ReaderDecoration {
       MetricGroup metrics,
       List<Extension> extensions,
       String fixes) {
-    String signature = fixes + CacheMetrics.signature(metrics);
+    String signature = fixes + Metrics.signature(metrics);
     if (!options.enabled()) {
       LOG.info("Schema Cache fast path is off: schema-cache.enabled is false.{}", signature);
       CacheMetrics.registerOff(metrics);

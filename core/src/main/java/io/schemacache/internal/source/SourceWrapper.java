@@ -2,7 +2,7 @@ package io.schemacache.internal.source;
 
 import io.schemacache.internal.Versions;
 import io.schemacache.internal.delegate.Connector;
-import io.schemacache.internal.event.CacheMetrics;
+import io.schemacache.internal.event.Metrics;
 import io.schemacache.internal.event.Options;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.SplitterLock;
@@ -91,7 +91,7 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
 
   @Override
   public SourceReader<Event, S> createReader(SourceReaderContext context) throws Exception {
-    MetricGroup metrics = CacheMetrics.groupIn(context.metricGroup());
+    MetricGroup metrics = Metrics.groupIn(context.metricGroup());
     ReaderAdditions additions = additions(metrics);
     SourceReader<Event, S> reader = delegate.createReader(context);
     Connector connector = connector();

@@ -2,7 +2,7 @@ package io.schemacache.postgres.catalog;
 
 import io.debezium.jdbc.JdbcConnection;
 import io.debezium.relational.TableId;
-import io.schemacache.internal.event.CacheMetrics;
+import io.schemacache.internal.event.Metrics;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,7 +46,7 @@ public final class Catalog {
   public void register(MetricGroup parent) {
     MetricGroup group = parent.addGroup(NAME);
     group.gauge("enabled", (Gauge<Integer>) () -> isOn() ? 1 : 0);
-    CacheMetrics.counter(group, "singleReadCount", singleReads::sum);
+    Metrics.counter(group, "singleReadCount", singleReads::sum);
   }
 
   public boolean isOn() {
