@@ -2,7 +2,7 @@ package io.schemacache;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.Arguments;
+import io.schemacache.internal.cache.Arguments;
 import io.schemacache.internal.cache.NewestSchemas;
 import io.schemacache.internal.cache.SchemaTraits;
 import io.schemacache.internal.cache.Shapes;

@@ -1,6 +1,6 @@
 package io.schemacache.mysql;
 
-import io.schemacache.internal.source.YamlSource;
+import io.schemacache.internal.source.yaml.YamlSource;
 import java.util.Set;
 import org.apache.flink.cdc.common.configuration.ConfigOption;
 import org.apache.flink.cdc.common.factories.DataSourceFactory;

@@ -2,13 +2,13 @@ package io.schemacache.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.delegate.Connector;
-import io.schemacache.internal.event.Options;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.Stop;
+import io.schemacache.internal.runtime.Connector;
+import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
-import io.schemacache.internal.source.YamlOptions;
+import io.schemacache.internal.source.yaml.YamlOptions;
 import io.schemacache.mysql.fix.ServerCheck;
 import java.sql.SQLException;
 import org.apache.flink.api.connector.source.Source;

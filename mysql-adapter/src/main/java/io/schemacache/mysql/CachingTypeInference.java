@@ -2,8 +2,8 @@ package io.schemacache.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.event.Options;
-import io.schemacache.internal.inference.InferenceFront;
+import io.schemacache.internal.output.event.inference.InferenceFront;
+import io.schemacache.internal.runtime.Options;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 
 /**

@@ -1,7 +1,7 @@
 package io.schemacache.mysql;
 
-import io.schemacache.internal.event.Counts;
-import io.schemacache.internal.event.Stats;
+import io.schemacache.internal.output.event.Counts;
+import io.schemacache.internal.output.event.Stats;
 
 /** An immutable snapshot of a {@link CachingDeserializer}'s counters. */
 public final class DeserializerStats extends Stats {

@@ -3,12 +3,12 @@ package io.schemacache.mysql;
 import static java.util.Objects.requireNonNull;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
-import io.schemacache.internal.Copies;
-import io.schemacache.internal.Fields;
-import io.schemacache.internal.Forwarding;
-import io.schemacache.internal.Slot;
 import io.schemacache.internal.fix.Fixes;
-import io.schemacache.internal.reader.SplitReaderAccess;
+import io.schemacache.internal.log.SplitReaderAccess;
+import io.schemacache.internal.reflect.Copies;
+import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.reflect.Forwarding;
+import io.schemacache.internal.reflect.Slot;
 import io.schemacache.mysql.fix.FixedListener;
 import io.schemacache.mysql.fix.MySqlFixes;
 import io.schemacache.mysql.fix.SecondChunk;

@@ -1,9 +1,9 @@
 package io.schemacache.mysql;
 
-import io.schemacache.internal.delegate.Connector;
-import io.schemacache.internal.event.FastPath;
 import io.schemacache.internal.fix.Fixes;
-import io.schemacache.internal.reader.Supervisor;
+import io.schemacache.internal.log.Supervisor;
+import io.schemacache.internal.output.event.FastPath;
+import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.mysql.binlog.BinlogSession;
 import java.util.Optional;

@@ -2,10 +2,10 @@ package io.schemacache.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.event.Decorator;
-import io.schemacache.internal.event.DecoratorBuilder;
-import io.schemacache.internal.event.FastPath;
-import io.schemacache.internal.event.Options;
+import io.schemacache.internal.output.event.Decorator;
+import io.schemacache.internal.output.event.DecoratorBuilder;
+import io.schemacache.internal.output.event.FastPath;
+import io.schemacache.internal.runtime.Options;
 import io.schemacache.postgres.catalog.Catalog;
 import io.schemacache.postgres.pgoutput.PgoutputSession;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;

@@ -2,12 +2,12 @@ package io.schemacache.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.delegate.Connector;
-import io.schemacache.internal.event.Options;
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.runtime.Connector;
+import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
-import io.schemacache.internal.source.YamlOptions;
+import io.schemacache.internal.source.yaml.YamlOptions;
 import io.schemacache.postgres.fix.PatternCharacters;
 import io.schemacache.postgres.fix.ResumedSplitting;
 import io.schemacache.postgres.fix.ServerCheck;

@@ -3,7 +3,7 @@ package io.schemacache.postgres;
 import io.debezium.jdbc.JdbcConnection;
 import io.debezium.relational.TableId;
 import io.debezium.relational.history.TableChanges.TableChange;
-import io.schemacache.internal.Fields;
+import io.schemacache.internal.reflect.Fields;
 import io.schemacache.postgres.catalog.ParsedConfig;
 import io.schemacache.postgres.fix.PostgresFixes;
 import io.schemacache.postgres.pgoutput.PgoutputSession;

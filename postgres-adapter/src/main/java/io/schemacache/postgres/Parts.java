@@ -2,13 +2,13 @@ package io.schemacache.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.Fields;
-import io.schemacache.internal.delegate.Connector;
-import io.schemacache.internal.event.Decorator;
-import io.schemacache.internal.event.FastPath;
-import io.schemacache.internal.event.Options;
 import io.schemacache.internal.fix.Fixes;
-import io.schemacache.internal.reader.Supervisor;
+import io.schemacache.internal.log.Supervisor;
+import io.schemacache.internal.output.event.Decorator;
+import io.schemacache.internal.output.event.FastPath;
+import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.runtime.Connector;
+import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.postgres.catalog.Catalog;
 import io.schemacache.postgres.fix.PostgresFixes;

@@ -1,6 +1,6 @@
 package io.schemacache.postgres;
 
-import io.schemacache.internal.delegate.Connector;
+import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.source.JarCheck;
 
 /** The connector of this jar. {@code META-INF/schema-cache/postgres.properties} describes it. */

@@ -2,10 +2,10 @@ package io.schemacache.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.schemacache.internal.Fields;
-import io.schemacache.internal.delegate.Connector;
+import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.source.ReaderDecoration;
-import io.schemacache.internal.source.YamlOptions;
+import io.schemacache.internal.source.yaml.YamlOptions;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Project;

@@ -2,8 +2,8 @@ package io.schemacache.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.schemacache.internal.Fields;
-import io.schemacache.internal.Forwarding;
+import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.LostRows;
 import io.schemacache.testkit.PostgresServer;

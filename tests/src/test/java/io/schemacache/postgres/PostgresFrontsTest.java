@@ -2,7 +2,7 @@ package io.schemacache.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.schemacache.internal.Fields;
+import io.schemacache.internal.reflect.Fields;
 import io.schemacache.testkit.GeometryAsText;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Readers;

@@ -2,8 +2,8 @@ package io.schemacache.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.schemacache.internal.Fields;
-import io.schemacache.internal.Forwarding;
+import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.reflect.Forwarding;
 import java.io.Serializable;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.schemacache.testkit;
 
-import io.schemacache.internal.Forwarding;
+import io.schemacache.internal.reflect.Forwarding;
 import java.io.Serializable;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;

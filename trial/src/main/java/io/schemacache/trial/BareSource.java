@@ -1,6 +1,6 @@
 package io.schemacache.trial;
 
-import io.schemacache.internal.Forwarding;
+import io.schemacache.internal.reflect.Forwarding;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;

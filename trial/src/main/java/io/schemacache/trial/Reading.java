@@ -1,6 +1,6 @@
 package io.schemacache.trial;
 
-import io.schemacache.internal.delegate.Connector;
+import io.schemacache.internal.runtime.Connector;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,9 +1,9 @@
 package io.schemacache.trial;
 
 import io.schemacache.HandOverReason;
-import io.schemacache.internal.delegate.Connector;
-import io.schemacache.internal.event.FastPath;
-import io.schemacache.internal.row.Outcome.HandOver;
+import io.schemacache.internal.output.event.FastPath;
+import io.schemacache.internal.output.event.row.Outcome.HandOver;
+import io.schemacache.internal.runtime.Connector;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

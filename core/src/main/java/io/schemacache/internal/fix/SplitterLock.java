@@ -2,8 +2,8 @@ package io.schemacache.internal.fix;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.Fields;
-import io.schemacache.internal.Forwarding;
+import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.reflect.Forwarding;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.flink.api.connector.source.SourceSplit;

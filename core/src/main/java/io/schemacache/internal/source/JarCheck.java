@@ -1,7 +1,7 @@
 package io.schemacache.internal.source;
 
-import io.schemacache.internal.Versions;
-import io.schemacache.internal.delegate.Connector;
+import io.schemacache.internal.runtime.Connector;
+import io.schemacache.internal.runtime.Versions;
 import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
@@ -62,7 +62,7 @@ public final class JarCheck {
     }
   }
 
-  static IllegalStateException missing(Connector connector) {
+  public static IllegalStateException missing(Connector connector) {
     return new IllegalStateException(
         String.format(
             "Schema Cache needs the official %s connector, which is not on its class path. Put %s"

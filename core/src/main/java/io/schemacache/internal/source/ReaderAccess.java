@@ -1,6 +1,6 @@
 package io.schemacache.internal.source;
 
-import io.schemacache.internal.Fields;
+import io.schemacache.internal.reflect.Fields;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 

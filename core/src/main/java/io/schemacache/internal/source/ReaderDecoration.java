@@ -1,10 +1,10 @@
 package io.schemacache.internal.source;
 
-import io.schemacache.internal.event.CacheMetrics;
-import io.schemacache.internal.event.Decorator;
-import io.schemacache.internal.event.FastPath;
-import io.schemacache.internal.event.Metrics;
-import io.schemacache.internal.event.Options;
+import io.schemacache.internal.output.event.CacheMetrics;
+import io.schemacache.internal.output.event.Decorator;
+import io.schemacache.internal.output.event.FastPath;
+import io.schemacache.internal.runtime.Metrics;
+import io.schemacache.internal.runtime.Options;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;

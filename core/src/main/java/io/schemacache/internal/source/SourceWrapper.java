@@ -1,13 +1,13 @@
 package io.schemacache.internal.source;
 
-import io.schemacache.internal.Versions;
-import io.schemacache.internal.delegate.Connector;
-import io.schemacache.internal.event.Metrics;
-import io.schemacache.internal.event.Options;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.SplitterLock;
-import io.schemacache.internal.reader.ReaderBusyTime;
-import io.schemacache.internal.reader.SnapshotPoll;
+import io.schemacache.internal.log.ReaderBusyTime;
+import io.schemacache.internal.log.SnapshotPoll;
+import io.schemacache.internal.runtime.Connector;
+import io.schemacache.internal.runtime.Metrics;
+import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Versions;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.sql.SQLException;
@@ -157,7 +157,7 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
   }
 
   /** Checks the server where the pipeline is composed, before its job is submitted. */
-  final void checkAtSubmission() throws SQLException {
+  public final void checkAtSubmission() throws SQLException {
     if (isFixed()) {
       checkServer();
     }

@@ -1,2 +1,2 @@
-/** A Flink source and its reader, the YAML options, the jar checks and the metrics. */
+/** Wraps a Flink source: puts the fixes, the plans and the decorator into what that makes. */
 package io.schemacache.internal.source;

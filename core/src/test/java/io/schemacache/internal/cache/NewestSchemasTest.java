@@ -2,7 +2,7 @@ package io.schemacache.internal.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.schemacache.internal.Fields;
+import io.schemacache.internal.reflect.Fields;
 import java.util.Collection;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.kafka.connect.data.Schema;

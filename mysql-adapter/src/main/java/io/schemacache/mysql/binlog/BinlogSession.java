@@ -8,9 +8,9 @@ import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import io.debezium.connector.mysql.MySqlDatabaseSchema;
 import io.debezium.pipeline.EventDispatcher;
 import io.debezium.relational.TableId;
-import io.schemacache.internal.reader.Supervisor;
-import io.schemacache.internal.struct.DebeziumAccess;
-import io.schemacache.internal.struct.StructPlans;
+import io.schemacache.internal.log.DebeziumAccess;
+import io.schemacache.internal.log.StructPlans;
+import io.schemacache.internal.log.Supervisor;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 
 /**

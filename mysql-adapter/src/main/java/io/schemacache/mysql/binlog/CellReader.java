@@ -8,7 +8,7 @@ import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.UpdateRowsEventData;
 import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
-import io.schemacache.internal.Doubt;
+import io.schemacache.internal.runtime.Doubt;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package io.schemacache.mysql.binlog;
 
-import io.schemacache.internal.Doubt;
+import io.schemacache.internal.runtime.Doubt;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -5,7 +5,7 @@ import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserialize
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.GtidEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
-import io.schemacache.internal.reader.Supervisor;
+import io.schemacache.internal.log.Supervisor;
 import java.util.EnumMap;
 import java.util.Map;
 

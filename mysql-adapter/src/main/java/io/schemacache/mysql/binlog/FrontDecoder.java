@@ -3,8 +3,8 @@ package io.schemacache.mysql.binlog;
 import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
-import io.schemacache.internal.Doubt;
-import io.schemacache.internal.reader.Supervisor;
+import io.schemacache.internal.log.Supervisor;
+import io.schemacache.internal.runtime.Doubt;
 import java.io.IOException;
 
 /**

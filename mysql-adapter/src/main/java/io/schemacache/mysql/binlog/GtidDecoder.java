@@ -2,8 +2,8 @@ package io.schemacache.mysql.binlog;
 
 import com.github.shyiko.mysql.binlog.event.GtidEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.GtidEventDataDeserializer;
-import io.schemacache.internal.Doubt;
-import io.schemacache.internal.reader.Supervisor;
+import io.schemacache.internal.log.Supervisor;
+import io.schemacache.internal.runtime.Doubt;
 import java.io.IOException;
 import java.text.DecimalFormatSymbols;
 import java.util.Locale;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.debezium.relational.Column;
 import io.debezium.relational.ValueConverter;
-import io.schemacache.internal.Fields;
-import io.schemacache.internal.struct.StructKind;
-import io.schemacache.internal.struct.StructRules;
+import io.schemacache.internal.log.StructKind;
+import io.schemacache.internal.log.StructRules;
+import io.schemacache.internal.reflect.Fields;
 import java.nio.charset.Charset;
 import java.sql.Types;
 import java.util.HashMap;

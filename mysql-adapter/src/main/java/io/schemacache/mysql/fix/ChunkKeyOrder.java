@@ -1,7 +1,7 @@
 package io.schemacache.mysql.fix;
 
-import io.schemacache.internal.Slot;
 import io.schemacache.internal.fix.ChunkBounds;
+import io.schemacache.internal.reflect.Slot;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.flink.cdc.connectors.mysql.debezium.reader.SnapshotSplitReader;

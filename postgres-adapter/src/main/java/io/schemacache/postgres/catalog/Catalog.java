@@ -2,7 +2,7 @@ package io.schemacache.postgres.catalog;
 
 import io.debezium.jdbc.JdbcConnection;
 import io.debezium.relational.TableId;
-import io.schemacache.internal.event.Metrics;
+import io.schemacache.internal.runtime.Metrics;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -7,7 +7,7 @@ import io.debezium.connector.postgresql.TypeRegistry;
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.PostgresDefaultValueConverter;
 import io.debezium.relational.TableId;
-import io.schemacache.internal.Fields;
+import io.schemacache.internal.reflect.Fields;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collections;

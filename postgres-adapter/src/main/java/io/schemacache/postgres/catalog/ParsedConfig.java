@@ -1,8 +1,8 @@
 package io.schemacache.postgres.catalog;
 
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
-import io.schemacache.internal.Copies;
-import io.schemacache.internal.Fields;
+import io.schemacache.internal.reflect.Copies;
+import io.schemacache.internal.reflect.Fields;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
 
 /**

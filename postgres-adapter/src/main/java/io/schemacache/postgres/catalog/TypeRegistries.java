@@ -2,8 +2,8 @@ package io.schemacache.postgres.catalog;
 
 import io.debezium.connector.postgresql.TypeRegistry;
 import io.debezium.connector.postgresql.connection.PostgresConnection;
-import io.schemacache.internal.Copies;
-import io.schemacache.internal.Fields;
+import io.schemacache.internal.reflect.Copies;
+import io.schemacache.internal.reflect.Fields;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;

@@ -7,7 +7,7 @@ import io.debezium.connector.postgresql.connection.ReplicationConnection;
 import io.debezium.pipeline.DataChangeEvent;
 import io.debezium.pipeline.EventDispatcher;
 import io.debezium.pipeline.spi.ChangeEventCreator;
-import io.schemacache.internal.Slot;
+import io.schemacache.internal.reflect.Slot;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.function.LongSupplier;

@@ -4,7 +4,7 @@ import io.debezium.connector.postgresql.connection.MessageDecoder;
 import io.debezium.connector.postgresql.connection.MessageDecoderContext;
 import io.debezium.connector.postgresql.connection.PostgresReplicationConnection;
 import io.debezium.connector.postgresql.connection.pgoutput.PgOutputMessageDecoder;
-import io.schemacache.internal.Slot;
+import io.schemacache.internal.reflect.Slot;
 import java.util.List;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
 import org.jspecify.annotations.Nullable;

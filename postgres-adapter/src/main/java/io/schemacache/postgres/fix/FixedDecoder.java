@@ -7,7 +7,7 @@ import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.ReplicationStream.ReplicationMessageProcessor;
 import io.debezium.connector.postgresql.connection.WalPositionLocator;
 import io.debezium.connector.postgresql.connection.pgoutput.PgOutputMessageDecoder;
-import io.schemacache.internal.Failures;
+import io.schemacache.internal.reflect.Failures;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.List;

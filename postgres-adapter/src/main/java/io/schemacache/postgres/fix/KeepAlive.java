@@ -2,8 +2,8 @@ package io.schemacache.postgres.fix;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.Forwarding;
-import io.schemacache.internal.Slot;
+import io.schemacache.internal.reflect.Forwarding;
+import io.schemacache.internal.reflect.Slot;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.schemacache.postgres.fix;
 
 import io.debezium.relational.TableId;
-import io.schemacache.internal.Fields;
+import io.schemacache.internal.reflect.Fields;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;

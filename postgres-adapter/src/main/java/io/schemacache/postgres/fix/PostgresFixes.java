@@ -2,9 +2,9 @@ package io.schemacache.postgres.fix;
 
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.PostgresReplicationConnection;
-import io.schemacache.internal.Slot;
 import io.schemacache.internal.fix.ChunkBounds;
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.reflect.Slot;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;

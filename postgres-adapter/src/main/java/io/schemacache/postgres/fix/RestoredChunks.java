@@ -1,6 +1,6 @@
 package io.schemacache.postgres.fix;
 
-import io.schemacache.internal.Forwarding;
+import io.schemacache.internal.reflect.Forwarding;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

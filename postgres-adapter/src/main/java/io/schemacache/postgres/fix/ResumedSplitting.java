@@ -1,7 +1,7 @@
 package io.schemacache.postgres.fix;
 
 import io.debezium.relational.TableId;
-import io.schemacache.internal.Slot;
+import io.schemacache.internal.reflect.Slot;
 import java.util.stream.Stream;
 import org.apache.flink.cdc.connectors.base.source.assigner.state.ChunkSplitterState;
 import org.apache.flink.cdc.connectors.base.source.assigner.state.HybridPendingSplitsState;

@@ -1,8 +1,8 @@
 package io.schemacache.postgres.fix;
 
 import io.debezium.connector.postgresql.connection.PostgresConnection;
-import io.schemacache.internal.Fields;
 import io.schemacache.internal.fix.Stop;
+import io.schemacache.internal.reflect.Fields;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;

@@ -2,9 +2,9 @@ package io.schemacache.postgres.pgoutput;
 
 import io.debezium.connector.postgresql.connection.MessageDecoder;
 import io.debezium.util.Clock;
-import io.schemacache.internal.Fields;
-import io.schemacache.internal.reader.Supervisor;
-import io.schemacache.internal.struct.StructPlans;
+import io.schemacache.internal.log.StructPlans;
+import io.schemacache.internal.log.Supervisor;
+import io.schemacache.internal.reflect.Fields;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
 
 /** The plans of one reader of the slot: a decoder and a dispatcher, in place of stock's. */

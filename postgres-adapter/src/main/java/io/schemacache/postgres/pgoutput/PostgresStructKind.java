@@ -1,7 +1,7 @@
 package io.schemacache.postgres.pgoutput;
 
-import io.schemacache.internal.struct.StructKind;
-import io.schemacache.internal.struct.TimestampText;
+import io.schemacache.internal.log.StructKind;
+import io.schemacache.internal.log.TimestampText;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;

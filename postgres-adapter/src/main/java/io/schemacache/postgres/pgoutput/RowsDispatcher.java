@@ -6,9 +6,9 @@ import io.debezium.pipeline.spi.ChangeRecordEmitter;
 import io.debezium.relational.RelationalChangeRecordEmitter;
 import io.debezium.relational.TableId;
 import io.debezium.util.Clock;
-import io.schemacache.internal.Copies;
-import io.schemacache.internal.reader.Supervisor;
-import io.schemacache.internal.struct.DebeziumAccess;
+import io.schemacache.internal.log.DebeziumAccess;
+import io.schemacache.internal.log.Supervisor;
+import io.schemacache.internal.reflect.Copies;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.CDCPostgresDispatcher;
 import org.jspecify.annotations.Nullable;
 

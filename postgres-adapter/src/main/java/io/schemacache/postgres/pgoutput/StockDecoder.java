@@ -12,9 +12,9 @@ import io.debezium.connector.postgresql.connection.pgoutput.PgOutputReplicationM
 import io.debezium.relational.Column;
 import io.debezium.relational.TableId;
 import io.debezium.util.Clock;
-import io.schemacache.internal.Doubt;
-import io.schemacache.internal.Failures;
-import io.schemacache.internal.Fields;
+import io.schemacache.internal.reflect.Failures;
+import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.runtime.Doubt;
 import io.schemacache.postgres.fix.FixedDecoder;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;

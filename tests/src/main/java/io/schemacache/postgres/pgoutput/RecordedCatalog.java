@@ -10,7 +10,7 @@ import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.PostgresDefaultValueConverter;
 import io.debezium.jdbc.JdbcConnection;
 import io.debezium.relational.TableId;
-import io.schemacache.internal.Fields;
+import io.schemacache.internal.reflect.Fields;
 import io.schemacache.testkit.Readers;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

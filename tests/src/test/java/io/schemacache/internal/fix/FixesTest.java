@@ -2,7 +2,7 @@ package io.schemacache.internal.fix;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.schemacache.internal.Slot;
+import io.schemacache.internal.reflect.Slot;
 import io.schemacache.testkit.Logs;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -8,7 +8,7 @@ import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.QueryEventData;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
-import io.schemacache.internal.struct.StructKind;
+import io.schemacache.internal.log.StructKind;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;

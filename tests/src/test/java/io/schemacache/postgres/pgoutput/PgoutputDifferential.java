@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.connector.postgresql.connection.PostgresConnection;
-import io.schemacache.internal.row.PrevalidatedStruct;
-import io.schemacache.internal.row.StructValues;
+import io.schemacache.internal.reflect.PrevalidatedStruct;
+import io.schemacache.internal.reflect.StructValues;
 import io.schemacache.postgres.pgoutput.PgoutputReplay.Message;
 import io.schemacache.testkit.CountingConverter;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.debezium.connector.postgresql.PostgresType;
 import io.debezium.connector.postgresql.TypeRegistry;
-import io.schemacache.internal.Fields;
+import io.schemacache.internal.reflect.Fields;
 import io.schemacache.postgres.pgoutput.PgoutputReplay.Message;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Logs;

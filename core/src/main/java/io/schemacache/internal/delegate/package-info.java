@@ -1,2 +1,0 @@
-/** What a deserializer overrides, and the way into it. */
-package io.schemacache.internal.delegate;

@@ -1,2 +1,0 @@
-/** Row types, cached for a deserializer that keeps its own code path. */
-package io.schemacache.internal.inference;

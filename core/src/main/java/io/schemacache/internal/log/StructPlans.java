@@ -1,0 +1,176 @@
+package io.schemacache.internal.log;
+
+import io.debezium.relational.RelationalDatabaseSchema;
+import io.debezium.relational.TableId;
+import io.debezium.relational.TableSchema;
+import io.schemacache.internal.cache.Budget;
+import io.schemacache.internal.reflect.StructValues;
+import io.schemacache.internal.runtime.Doubt;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentMap;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the connector's table schemas a planned generator. A plan lives in the connector's own map,
+ * so DDL drops it along with its schema. For the log reader's thread.
+ */
+public final class StructPlans {
+
+  /** How often to look whether DDL has made room, in refusals. */
+  private static final int RECOUNT_EVERY = 4096;
+
+  private static final Object[] NONE = {};
+
+  private final RelationalDatabaseSchema database;
+  private final StructRules rules;
+  private final ConcurrentMap<TableId, TableSchema> tables;
+  private final Supervisor supervisor;
+  private final boolean structsStayPrivate;
+  private long bytes;
+  private long count;
+  private long refusals;
+
+  /** The image built last in this event: Debezium builds an UPDATE's two in a row. */
+  private @Nullable Image previous;
+
+  public StructPlans(
+      RelationalDatabaseSchema database,
+      StructRules rules,
+      Supervisor supervisor,
+      boolean structsStayPrivate)
+      throws ReflectiveOperationException {
+    this.database = database;
+    this.rules = rules;
+    this.tables = DebeziumAccess.tablesOf(database);
+    this.supervisor = supervisor;
+    this.structsStayPrivate = structsStayPrivate;
+  }
+
+  /** Plans the table whose rows come next, unless it is planned or not captured. */
+  public void plan(TableId id) throws ReflectiveOperationException {
+    TableSchema stock = database.schemaFor(id);
+    if (stock == null || stock instanceof Planned) {
+      return;
+    }
+    if (!hasRoomFor(stock)) {
+      supervisor.noRoomFor(id);
+      return;
+    }
+    Planned planned = new Planned(stock);
+    if (tables.replace(id, stock, planned) || tables.replace(id.toLowercase(), stock, planned)) {
+      add(stock);
+    }
+  }
+
+  /** Lets go of the event's rows. */
+  public void endEvent() {
+    previous = null;
+  }
+
+  private boolean hasRoomFor(TableSchema table) {
+    if (!fits(table) && refusals++ % RECOUNT_EVERY == 0) {
+      bytes = 0;
+      count = 0;
+      tables.values().stream().filter(Planned.class::isInstance).forEach(this::add);
+      // The sum also held plans that DDL had dropped. Only a true want of room waits for a recount.
+      refusals = fits(table) ? 0 : refusals;
+    }
+    return fits(table);
+  }
+
+  private boolean fits(TableSchema table) {
+    return bytes + StructPlan.bytes(table) <= Budget.STRUCT_PLANS
+        || count < supervisor.leastTables();
+  }
+
+  private void add(TableSchema table) {
+    bytes += StructPlan.bytes(table);
+    count++;
+  }
+
+  private static final class Image {
+    final StructPlan plan;
+    final Object[] row;
+    final Object[] values;
+
+    Image(StructPlan plan, Object[] row, Struct struct) {
+      this.plan = plan;
+      this.row = row;
+      // A copy, because the struct may reach another thread before the next image is built.
+      this.values = StructValues.of(struct).clone();
+    }
+  }
+
+  /** The stock schema, with the same Connect schemas and another way to a row's value. */
+  private final class Planned extends TableSchema {
+    private final TableSchema stock;
+    private final StructPlan plan;
+
+    Planned(TableSchema stock) throws ReflectiveOperationException {
+      super(
+          stock.id(),
+          stock.keySchema(),
+          stock::keyFromColumnData,
+          stock.getEnvelopeSchema(),
+          stock.valueSchema(),
+          stock::valueFromColumnData);
+      this.stock = stock;
+      this.plan = new StructPlan(stock, rules, structsStayPrivate);
+    }
+
+    @Override
+    public Struct valueFromColumnData(Object[] row) {
+      Image old = previous != null && previous.plan == plan ? previous : null;
+      previous = null;
+      if (row == null) {
+        return stock.valueFromColumnData(null); // A change with no such image.
+      }
+      if (!supervisor.mayRun()) {
+        return handOver(row);
+      }
+      Struct ours;
+      boolean confirmed;
+      try {
+        ours = old == null ? plan.start(row, NONE, NONE) : plan.start(row, old.row, old.values);
+        previous = old == null ? new Image(plan, row, ours) : null;
+        confirmed = plan.isConfirmedFor(row);
+      } catch (Doubt e) {
+        return handOver(row);
+      } catch (RuntimeException | Error e) {
+        supervisor.failed(e);
+        return handOver(row);
+      }
+      // Two in a row, so that a sample holds both images of an UPDATE.
+      if (!confirmed || supervisor.isSampled(supervisor.builtImages.get() / 2, 1)) {
+        return verify(row, ours);
+      }
+      plan.finish(ours, row);
+      supervisor.builtImages.add(1);
+      return ours;
+    }
+
+    private Struct verify(Object[] row, Struct ours) {
+      supervisor.comparisons.add(1);
+      Struct theirs = stock.valueFromColumnData(row);
+      try {
+        Optional<String> column = plan.difference(ours, theirs);
+        if (!column.isPresent()) {
+          plan.confirm(row);
+          supervisor.builtImages.add(1);
+          return theirs;
+        }
+        supervisor.mismatch("table " + id() + ", column " + column.get());
+      } catch (Doubt | RuntimeException | Error e) {
+        supervisor.failed(e);
+      }
+      supervisor.handedOverImages.add(1);
+      return theirs;
+    }
+
+    private Struct handOver(Object[] row) {
+      supervisor.handedOverImages.add(1);
+      return stock.valueFromColumnData(row);
+    }
+  }
+}

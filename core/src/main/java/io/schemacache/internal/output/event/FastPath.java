@@ -1,0 +1,297 @@
+package io.schemacache.internal.output.event;
+
+import static java.util.Objects.requireNonNull;
+
+import io.debezium.data.Envelope;
+import io.schemacache.HandOverReason;
+import io.schemacache.internal.cache.Budget;
+import io.schemacache.internal.output.event.delegate.DelegateAccess;
+import io.schemacache.internal.output.event.delegate.KnownInference;
+import io.schemacache.internal.output.event.row.Outcome;
+import io.schemacache.internal.output.event.row.Outcome.HandOver;
+import io.schemacache.internal.output.event.row.Outcome.Rows;
+import io.schemacache.internal.output.event.row.RowDifference;
+import io.schemacache.internal.output.event.row.RowEncoder;
+import io.schemacache.internal.output.event.row.RowPlan;
+import io.schemacache.internal.output.event.row.RowPlanner;
+import io.schemacache.internal.output.event.row.RowPlans;
+import io.schemacache.internal.reflect.PrevalidatedStruct;
+import io.schemacache.internal.runtime.Connector;
+import io.schemacache.internal.runtime.Options;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.cdc.common.data.RecordData;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
+import org.apache.flink.cdc.debezium.event.SourceRecordEventDeserializer;
+import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A decorator's run-time state, and a data change's way through it, from top to bottom.
+ * Thread-safe, because whoever finds the encoder in use goes to the delegate.
+ */
+public final class FastPath {
+  private static final Logger LOG = LoggerFactory.getLogger(FastPath.class);
+
+  private static final HandOver UNUSUAL_RECORD =
+      new HandOver(HandOverReason.UNUSUAL_RECORD, "its operation or one of its images");
+  private static final HandOver CONCURRENT_USE =
+      new HandOver(HandOverReason.CONCURRENT_USE, "the decorator was busy");
+
+  private final DebeziumEventDeserializationSchema delegate;
+  private final Options options;
+  private final DebeziumChangelogMode mode;
+  private final Verdict verdict;
+  private final RowPlans plans;
+  private final HandOvers handOvers = new HandOvers();
+  private final AtomicBoolean inUse = new AtomicBoolean();
+  private final AtomicBoolean started = new AtomicBoolean();
+  private final AtomicLong served = new AtomicLong();
+  private final AtomicLong verified = new AtomicLong();
+  private final AtomicLong mismatches = new AtomicLong();
+
+  /** Guarded by {@link #inUse}. Absent after a failure. */
+  private @Nullable RowEncoder idleEncoder;
+
+  /** Why every data change goes to the delegate; null while the fast path is on. */
+  private volatile @Nullable HandOverReason offReason;
+
+  FastPath(DebeziumEventDeserializationSchema delegate, Options options) {
+    this.delegate = delegate;
+    this.options = options;
+    this.mode = DelegateAccess.changelogMode(delegate);
+    this.verdict = new Verdict(delegate, options);
+    this.offReason = verdict.objection;
+    this.plans =
+        new RowPlans(
+            options.newCache(Budget.ROW_PLANS, RowPlan::bytes),
+            DelegateAccess.inference(delegate),
+            new RowPlanner(verdict.overrides, verdict.selfCheck.capabilities()));
+    if (offReason == null) {
+      KnownInference.shareBudget(DelegateAccess.inference(delegate));
+    }
+  }
+
+  /** Returns a decorator's state, which may not have started. */
+  public static FastPath of(Decorator decorator) {
+    return decorator.fastPath();
+  }
+
+  /** Logs the start-up line, followed by {@code remarks}, unless that has been done. */
+  public void start(String remarks) {
+    if (!started.get() && started.compareAndSet(false, true)) {
+      verdict.announce(remarks);
+    }
+  }
+
+  /** Whether the delegate must get this record before any of its methods is asked about it. */
+  boolean bypasses(SourceRecord record) {
+    boolean bypasses = verdict.objection == HandOverReason.ROW_LEVEL_OVERRIDE;
+    if (bypasses && record != null && Operation.of(record, mode) != Operation.NONE) {
+      handOvers.count(HandOverReason.ROW_LEVEL_OVERRIDE);
+    }
+    return bypasses;
+  }
+
+  /**
+   * Takes stock's steps in stock's order. The table id and the metadata are asked for once, whoever
+   * makes the rows, and what they throw reaches the caller.
+   */
+  List<DataChangeEvent> deserialize(SourceRecord record) throws Exception {
+    HandOverReason off = offReason;
+    if (off != null) {
+      handOvers.count(off);
+      return delegate.deserializeDataChangeRecord(record);
+    }
+    Operation operation = Operation.of(record, mode);
+    if (operation == Operation.OTHER || operation == Operation.NONE) {
+      handOvers.countAndLog(UNUSUAL_RECORD, record.topic());
+      return delegate.deserializeDataChangeRecord(record);
+    }
+    TableId table = DelegateAccess.tableId(delegate, record);
+    Map<String, String> metadata = DelegateAccess.metadata(delegate, record);
+    Outcome outcome =
+        inUse.compareAndSet(false, true) ? serve(record, operation, table) : CONCURRENT_USE;
+    if (outcome instanceof HandOver) {
+      handOvers.countAndLog((HandOver) outcome, table);
+      outcome = delegatesRows(record, operation);
+    }
+    return Collections.singletonList(operation.event(table, (Rows) outcome, metadata));
+  }
+
+  /** Encodes the rows, has the delegate confirm them if it is their turn, and frees the encoder. */
+  private Outcome serve(SourceRecord record, Operation operation, TableId table) throws Exception {
+    try {
+      long ordinal = served.get() + 1;
+      boolean verify = options.verifyEvery() != 0 && ordinal % options.verifyEvery() == 0;
+      Outcome outcome = encode(record, operation, table, !verify);
+      if (outcome instanceof HandOver) {
+        return outcome;
+      }
+      if (verify) {
+        return verify(record, operation, table, (Rows) outcome);
+      }
+      served.lazySet(ordinal);
+      return outcome;
+    } finally {
+      inUse.lazySet(false);
+    }
+  }
+
+  private Outcome encode(SourceRecord record, Operation operation, TableId table, boolean consume) {
+    try {
+      Struct first = image(record, operation.firstImage);
+      Struct second = operation.hasSecondImage ? image(record, Envelope.FieldName.BEFORE) : null;
+      if (table == null || first == null || (operation.hasSecondImage && second == null)) {
+        return UNUSUAL_RECORD;
+      }
+      RowPlan plan = plans.planFor(table, first);
+      RowPlan secondPlan =
+          second == null || second.schema() == first.schema() ? plan : plans.planFor(table, second);
+      // The encoder is put back only after a normal return, so no half-written state survives.
+      RowEncoder encoder = idleEncoder == null ? newEncoder() : idleEncoder;
+      idleEncoder = null;
+      Outcome outcome = encoder.encode(plan, first, secondPlan, second, consume);
+      idleEncoder = encoder;
+      return outcome;
+    } catch (VirtualMachineError e) {
+      throw e;
+    } catch (Throwable t) {
+      // Stock may fail earlier, or otherwise, so even an Error is left for it to throw.
+      if (t instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      return new HandOver(t);
+    }
+  }
+
+  private Rows verify(SourceRecord record, Operation operation, TableId table, Rows ours)
+      throws Exception {
+    verified.incrementAndGet();
+    Rows theirs;
+    try {
+      theirs = delegatesRows(record, operation);
+    } catch (Exception e) {
+      leaveForGood(table, "the delegate threw " + e.getClass().getName());
+      throw e;
+    }
+    if (!ours.first.equals(theirs.first)) {
+      leaveForGood(table, locate(record, operation.firstImage, theirs.first, ours.first));
+    } else if (!Objects.equals(ours.second, theirs.second)) {
+      leaveForGood(table, locate(record, Envelope.FieldName.BEFORE, theirs.second, ours.second));
+    } else {
+      served.incrementAndGet();
+    }
+    return theirs;
+  }
+
+  private Rows delegatesRows(SourceRecord record, Operation operation) {
+    return new Rows(
+        DelegateAccess.row(delegate, record, operation.firstImage),
+        operation.hasSecondImage
+            ? DelegateAccess.row(delegate, record, Envelope.FieldName.BEFORE)
+            : null);
+  }
+
+  /**
+   * Returns null unless the image is there, and is a struct of the schema that the envelope names.
+   */
+  private static @Nullable Struct image(SourceRecord record, String field) {
+    Struct row = SourceRecordEventDeserializer.fieldStruct((Struct) record.value(), field);
+    return row != null
+            && (row.getClass() == Struct.class || row instanceof PrevalidatedStruct)
+            && row.schema()
+                == SourceRecordEventDeserializer.fieldSchema(record.valueSchema(), field)
+        ? row
+        : null;
+  }
+
+  private RowEncoder newEncoder() {
+    return new RowEncoder(DelegateAccess.inference(delegate), verdict.selfCheck.capabilities());
+  }
+
+  private String locate(
+      SourceRecord record, String image, @Nullable RecordData theirs, @Nullable RecordData ours) {
+    Struct row = requireNonNull(image(record, image));
+    return RowDifference.column(
+            DelegateAccess.inference(delegate).infer(row, row.schema()), theirs, ours)
+        .map(name -> "column " + name)
+        .orElse("outside the columns");
+  }
+
+  private void leaveForGood(TableId table, String where) {
+    offReason = HandOverReason.VERIFICATION_FAILED;
+    handOvers.count(HandOverReason.VERIFICATION_FAILED);
+    countMismatch();
+    LOG.error(
+        "Schema Cache's result differs from the delegate's in table {}, {}. This and all later records"
+            + " get the delegate's result. Earlier, unverified rows may be wrong: please report this.",
+        table,
+        where);
+  }
+
+  void evict(@Nullable List<SchemaChangeEvent> events) {
+    if (events != null) {
+      events.stream()
+          .filter(Objects::nonNull)
+          .map(SchemaChangeEvent::tableId)
+          .filter(Objects::nonNull)
+          .forEach(plans::invalidate);
+    }
+  }
+
+  /** Counts a difference from stock, found here or in another stage of the same source. */
+  public void countMismatch() {
+    mismatches.incrementAndGet();
+  }
+
+  public Counts counts() {
+    return new Counts(
+        offReason,
+        plans.stats(),
+        served.get(),
+        verified.get(),
+        mismatches.get(),
+        handOvers.snapshot());
+  }
+
+  /** Returns a line for each table that has had a hand-over lately, or one for all tables. */
+  List<String> handedOverTables() {
+    HandOverReason off = offReason;
+    return off == null
+        ? handOvers.recent.describe()
+        : Collections.singletonList("Every table: " + off + ". " + off.remedy());
+  }
+
+  /**
+   * Returns the latest hand-over of a single record, for a caller that has just deserialized one.
+   */
+  public @Nullable HandOver lastHandOver() {
+    return handOvers.last;
+  }
+
+  /** Returns how many records the fast path has served, at less cost than {@link #counts}. */
+  public long servedCount() {
+    return served.get();
+  }
+
+  public Options options() {
+    return options;
+  }
+
+  /** Whether records reach nothing but this connector's official deserializer. */
+  public boolean servesOnly(Connector connector) {
+    return delegate.getClass().getName().equals(connector.deserializer());
+  }
+}

@@ -1,0 +1,2 @@
+/** What a deserializer overrides, and the way into it. */
+package io.schemacache.internal.output.event.delegate;

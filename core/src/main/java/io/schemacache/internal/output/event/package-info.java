@@ -1,0 +1,2 @@
+/** From a record to an event: plans, hand-overs, verification and counters. */
+package io.schemacache.internal.output.event;

@@ -1,0 +1,279 @@
+package io.schemacache.internal.output.event.row;
+
+import static java.util.Objects.requireNonNull;
+
+import io.schemacache.HandOverReason;
+import io.schemacache.internal.output.event.row.Outcome.HandOver;
+import io.schemacache.internal.output.event.row.Outcome.Rows;
+import io.schemacache.internal.runtime.Doubt;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.cdc.common.data.DecimalData;
+import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
+import org.apache.flink.cdc.common.types.DecimalType;
+import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes Connect {@link Struct}s straight into {@link BinaryRecordData}s, by their {@link RowPlan}.
+ *
+ * <p>For one thread at a time. <b>An encoder that has thrown must be dropped:</b> an error can
+ * strike between any two writes to its scratch space.
+ */
+public final class RowEncoder {
+  /** Stock parses a decimal's text again, which fails for an extreme exponent. */
+  private static final int MAX_SCALE = 1 << 16;
+
+  private static final Object[] NO_VALUES = {};
+
+  private final RowBuffer out = new RowBuffer();
+  private final BufferReads reads = new BufferReads();
+  private final ConvertedValueWriter converted = new ConvertedValueWriter();
+  private final UtcTimestampParser timestamps = new UtcTimestampParser();
+  private final SchemaDataTypeInference inference;
+  private final Set<Capability> capabilities;
+
+  /** The column of the last doubt. */
+  private String doubted = "";
+
+  public RowEncoder(SchemaDataTypeInference inference, Set<Capability> capabilities) {
+    this.inference = inference;
+    this.capabilities = capabilities;
+  }
+
+  /**
+   * Returns the rows that stock would make of a record's images, or why that is in doubt. Each plan
+   * must be for its image's schema or an equal one.
+   *
+   * @param consume whether the rows will be emitted, so that the record's byte buffers are to be
+   *     left consumed, as by stock. In every other case, the record is as it was.
+   * @throws Exception if a converter fails or a value has the wrong class; not as stock would
+   */
+  public Outcome encode(
+      RowPlan firstPlan, Struct first, RowPlan secondPlan, @Nullable Struct second, boolean consume)
+      throws Exception {
+    HandOver obstacle = firstPlan.obstacle != null ? firstPlan.obstacle : secondPlan.obstacle;
+    if (obstacle != null) {
+      return obstacle;
+    }
+    boolean emitted = false;
+    try {
+      BinaryRecordData row = encode(firstPlan, first, NO_VALUES, null);
+      Object[] done = firstPlan == secondPlan ? firstPlan.valuesOf(first) : NO_VALUES;
+      Rows rows = new Rows(row, second == null ? null : encode(secondPlan, second, done, row));
+      emitted = consume;
+      return rows;
+    } catch (Doubt e) {
+      out.forget();
+      return new HandOver(HandOverReason.UNUSUAL_VALUE, "column " + doubted);
+    } finally {
+      if (!emitted) {
+        reads.undo();
+      }
+      reads.forget();
+    }
+  }
+
+  /**
+   * Encodes one image.
+   *
+   * @param done the other image's values, if {@code other} holds them under the same plan
+   */
+  private BinaryRecordData encode(
+      RowPlan plan, Struct row, Object[] done, @Nullable BinaryRecordData other) throws Exception {
+    for (int column : plan.unsettled) {
+      Schema schema = plan.fieldOf(column, row.schema()).schema();
+      if (!plan.columns[column].type.equals(inference.infer(null, schema))) {
+        doubted = plan.fieldOf(column, row.schema()).name();
+        throw new Doubt();
+      }
+    }
+    Object[] values = plan.valuesOf(row);
+    out.start(plan.columns.length);
+    Column[] columns = plan.columns;
+    int i = 0;
+    try {
+      for (; i < columns.length; i++) {
+        Column column = columns[i];
+        Object value = values[i];
+        if (value == null) {
+          if (column.failsOnNull) {
+            throw new Doubt();
+          }
+          out.setSlot(i, out.markNull(i));
+          continue;
+        }
+        // The switch is too large for the JIT to inline, so it stays in the loop to save a call.
+        long slot;
+        switch (column.kind) {
+          case BOOLEAN:
+            slot = (Boolean) value ? 1 : 0;
+            break;
+          case BYTE:
+            slot = Byte.toUnsignedLong((Byte) value);
+            break;
+          case SHORT:
+            slot = Short.toUnsignedLong((Short) value);
+            break;
+          case INT:
+          case DATE:
+          case TIME_MILLIS:
+            slot = Integer.toUnsignedLong((Integer) value);
+            break;
+          case LONG:
+            slot = (Long) value;
+            break;
+          case FLOAT:
+            slot = Integer.toUnsignedLong(Float.floatToRawIntBits((Float) value));
+            break;
+          case DOUBLE:
+            slot = Double.doubleToRawLongBits((Double) value);
+            break;
+          case TIME_MICROS:
+            slot = Integer.toUnsignedLong((int) ((Long) value / 1_000));
+            break;
+          case TIME_NANOS:
+            slot = Integer.toUnsignedLong((int) ((Long) value / 1_000_000));
+            break;
+          case TIMESTAMP_MILLIS:
+            slot = out.appendTimestamp((Long) value, 0);
+            break;
+          case TIMESTAMP_MICROS:
+            slot = timestamp((Long) value, 1_000, 1_000);
+            break;
+          case TIMESTAMP_NANOS:
+            slot = timestamp((Long) value, 1_000_000, 1);
+            break;
+          case ZONED_TIMESTAMP:
+            slot =
+                repeats(done, i, value) ? copyTimestamp(other, i) : zonedTimestamp((String) value);
+            break;
+          case COMPACT_DECIMAL:
+          case WIDE_DECIMAL:
+            slot = decimal((DecimalType) column.type, i, (BigDecimal) value);
+            break;
+          case DECIMAL_AS_STRING:
+            slot = out.appendString(value.toString());
+            break;
+          case STRING:
+            slot =
+                repeats(done, i, value) ? copyString(other, i) : out.appendString((String) value);
+            break;
+          case BINARY:
+            slot = binary(value);
+            break;
+          case CONVERTED:
+            slot = convert(column, i, value, plan.fieldOf(i, row.schema()).schema());
+            break;
+          default:
+            throw new AssertionError(column.kind);
+        }
+        out.setSlot(i, slot);
+      }
+    } catch (Doubt e) {
+      doubted = plan.fieldOf(i, row.schema()).name();
+      throw e;
+    }
+    return out.finish();
+  }
+
+  /** The struct plans give both images one object for an unchanged value. */
+  private static boolean repeats(Object[] done, int column, Object value) {
+    return column < done.length && done[column] == value;
+  }
+
+  private long copyString(@Nullable BinaryRecordData row, int column) {
+    long slot = requireNonNull(row).getLong(column);
+    if (slot < 0) {
+      return slot;
+    }
+    byte[] bytes = row.getSegments()[0].getArray();
+    return out.appendWords(bytes, (int) (slot >>> 32), RowBuffer.toWords((int) slot), (int) slot);
+  }
+
+  private long copyTimestamp(@Nullable BinaryRecordData row, int column) {
+    long slot = requireNonNull(row).getLong(column);
+    return out.appendTimestamp(row.getSegments()[0].getLong((int) (slot >>> 32)), (int) slot);
+  }
+
+  private long timestamp(long units, long unitsPerMillisecond, int nanosPerUnit) throws Doubt {
+    long millis = Math.floorDiv(units, unitsPerMillisecond);
+    int rest = (int) (units - millis * unitsPerMillisecond);
+    if (units < 0 && rest != 0 && !capabilities.contains(Capability.Values.FRACTIONS_BEFORE_1970)) {
+      throw new Doubt();
+    }
+    return out.appendTimestamp(millis, rest * nanosPerUnit);
+  }
+
+  private long zonedTimestamp(String text) throws Doubt {
+    if (!timestamps.parse(text)) {
+      throw new Doubt();
+    }
+    int nanos = timestamps.nanoOfSecond();
+    return out.appendTimestamp(
+        timestamps.epochSecond() * 1000 + nanos / 1_000_000, nanos % 1_000_000);
+  }
+
+  private long decimal(DecimalType type, int index, BigDecimal value) throws Doubt {
+    // Stock goes through toString, which a subclass may override.
+    if (value.getClass() != BigDecimal.class || Math.abs((long) value.scale()) > MAX_SCALE) {
+      throw new Doubt();
+    }
+    BigDecimal rounded = value.setScale(type.getScale(), RoundingMode.HALF_UP);
+    int digits = rounded.precision();
+    if (digits > type.getPrecision()) {
+      return out.markNull(index);
+    }
+    if (!DecimalData.isCompact(digits)) {
+      return out.appendWideDecimal(rounded.unscaledValue());
+    }
+    // Unlike unscaledValue(), this makes no BigInteger.
+    long unscaled = rounded.scaleByPowerOfTen(type.getScale()).longValue();
+    return DecimalData.isCompact(type.getPrecision()) ? unscaled : out.appendWideDecimal(unscaled);
+  }
+
+  private long binary(Object value) throws Doubt {
+    if (value instanceof byte[]) {
+      return out.appendBytes((byte[]) value);
+    }
+    ByteBuffer buffer = (ByteBuffer) value;
+    if (reads.hasConsumed(buffer)) {
+      throw new Doubt();
+    }
+    reads.note(buffer);
+    return out.appendBytes(buffer);
+  }
+
+  private long convert(Column column, int index, Object value, Schema schema) throws Exception {
+    if (ValueDependence.isZonedTimestamp(schema) && !timestamps.parse((String) value)) {
+      throw new Doubt(); // Stock's inference might throw.
+    }
+    if (!(value instanceof String)) {
+      reads.note(value);
+    }
+    try {
+      Object result = requireNonNull(column.converter).convert(value, schema);
+      return result == null ? out.markNull(index) : converted.append(out, result, column.type);
+    } catch (Exception e) {
+      if (holdsNull(value)) {
+        throw new Doubt(); // Before 3.6, stock throws on a NULL element too.
+      }
+      throw e;
+    }
+  }
+
+  private static boolean holdsNull(@Nullable Object value) {
+    if (value instanceof Map) {
+      return holdsNull(((Map<?, ?>) value).keySet()) || holdsNull(((Map<?, ?>) value).values());
+    }
+    return value == null
+        || (value instanceof Collection
+            && ((Collection<?>) value).stream().anyMatch(RowEncoder::holdsNull));
+  }
+}

@@ -1,0 +1,91 @@
+package io.schemacache.internal.output.event.row;
+
+import io.schemacache.CacheStats;
+import io.schemacache.SchemaInferenceCache;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A decorator's row plans. The last one used is remembered, since records come in runs of one
+ * table, and the thread-safe cache's cost shows in a narrow row's time.
+ */
+public final class RowPlans {
+
+  private final SchemaInferenceCache<RowPlan> cache;
+  private final SchemaDataTypeInference inference;
+  private final RowPlanner planner;
+
+  // Written by one thread at a time; read by the metrics thread.
+  private final AtomicLong hits = new AtomicLong();
+  private final AtomicLong misses = new AtomicLong();
+
+  /** Immutable, and only ever used for its own schema, so a racing invalidation does no harm. */
+  private @Nullable Lookup last;
+
+  public RowPlans(
+      SchemaInferenceCache<RowPlan> cache, SchemaDataTypeInference inference, RowPlanner planner) {
+    this.cache = cache;
+    this.inference = inference;
+    this.planner = planner;
+  }
+
+  /** Returns the plan for a row's schema. For one thread at a time, unlike the other methods. */
+  public RowPlan planFor(TableId table, Struct row) {
+    Schema schema = row.schema();
+    Lookup known = last;
+    if (known != null && known.schema == schema && known.table.equals(table)) {
+      return hit(known.plan);
+    }
+    RowPlan plan = cache.getIfPresent(table, schema);
+    if (plan != null) {
+      last = new Lookup(table, schema, plan);
+      return hit(plan);
+    }
+    misses.incrementAndGet();
+    plan = planner.plan(schema, inference.infer(row, schema));
+    if (RowPlanner.isSettled(schema)) {
+      cache.put(table, schema, plan);
+    }
+    return plan;
+  }
+
+  public void invalidate(TableId table) {
+    last = null;
+    cache.invalidate(table);
+  }
+
+  /** Counts as hits only the look-ups that saved work. */
+  public CacheStats stats() {
+    CacheStats stored = cache.stats();
+    return CacheStats.of(
+        hits.get(),
+        misses.get(),
+        0,
+        stored.evictionCount(),
+        stored.invalidationCount(),
+        stored.size());
+  }
+
+  private RowPlan hit(RowPlan plan) {
+    if (plan.savesWork()) {
+      hits.lazySet(hits.get() + 1);
+    }
+    return plan;
+  }
+
+  private static final class Lookup {
+    final TableId table;
+    final Schema schema;
+    final RowPlan plan;
+
+    Lookup(TableId table, Schema schema, RowPlan plan) {
+      this.table = table;
+      this.schema = schema;
+      this.plan = plan;
+    }
+  }
+}

@@ -1,2 +1,0 @@
-/** From a Connect struct to a binary row: the planner, the encoder and the self-check. */
-package io.schemacache.internal.row;

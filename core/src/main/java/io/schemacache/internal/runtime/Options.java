@@ -1,0 +1,124 @@
+package io.schemacache.internal.runtime;
+
+import io.schemacache.SchemaInferenceCache;
+import io.schemacache.internal.cache.Arguments;
+import io.schemacache.internal.cache.Budget;
+import java.io.Serializable;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+
+/** The validated settings of a decorator and its source. An instance never changes. */
+public final class Options implements Serializable, Cloneable {
+  private static final long serialVersionUID = 1L;
+
+  public static final Options DEFAULTS = new Options();
+
+  private boolean enabled = true;
+  private long maximumSize;
+  private boolean caseInsensitiveTableIds;
+  private boolean inferenceIgnoresValues;
+  private long verifyEvery;
+
+  /** The adapter's parts that are switched off, by name. */
+  private TreeSet<String> off = new TreeSet<>();
+
+  private Options() {}
+
+  public boolean enabled() {
+    return enabled;
+  }
+
+  /** Returns the most tables to cache, or 0 if memory is the bound. */
+  public long maximumSize() {
+    return maximumSize;
+  }
+
+  public boolean caseInsensitiveTableIds() {
+    return caseInsensitiveTableIds;
+  }
+
+  public boolean inferenceIgnoresValues() {
+    return inferenceIgnoresValues;
+  }
+
+  public long verifyEvery() {
+    return verifyEvery;
+  }
+
+  /** Whether a part that the adapter brings is switched on, as each is by default. */
+  public boolean isOn(String part) {
+    return !off.contains(part);
+  }
+
+  public Options withEnabled(boolean value) {
+    return with(copy -> copy.enabled = value);
+  }
+
+  public Options withMaximumSize(long tables) {
+    return with(copy -> copy.maximumSize = Arguments.requireAtLeast("maximumSize", tables, 1));
+  }
+
+  public Options withCaseInsensitiveTableIds(boolean value) {
+    return with(copy -> copy.caseInsensitiveTableIds = value);
+  }
+
+  public Options withInferenceIgnoresValues(boolean value) {
+    return with(copy -> copy.inferenceIgnoresValues = value);
+  }
+
+  public Options withVerifyEvery(long records) {
+    return with(copy -> copy.verifyEvery = Arguments.requireAtLeast("verifyEvery", records, 0));
+  }
+
+  public Options withPart(String part, boolean on) {
+    return with(
+        copy -> {
+          copy.off = new TreeSet<>(off);
+          if (on) {
+            copy.off.remove(part);
+          } else {
+            copy.off.add(part);
+          }
+        });
+  }
+
+  /**
+   * Returns a cache with these settings. Schemas are held weakly, since they outweigh the engine's
+   * values twenty to one.
+   *
+   * @param budget the bound, in bytes, unless a number of tables is set
+   */
+  public <V> SchemaInferenceCache<V> newCache(long budget, ToLongFunction<V> bytes) {
+    SchemaInferenceCache.Builder builder =
+        SchemaInferenceCache.builder()
+            .weakSchemas(true)
+            .caseInsensitiveTableIds(caseInsensitiveTableIds);
+    return maximumSize > 0
+        ? builder.maximumSize(maximumSize).build()
+        : builder.buildWeighted(budget, Budget.weigher(bytes));
+  }
+
+  private Options with(Consumer<Options> change) {
+    try {
+      Options copy = (Options) clone();
+      change.accept(copy);
+      return copy;
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Lists the decorator's own settings. */
+  @Override
+  public String toString() {
+    return "maximumSize="
+        + (maximumSize == 0 ? "by memory" : Long.toString(maximumSize))
+        + ", caseInsensitiveTableIds="
+        + caseInsensitiveTableIds
+        + ", inferenceIgnoresValues="
+        + inferenceIgnoresValues
+        + ", verifyEvery="
+        + verifyEvery;
+  }
+}

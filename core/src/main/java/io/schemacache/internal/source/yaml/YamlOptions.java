@@ -1,0 +1,114 @@
+package io.schemacache.internal.source.yaml;
+
+import io.schemacache.internal.cache.Arguments;
+import io.schemacache.internal.runtime.Connector;
+import io.schemacache.internal.runtime.Options;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.flink.cdc.common.configuration.ConfigOption;
+import org.apache.flink.cdc.common.configuration.ConfigOptions;
+import org.apache.flink.cdc.common.configuration.Configuration;
+
+/** The {@code schema-cache.*} options of a YAML source, split from those of the stock source. */
+public final class YamlOptions {
+  private static final String PREFIX = "schema-cache.";
+
+  private static final ConfigOption<Boolean> ENABLED = flag("enabled", Options.DEFAULTS.enabled());
+  private static final ConfigOption<Long> MAXIMUM_SIZE =
+      ConfigOptions.key(PREFIX + "maximum-size").longType().noDefaultValue();
+  private static final ConfigOption<Boolean> CASE_INSENSITIVE =
+      flag("case-insensitive-table-ids", Options.DEFAULTS.caseInsensitiveTableIds());
+  private static final ConfigOption<Boolean> IGNORES_VALUES =
+      flag("inference-ignores-values", Options.DEFAULTS.inferenceIgnoresValues());
+  private static final ConfigOption<Long> VERIFY_EVERY =
+      ConfigOptions.key(PREFIX + "verify-every")
+          .longType()
+          .defaultValue(Options.DEFAULTS.verifyEvery());
+
+  public final Options ours;
+  public final Configuration stock;
+
+  /** Throws {@link IllegalArgumentException}, naming the option, if one of ours is bad. */
+  public YamlOptions(Configuration source, Connector connector) {
+    refuseUnknown(source.getKeys(), of(connector));
+    Options options =
+        Options.DEFAULTS
+            .withEnabled(readFlag(source, ENABLED))
+            .withCaseInsensitiveTableIds(readFlag(source, CASE_INSENSITIVE))
+            .withInferenceIgnoresValues(readFlag(source, IGNORES_VALUES))
+            .withVerifyEvery(readNumber(source, VERIFY_EVERY, 0));
+    for (String part : connector.parts()) {
+      options = options.withPart(part, readFlag(source, switchOf(part)));
+    }
+    if (source.getKeys().contains(MAXIMUM_SIZE.key())) {
+      options = options.withMaximumSize(readNumber(source, MAXIMUM_SIZE, 1));
+    }
+    this.stock = new Configuration(source);
+    of(connector).forEach(stock::remove);
+
+    this.ours = options;
+  }
+
+  /** Returns the options that apply to a connector. */
+  static List<ConfigOption<?>> of(Connector connector) {
+    List<ConfigOption<?>> options =
+        new ArrayList<>(
+            Arrays.asList(ENABLED, MAXIMUM_SIZE, CASE_INSENSITIVE, IGNORES_VALUES, VERIFY_EVERY));
+    connector.parts().forEach(part -> options.add(switchOf(part)));
+    return options;
+  }
+
+  /** Catches a misspelt prefix too, for which the stock factory would not list our options. */
+  private static void refuseUnknown(Set<String> keys, List<ConfigOption<?>> options) {
+    List<String> known = options.stream().map(ConfigOption::key).collect(Collectors.toList());
+    for (String key : keys) {
+      if (key.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "").startsWith("schemacache")
+          && !known.contains(key)) {
+        throw new IllegalArgumentException(
+            "Unknown option '" + key + "'. Schema Cache's options are " + known + ".");
+      }
+    }
+  }
+
+  private static boolean readFlag(Configuration source, ConfigOption<Boolean> option) {
+    String text = text(source, option);
+    if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+      throw new IllegalArgumentException(
+          option.key() + " must be true or false, but was '" + text + "'");
+    }
+    return Boolean.parseBoolean(text);
+  }
+
+  private static long readNumber(Configuration source, ConfigOption<Long> option, long minimum) {
+    String text = text(source, option);
+    try {
+      return Arguments.requireAtLeast(option.key(), Long.parseLong(text), minimum);
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(
+          option.key() + " must be a whole number, but was '" + text + "'", e);
+    }
+  }
+
+  /** An option that is written with no value reads as empty, and is refused. */
+  private static String text(Configuration source, ConfigOption<?> option) {
+    if (!source.getKeys().contains(option.key())) {
+      return String.valueOf(option.defaultValue());
+    }
+    return source
+        .getOptional(ConfigOptions.key(option.key()).stringType().noDefaultValue())
+        .orElse("")
+        .trim();
+  }
+
+  private static ConfigOption<Boolean> switchOf(String part) {
+    return flag(part + ".enabled", true);
+  }
+
+  private static ConfigOption<Boolean> flag(String name, boolean defaultValue) {
+    return ConfigOptions.key(PREFIX + name).booleanType().defaultValue(defaultValue);
+  }
+}

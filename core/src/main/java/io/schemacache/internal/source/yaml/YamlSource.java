@@ -1,0 +1,107 @@
+package io.schemacache.internal.source.yaml;
+
+import io.schemacache.internal.reflect.Forwarding;
+import io.schemacache.internal.runtime.Connector;
+import io.schemacache.internal.source.JarCheck;
+import io.schemacache.internal.source.SourceWrapper;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.cdc.common.configuration.ConfigOption;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.factories.DataSourceFactory;
+import org.apache.flink.cdc.common.factories.Factory;
+import org.apache.flink.cdc.common.source.DataSource;
+import org.apache.flink.cdc.common.source.EventSourceProvider;
+import org.apache.flink.cdc.common.source.FlinkSourceProvider;
+import org.slf4j.LoggerFactory;
+
+/** A YAML source type that is the stock one, in a {@link SourceWrapper}. */
+public final class YamlSource {
+  private final Connector connector;
+  private final String recordClass;
+  private final BiFunction<Source<Event, ?, ?>, YamlOptions, SourceWrapper<?, ?>> wrapper;
+
+  /**
+   * Describes a type.
+   *
+   * @param recordClass see {@link JarCheck#requireMatching}
+   */
+  public YamlSource(
+      String stockType,
+      String recordClass,
+      BiFunction<Source<Event, ?, ?>, YamlOptions, SourceWrapper<?, ?>> wrapper) {
+    this.connector = Connector.named(stockType);
+    this.recordClass = recordClass;
+    this.wrapper = wrapper;
+  }
+
+  public Set<ConfigOption<?>> requiredOptions() {
+    return stockFactory(Thread.currentThread().getContextClassLoader())
+        .map(Factory::requiredOptions)
+        .orElse(Collections.emptySet());
+  }
+
+  public Set<ConfigOption<?>> optionalOptions() {
+    Set<ConfigOption<?>> options = new HashSet<>(YamlOptions.of(connector));
+    stockFactory(Thread.currentThread().getContextClassLoader())
+        .ifPresent(stock -> options.addAll(stock.optionalOptions()));
+    return options;
+  }
+
+  public DataSource create(Factory.Context context) {
+    DataSourceFactory factory =
+        stockFactory(context.getClassLoader()).orElseThrow(() -> JarCheck.missing(connector));
+    JarCheck.requireMatching(connector, recordClass);
+    YamlOptions options = new YamlOptions(context.getFactoryConfiguration(), connector);
+    DataSource stock =
+        factory.createDataSource(
+            Forwarding.allBut(
+                Factory.Context.class, context, "getFactoryConfiguration", () -> options.stock));
+    return Forwarding.allBut(
+        DataSource.class,
+        stock,
+        "getEventSourceProvider",
+        () -> wrap(stock.getEventSourceProvider(), options));
+  }
+
+  private EventSourceProvider wrap(EventSourceProvider stock, YamlOptions options) {
+    if (!(stock instanceof FlinkSourceProvider)) {
+      LoggerFactory.getLogger(YamlSource.class)
+          .warn(
+              "Schema Cache fast path is off: {} provides no Flink Source, so the job runs as stock.",
+              stock.getClass().getName());
+      return stock;
+    }
+    FlinkSourceProvider provider = (FlinkSourceProvider) stock;
+    return Forwarding.allBut(
+        FlinkSourceProvider.class,
+        provider,
+        "getSource",
+        () -> {
+          SourceWrapper<?, ?> source = wrapper.apply(provider.getSource(), options);
+          try {
+            source.checkAtSubmission();
+          } catch (SQLException e) {
+            throw new IllegalStateException(
+                "Schema Cache could not check the server's settings", e);
+          }
+          return source;
+        });
+  }
+
+  private Optional<DataSourceFactory> stockFactory(ClassLoader loader) {
+    for (Factory factory : ServiceLoader.load(Factory.class, loader)) {
+      if (factory instanceof DataSourceFactory
+          && factory.identifier().equals(connector.identifier())) {
+        return Optional.of((DataSourceFactory) factory);
+      }
+    }
+    return Optional.empty();
+  }
+}
