@@ -2,11 +2,11 @@ package io.schemacache;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.cache.Arguments;
 import io.schemacache.internal.cache.NewestSchemas;
+import io.schemacache.internal.cache.Preconditions;
+import io.schemacache.internal.cache.SchemaEntries;
+import io.schemacache.internal.cache.SchemaEntries.Shape;
 import io.schemacache.internal.cache.SchemaTraits;
-import io.schemacache.internal.cache.Shapes;
-import io.schemacache.internal.cache.Shapes.Shape;
 import io.schemacache.internal.cache.TableCache;
 import java.io.Serializable;
 import java.lang.ref.ReferenceQueue;
@@ -181,7 +181,7 @@ public final class SchemaInferenceCache<V> implements Serializable {
    * A weakly held twin may be collected before this schema, which therefore gets an entry of its
    * own.
    */
-  private @Nullable Shape<V> adoptTwin(TableId id, Schema schema, Shapes<V> known) {
+  private @Nullable Shape<V> adoptTwin(TableId id, Schema schema, SchemaEntries<V> known) {
     Shape<V> twin = known.twinOf(schema);
     if (twin != null && weakSchemas && !isLoading()) {
       update(
@@ -193,12 +193,12 @@ public final class SchemaInferenceCache<V> implements Serializable {
   /**
    * Has a function add a schema to a table, under that table's lock, and weighs the table again.
    */
-  private V update(TableId id, Schema schema, BiFunction<TableId, Shapes<V>, V> addition) {
+  private V update(TableId id, Schema schema, BiFunction<TableId, SchemaEntries<V>, V> addition) {
     AtomicReference<V> added = new AtomicReference<>();
     tables.update(
         id,
         (table, known) -> {
-          Shapes<V> shapes = known == null ? new Shapes<>() : known.all;
+          SchemaEntries<V> shapes = known == null ? new SchemaEntries<>() : known.all;
           added.set(addition.apply(table, shapes));
           return shapes.first();
         });
@@ -210,7 +210,7 @@ public final class SchemaInferenceCache<V> implements Serializable {
   }
 
   private V add(
-      Shapes<V> shapes,
+      SchemaEntries<V> shapes,
       TableId table,
       Schema schema,
       V value,
@@ -258,7 +258,7 @@ public final class SchemaInferenceCache<V> implements Serializable {
   private int weigh(Schema schema, V value) {
     return weigher == null
         ? 0
-        : (int) Arguments.requireAtLeast("A weight", weigher.weigh(schema, value), 0);
+        : (int) Preconditions.requireAtLeast("A weight", weigher.weigh(schema, value), 0);
   }
 
   /** A load holds a lock of the map, so a write from inside it would hang or fail by chance. */
@@ -290,7 +290,7 @@ public final class SchemaInferenceCache<V> implements Serializable {
      * @throws IllegalArgumentException if {@code tables} is less than 1
      */
     public Builder maximumSize(long tables) {
-      this.maximumSize = OptionalLong.of(Arguments.requireAtLeast("maximumSize", tables, 1));
+      this.maximumSize = OptionalLong.of(Preconditions.requireAtLeast("maximumSize", tables, 1));
       return this;
     }
 
@@ -328,7 +328,7 @@ public final class SchemaInferenceCache<V> implements Serializable {
         throw new IllegalStateException("maximumSize cannot be combined with a maximum weight");
       }
       return new SchemaInferenceCache<>(
-          Arguments.requireAtLeast("maximumWeight", maximumWeight, 1),
+          Preconditions.requireAtLeast("maximumWeight", maximumWeight, 1),
           requireNonNull(weigher, "weigher"),
           caseInsensitiveTableIds,
           weakSchemas);

@@ -76,12 +76,12 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
 
   @Override
   protected ReaderAdditions additions(MetricGroup metrics) {
-    return new Parts(delegate, options, exclusions).register(metrics);
+    return new PostgresAdditions(delegate, options, exclusions).register(metrics);
   }
 
   @Override
   protected void beforeEnumerator(@Nullable C restored, Fixes fixes) {
-    new Parts(delegate, options, exclusions);
+    new PostgresAdditions(delegate, options, exclusions);
     ResumedSplitting splitting = fixes.turnOn(ResumedSplitting.NAME, ResumedSplitting::new);
     if (splitting != null && restored != null) {
       splitting.amend(restored);

@@ -2,7 +2,7 @@ package io.schemacache.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.output.event.inference.InferenceFront;
+import io.schemacache.internal.output.event.inference.InferenceDecorator;
 import io.schemacache.internal.runtime.Options;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 
@@ -11,7 +11,7 @@ import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
  * cannot use {@link CachingDeserializer}'s fast path. It returns exactly the delegate's types and
  * exceptions. It is thread-safe, and serializable if the delegate is; a copy starts empty.
  */
-public final class CachingTypeInference extends InferenceFront {
+public final class CachingTypeInference extends InferenceDecorator {
   private static final long serialVersionUID = 1L;
 
   private CachingTypeInference(SchemaDataTypeInference delegate, Options options) {

@@ -20,37 +20,38 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The connector's dialect, through which it opens its connections and makes its readers, with our
- * parts in both.
+ * additions in both.
  */
 final class HookedDialect extends PostgresDialect {
   private static final long serialVersionUID = 1L;
 
   private final transient PostgresDialect stock;
-  private transient volatile Parts parts;
+  private transient volatile PostgresAdditions additions;
 
-  private HookedDialect(PostgresDialect stock, PostgresSourceConfig config, Parts parts) {
+  private HookedDialect(
+      PostgresDialect stock, PostgresSourceConfig config, PostgresAdditions additions) {
     super(config);
     this.stock = stock;
-    this.parts = parts;
+    this.additions = additions;
   }
 
   /**
    * Puts one into a source that is about to make a reader or an enumerator. Returns its settings.
    */
-  static PostgresSourceConfig install(Object source, Parts parts)
+  static PostgresSourceConfig install(Object source, PostgresAdditions additions)
       throws ReflectiveOperationException {
     Object current = Fields.read(source, "dataSourceDialect", Object.class);
     PostgresSourceConfig config = Fields.read(current, "sourceConfig", PostgresSourceConfig.class);
     if (current instanceof HookedDialect) {
-      ((HookedDialect) current).parts = parts; // A restarted enumerator keeps its source.
+      ((HookedDialect) current).additions = additions; // A restarted enumerator keeps its source.
       return config;
     }
     if (current.getClass() != PostgresDialect.class) {
       throw new ReflectiveOperationException(
           "The source's dialect is " + current.getClass().getName());
     }
-    HookedDialect ours = new HookedDialect((PostgresDialect) current, config, parts);
-    if (parts.catalog.isOn()) {
+    HookedDialect ours = new HookedDialect((PostgresDialect) current, config, additions);
+    if (additions.catalog.isOn()) {
       ParsedConfig.install(source, config);
     }
     for (java.lang.reflect.Field slot : Fields.holding(source, current)) {
@@ -61,18 +62,18 @@ final class HookedDialect extends PostgresDialect {
 
   @Override
   public JdbcConnection openJdbcConnection(JdbcSourceConfig config) {
-    return parts.catalog.open(
+    return additions.catalog.open(
         config, getPooledDataSourceFactory(), () -> super.openJdbcConnection(config));
   }
 
   @Override
   public TableChange queryTableSchema(JdbcConnection jdbc, TableId table) {
-    return parts.catalog.querying(table, () -> super.queryTableSchema(jdbc, table));
+    return additions.catalog.querying(table, () -> super.queryTableSchema(jdbc, table));
   }
 
   @Override
   public JdbcSourceFetchTaskContext createFetchTaskContext(JdbcSourceConfig config) {
-    PostgresFixes fixes = parts.fixes();
+    PostgresFixes fixes = additions.fixes();
     return new PostgresSourceFetchTaskContext(config, this) {
       @Override
       public Offset getStreamOffset(SourceRecord change) {
@@ -86,11 +87,12 @@ final class HookedDialect extends PostgresDialect {
             split,
             amended -> {
               super.configure(amended);
-              parts.catalog.adopt(this, split);
+              additions.catalog.adopt(this, split);
             });
         if (split.isStreamSplit()) {
-          parts.plan(
-              () -> PgoutputSession.attach(this, parts.supervisor, parts.structsStayPrivate));
+          additions.plan(
+              () ->
+                  PgoutputSession.attach(this, additions.supervisor, additions.structsStayPrivate));
         }
       }
     };
@@ -98,7 +100,7 @@ final class HookedDialect extends PostgresDialect {
 
   @Override
   public FetchTask<SourceSplitBase> createFetchTask(SourceSplitBase split) {
-    return parts.fixes().taskFor(split, this, super::createFetchTask);
+    return additions.fixes().taskFor(split, this, super::createFetchTask);
   }
 
   @Override

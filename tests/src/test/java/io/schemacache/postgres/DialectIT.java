@@ -50,7 +50,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DialectIT {
   private static PostgresServer postgres;
   private final Source<Event, ?, ?> hooked = source();
-  private final Parts parts = new Parts(hooked, Options.DEFAULTS, null);
+  private final PostgresAdditions parts = new PostgresAdditions(hooked, Options.DEFAULTS, null);
 
   @BeforeAll
   static void start() throws Exception {

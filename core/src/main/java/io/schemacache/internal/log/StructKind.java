@@ -1,6 +1,6 @@
 package io.schemacache.internal.log;
 
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,5 +12,5 @@ public interface StructKind {
    * Returns a cell's value, or null if that is for the column's own converter to say. It has no
    * side effects.
    */
-  @Nullable Object convert(Object cell) throws Doubt;
+  @Nullable Object convert(Object cell) throws LeaveToStock;
 }

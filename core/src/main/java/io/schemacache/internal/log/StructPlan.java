@@ -7,7 +7,7 @@ import io.debezium.relational.ValueConverter;
 import io.schemacache.internal.reflect.Failures;
 import io.schemacache.internal.reflect.PrevalidatedStruct;
 import io.schemacache.internal.reflect.StructValues;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
@@ -98,9 +98,9 @@ public final class StructPlan {
    * @param oldRow the cells of the image built just before, or none; for an UPDATE, the other one
    * @param oldValues that image's values
    */
-  public Struct start(Object[] row, Object[] oldRow, Object[] oldValues) throws Doubt {
+  public Struct start(Object[] row, Object[] oldRow, Object[] oldValues) throws LeaveToStock {
     if (row.length < leastCells) {
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     Struct struct =
         prevalidates
@@ -138,11 +138,11 @@ public final class StructPlan {
     return struct;
   }
 
-  private void convert(Struct struct, int column, @Nullable Object cell) throws Doubt {
+  private void convert(Struct struct, int column, @Nullable Object cell) throws LeaveToStock {
     try {
       struct.put(fields[column], converters[column].convert(cell));
     } catch (RuntimeException e) {
-      throw new Doubt(); // Stock logs a converter's failure, and leaves the column NULL.
+      throw new LeaveToStock(); // Stock logs a converter's failure, and leaves the column NULL.
     }
   }
 
@@ -165,7 +165,7 @@ public final class StructPlan {
    * Whether stock has confirmed each shortcut that a row, for which {@link #start} succeeded,
    * takes.
    */
-  boolean isConfirmedFor(Object[] row) throws Doubt {
+  boolean isConfirmedFor(Object[] row) throws LeaveToStock {
     for (int i = 0; i < unconfirmed.length; i++) {
       if (unconfirmed[i] != 0 && untriedShortcut(i, row[cells[i]]) != 0) {
         return false;
@@ -175,14 +175,14 @@ public final class StructPlan {
   }
 
   /** Notes that stock made the same of a row. */
-  void confirm(Object[] row) throws Doubt {
+  void confirm(Object[] row) throws LeaveToStock {
     compared = true;
     for (int i = 0; i < unconfirmed.length; i++) {
       unconfirmed[i] &= (byte) ~untriedShortcut(i, row[cells[i]]);
     }
   }
 
-  private int untriedShortcut(int column, @Nullable Object cell) throws Doubt {
+  private int untriedShortcut(int column, @Nullable Object cell) throws LeaveToStock {
     if (cell == null) {
       return unconfirmed[column] & NULL;
     }

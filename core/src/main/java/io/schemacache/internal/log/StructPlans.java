@@ -5,7 +5,7 @@ import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.reflect.StructValues;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentMap;
 import org.apache.kafka.connect.data.Struct;
@@ -135,7 +135,7 @@ public final class StructPlans {
         ours = old == null ? plan.start(row, NONE, NONE) : plan.start(row, old.row, old.values);
         previous = old == null ? new Image(plan, row, ours) : null;
         confirmed = plan.isConfirmedFor(row);
-      } catch (Doubt e) {
+      } catch (LeaveToStock e) {
         return handOver(row);
       } catch (RuntimeException | Error e) {
         supervisor.failed(e);
@@ -161,7 +161,7 @@ public final class StructPlans {
           return theirs;
         }
         supervisor.mismatch("table " + id() + ", column " + column.get());
-      } catch (Doubt | RuntimeException | Error e) {
+      } catch (LeaveToStock | RuntimeException | Error e) {
         supervisor.failed(e);
       }
       supervisor.handedOverImages.add(1);

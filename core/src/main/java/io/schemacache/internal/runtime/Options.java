@@ -1,8 +1,8 @@
 package io.schemacache.internal.runtime;
 
 import io.schemacache.SchemaInferenceCache;
-import io.schemacache.internal.cache.Arguments;
 import io.schemacache.internal.cache.Budget;
+import io.schemacache.internal.cache.Preconditions;
 import java.io.Serializable;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -56,7 +56,7 @@ public final class Options implements Serializable, Cloneable {
   }
 
   public Options withMaximumSize(long tables) {
-    return with(copy -> copy.maximumSize = Arguments.requireAtLeast("maximumSize", tables, 1));
+    return with(copy -> copy.maximumSize = Preconditions.requireAtLeast("maximumSize", tables, 1));
   }
 
   public Options withCaseInsensitiveTableIds(boolean value) {
@@ -68,7 +68,7 @@ public final class Options implements Serializable, Cloneable {
   }
 
   public Options withVerifyEvery(long records) {
-    return with(copy -> copy.verifyEvery = Arguments.requireAtLeast("verifyEvery", records, 0));
+    return with(copy -> copy.verifyEvery = Preconditions.requireAtLeast("verifyEvery", records, 0));
   }
 
   public Options withPart(String part, boolean on) {

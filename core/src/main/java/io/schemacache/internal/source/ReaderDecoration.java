@@ -45,7 +45,7 @@ public final class ReaderDecoration {
 
     FastPath fastPath;
     try {
-      ReaderAccess access = new ReaderAccess(reader);
+      DeserializerAccess access = new DeserializerAccess(reader);
       DebeziumEventDeserializationSchema stock = access.deserializer();
       Decorator decorator =
           stock instanceof Decorator ? (Decorator) stock : new Decorator(stock, options);
@@ -71,7 +71,7 @@ public final class ReaderDecoration {
   /** Returns the state of the decorator in a reader, if it has one. */
   public static Optional<FastPath> fastPathIn(SourceReader<?, ?> reader)
       throws ReflectiveOperationException {
-    DebeziumEventDeserializationSchema current = new ReaderAccess(reader).deserializer();
+    DebeziumEventDeserializationSchema current = new DeserializerAccess(reader).deserializer();
     return current instanceof Decorator
         ? Optional.of(FastPath.of((Decorator) current))
         : Optional.empty();

@@ -8,7 +8,7 @@ import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.UpdateRowsEventData;
 import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -53,7 +53,7 @@ final class CellReader {
     this.end = body.length();
   }
 
-  EventData read(RowsEvent kind) throws Doubt, IOException {
+  EventData read(RowsEvent kind) throws LeaveToStock, IOException {
     long tableId = number(6);
     take(2);
     if (kind.hasExtraData) {
@@ -64,7 +64,7 @@ final class CellReader {
       count = count == TWO_BYTE_COUNT ? number(2) : -1;
     }
     if (count != plan.kinds.length) {
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     BitSet present = bitmap();
     if (EventType.isUpdate(kind.type)) {
@@ -89,7 +89,7 @@ final class CellReader {
     return delete;
   }
 
-  private List<Serializable[]> images(int[] columns) throws Doubt, IOException {
+  private List<Serializable[]> images(int[] columns) throws LeaveToStock, IOException {
     List<Serializable[]> rows = new ArrayList<>();
     int[] starts = new int[columns.length];
     while (position < end) {
@@ -99,7 +99,7 @@ final class CellReader {
   }
 
   private List<Map.Entry<Serializable[], Serializable[]>> pairs(int[] oldColumns, int[] newColumns)
-      throws Doubt, IOException {
+      throws LeaveToStock, IOException {
     List<Map.Entry<Serializable[], Serializable[]>> rows = new ArrayList<>();
     int[] starts = new int[plan.kinds.length];
     boolean alike = Arrays.equals(oldColumns, newColumns);
@@ -118,7 +118,7 @@ final class CellReader {
    * @param before the image whose immutable values this one takes, where the bytes are the same
    */
   private Serializable[] image(int[] columns, int[] starts, Serializable @Nullable [] before)
-      throws Doubt, IOException {
+      throws LeaveToStock, IOException {
     byte[] bytes = body.bytes;
     int nulls = take((columns.length + 7) >>> 3);
     Serializable[] row = new Serializable[columns.length];
@@ -151,7 +151,7 @@ final class CellReader {
   }
 
   private @Nullable Serializable cell(CellKind kind, int column, int at, int size)
-      throws Doubt, IOException {
+      throws LeaveToStock, IOException {
     switch (kind) {
       case INT:
         return (int) body.littleEndian(at, size) << (32 - 8 * size) >> (32 - 8 * size);
@@ -179,20 +179,20 @@ final class CellReader {
         return ClientAccess.cell(
             stock, requireNonNull(plan.type(column)), plan.meta(column), body.copy(at, size));
       default:
-        throw new Doubt();
+        throw new LeaveToStock();
     }
   }
 
-  private BitSet bitmap() throws Doubt {
+  private BitSet bitmap() throws LeaveToStock {
     int size = (plan.kinds.length + 7) >>> 3;
     BitSet bits = BitSet.valueOf(ByteBuffer.wrap(body.bytes, take(size), size));
     bits.clear(plan.kinds.length, 8 * size);
     return bits;
   }
 
-  private int[] columnsOf(BitSet present) throws Doubt {
+  private int[] columnsOf(BitSet present) throws LeaveToStock {
     if (present.isEmpty()) {
-      throw new Doubt(); // Such an image has no bytes, so the event might never end.
+      throw new LeaveToStock(); // Such an image has no bytes, so the event might never end.
     }
     int[] columns = new int[present.cardinality()];
     if (columns.length < plan.kinds.length) {
@@ -204,14 +204,14 @@ final class CellReader {
     return columns;
   }
 
-  private long number(int size) throws Doubt {
+  private long number(int size) throws LeaveToStock {
     return body.littleEndian(take(size), size);
   }
 
   /** Moves past some bytes, and returns where they start. */
-  private int take(long size) throws Doubt {
+  private int take(long size) throws LeaveToStock {
     if (size < 0 || size > end - position) {
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     position += (int) size;
     return position - (int) size;

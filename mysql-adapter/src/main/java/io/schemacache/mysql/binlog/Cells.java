@@ -1,6 +1,6 @@
 package io.schemacache.mysql.binlog;
 
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -27,7 +27,7 @@ final class Cells {
    * Reads a decimal of at most 18 digits. They are in big-endian groups of nine, counted outwards
    * from the point. The first bit is set for a positive number; a negative one has all inverted.
    */
-  static BigDecimal decimal(EventBody body, int at, int precision, int scale) throws Doubt {
+  static BigDecimal decimal(EventBody body, int at, int precision, int scale) throws LeaveToStock {
     boolean negative = body.bytes[at] >= 0;
     long unscaled = 0;
     int position = at;
@@ -38,7 +38,7 @@ final class Cells {
       group ^= position == at ? 1L << (8 * size - 1) : 0;
       group ^= negative ? (1L << (8 * size)) - 1 : 0;
       if (group >= POWERS_OF_TEN[digits]) {
-        throw new Doubt();
+        throw new LeaveToStock();
       }
       unscaled = unscaled * POWERS_OF_TEN[digits] + group;
       position += size;
@@ -66,10 +66,10 @@ final class Cells {
   }
 
   /** Big-endian seconds since the epoch; fraction. */
-  static ZonedDateTime timestamp(EventBody body, int at, int size) throws Doubt {
+  static ZonedDateTime timestamp(EventBody body, int at, int size) throws LeaveToStock {
     int nanos = nanos(body, at + 4, size - 4);
     if (nanos >= POWERS_OF_TEN[9]) {
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     return LocalDateTime.ofEpochSecond(body.bigEndian(at, 4), nanos, ZoneOffset.UTC)
         .atZone(ZoneOffset.UTC);

@@ -3,7 +3,7 @@ package io.schemacache.mysql.binlog;
 import com.github.shyiko.mysql.binlog.event.GtidEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.GtidEventDataDeserializer;
 import io.schemacache.internal.log.Supervisor;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import java.io.IOException;
 import java.text.DecimalFormatSymbols;
 import java.util.Locale;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decodes GTID events, where stock calls {@code String.format} for each byte of the server's id.
  */
-final class GtidDecoder extends FrontDecoder<GtidEventData> {
+final class GtidDecoder extends PlannedDecoder<GtidEventData> {
   //   | flags: 1 | server's UUID: 16 | transaction number: 8 | more, which stock ignores |
   private static final int LENGTH = 25;
 
@@ -37,9 +37,9 @@ final class GtidDecoder extends FrontDecoder<GtidEventData> {
   }
 
   @Override
-  GtidEventData decode() throws Doubt, IOException {
+  GtidEventData decode() throws LeaveToStock, IOException {
     if (body.length() < LENGTH) {
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     UUID id = new UUID(body.bigEndian(1, 8), body.bigEndian(9, 8));
     if (server == null || !server.id.equals(id)) {

@@ -6,7 +6,7 @@ import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
 import io.schemacache.internal.log.StructKind;
 import io.schemacache.internal.log.TimestampText;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import java.math.BigDecimal;
 import java.sql.Types;
 import java.time.Duration;
@@ -83,7 +83,7 @@ enum MySqlStructKind implements StructKind {
   }
 
   @Override
-  public @Nullable Object convert(Object cell) throws Doubt {
+  public @Nullable Object convert(Object cell) throws LeaveToStock {
     switch (this) {
       case SHORT:
         return cell instanceof Integer ? (Object) ((Integer) cell).shortValue() : null;
@@ -127,7 +127,8 @@ enum MySqlStructKind implements StructKind {
             : null;
       case BITS:
         if (cell instanceof byte[]) {
-          throw new Doubt(); // The converter would reverse it in place, so it may run only once.
+          throw new LeaveToStock(); // The converter would reverse it in place, so it may run only
+          // once.
         }
         return null;
       case TIME_MICROS:

@@ -4,13 +4,13 @@ import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
 import io.schemacache.internal.log.Supervisor;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
 
 /** Decodes one kind of rows event by its table's plan, or gives stock the same bytes. */
-final class RowsDecoder extends FrontDecoder<EventData> {
+final class RowsDecoder extends PlannedDecoder<EventData> {
   private final RowsEvent kind;
   private final AbstractRowsEventDataDeserializer<?> stock;
   private final Map<Long, TableMapEventData> tableMaps;
@@ -36,21 +36,21 @@ final class RowsDecoder extends FrontDecoder<EventData> {
   }
 
   @Override
-  EventData decode() throws Doubt, IOException {
+  EventData decode() throws LeaveToStock, IOException {
     TableMapEventData map = tableMaps.get(body.littleEndian(0, 6));
     if (map == null) {
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     CellPlan plan = plans.planOf(map);
     try {
       return decode(plan, map);
-    } catch (Doubt | IOException | RuntimeException e) {
+    } catch (LeaveToStock | IOException | RuntimeException e) {
       confirmations.abandon(plan);
       throw e;
     }
   }
 
-  private EventData decode(CellPlan plan, TableMapEventData map) throws Doubt, IOException {
+  private EventData decode(CellPlan plan, TableMapEventData map) throws LeaveToStock, IOException {
     EventData ours = new CellReader(body, plan, stock, confirmations).read(kind);
     int rows = RowsEvent.rowCount(ours);
     if (!confirmations.cover(kind) || supervisor.isSampled(supervisor.decodedRows.get(), rows)) {

@@ -17,7 +17,7 @@ import java.util.Map;
  * it saves. The server gives a table a new id now and then, so it starts again once refusals far
  * outnumber its entries.
  */
-final class TableMapDecoder extends FrontDecoder<TableMapEventData> {
+final class TableMapDecoder extends PlannedDecoder<TableMapEventData> {
   private static final int REFUSALS_PER_ENTRY = 16;
 
   private static final class Known {

@@ -7,7 +7,7 @@ import io.debezium.connector.postgresql.TypeRegistry;
 import io.debezium.relational.Table;
 import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.log.Supervisor;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ final class CellPlans {
   }
 
   /** Returns null if the relation is not captured. */
-  @Nullable CellPlan of(int relation, TypeRegistry registry) throws Doubt {
+  @Nullable CellPlan of(int relation, TypeRegistry registry) throws LeaveToStock {
     CellPlan known = byRelation.get(relation);
     return known != null && known.checkedAt == relationMessages
         ? known
@@ -43,7 +43,7 @@ final class CellPlans {
   }
 
   private @Nullable CellPlan check(int relation, @Nullable CellPlan known, TypeRegistry registry)
-      throws Doubt {
+      throws LeaveToStock {
     if (known != null) {
       bytes -= requireNonNull(byRelation.remove(relation)).bytes();
     }
@@ -59,7 +59,7 @@ final class CellPlans {
     }
     if (isFull()) {
       supervisor.noRoomFor(table.id());
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     CellPlan fresh = new CellPlan(table, registry);
     CellPlan plan = known != null && known.isSameAs(fresh) ? known : fresh;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.debezium.connector.postgresql.UnchangedToastedReplicationMessageColumn;
 import io.debezium.connector.postgresql.connection.ReplicationMessage.Operation;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +26,8 @@ final class CellReader {
 
   /** Stock's way to read one column's text. */
   interface Fallback {
-    /** Throws {@link Doubt} if stock refuses the text. */
-    @Nullable Object read(CellPlan plan, int column, String text) throws Doubt;
+    /** Throws {@link LeaveToStock} if stock refuses the text. */
+    @Nullable Object read(CellPlan plan, int column, String text) throws LeaveToStock;
   }
 
   final CellPlan plan;
@@ -61,7 +61,7 @@ final class CellReader {
     this.starts = new int[bytes[position] == 'U' ? plan.kinds.length : 0];
   }
 
-  CellReader read() throws Doubt {
+  CellReader read() throws LeaveToStock {
     byte type = bytes[take(5)];
     operation = type == 'I' ? Operation.INSERT : type == 'U' ? Operation.UPDATE : Operation.DELETE;
     byte tuple = bytes[take(1)];
@@ -95,10 +95,10 @@ final class CellReader {
   /**
    * Reads a tuple. A cell with the bytes of an old one takes its value, unless that may be mutable.
    */
-  private @Nullable Object[] tuple(@Nullable Object @Nullable [] old) throws Doubt {
+  private @Nullable Object[] tuple(@Nullable Object @Nullable [] old) throws LeaveToStock {
     CellKind[] kinds = plan.kinds;
     if (words.getShort(take(2)) != kinds.length) {
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     @Nullable Object[] row = new Object[kinds.length];
     for (int i = 0; i < kinds.length; i++) {
@@ -122,13 +122,13 @@ final class CellReader {
         metUnchanged = true;
         row[i] = old != null && old[i] != null ? old[i] : UNCHANGED;
       } else if (form != 'n') {
-        throw new Doubt();
+        throw new LeaveToStock();
       }
     }
     return row;
   }
 
-  private @Nullable Object cell(int column, int at, int until) throws Doubt {
+  private @Nullable Object cell(int column, int at, int until) throws LeaveToStock {
     Object value = plan.kinds[column].read(bytes, at, until);
     if (value == null) {
       return fallback.read(plan, column, new String(bytes, at, until - at, UTF_8));
@@ -153,9 +153,9 @@ final class CellReader {
   }
 
   /** Moves past some bytes, and returns where they start. */
-  private int take(int size) throws Doubt {
+  private int take(int size) throws LeaveToStock {
     if (size < 0 || size > end - position) {
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     position += size;
     return position - size;

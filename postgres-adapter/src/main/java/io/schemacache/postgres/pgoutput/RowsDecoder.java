@@ -7,7 +7,7 @@ import io.debezium.connector.postgresql.connection.ReplicationStream.Replication
 import io.debezium.connector.postgresql.connection.WalPositionLocator;
 import io.schemacache.internal.log.StructPlans;
 import io.schemacache.internal.log.Supervisor;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -85,7 +85,7 @@ final class RowsDecoder implements MessageDecoder {
       }
       structs.plan(plan.table.id());
       if (!plan.usable) {
-        throw new Doubt();
+        throw new LeaveToStock();
       }
       CellReader cells = new CellReader(bytes, plan, stock).read();
       RowMessage message = stock.messageOf(cells, bytes);
@@ -94,7 +94,7 @@ final class RowsDecoder implements MessageDecoder {
       }
       current = cells;
       return message;
-    } catch (Doubt e) {
+    } catch (LeaveToStock e) {
       return null;
     } catch (ReflectiveOperationException e) {
       supervisor.cannotHook(e);
@@ -104,7 +104,7 @@ final class RowsDecoder implements MessageDecoder {
     return null;
   }
 
-  private void verify(CellReader cells, RowMessage message, ByteBuffer bytes) throws Doubt {
+  private void verify(CellReader cells, RowMessage message, ByteBuffer bytes) throws LeaveToStock {
     supervisor.comparisons.add(1);
     Optional<String> difference;
     try {
@@ -114,7 +114,7 @@ final class RowsDecoder implements MessageDecoder {
     }
     if (difference.isPresent()) {
       supervisor.mismatch("decoding table " + cells.plan.table.id() + ", " + difference.get());
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     cells.confirm();
   }

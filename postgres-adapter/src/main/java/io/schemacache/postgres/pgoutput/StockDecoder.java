@@ -14,7 +14,7 @@ import io.debezium.relational.TableId;
 import io.debezium.util.Clock;
 import io.schemacache.internal.reflect.Failures;
 import io.schemacache.internal.reflect.Fields;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import io.schemacache.postgres.fix.FixedDecoder;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -62,7 +62,7 @@ final class StockDecoder implements CellReader.Fallback {
   }
 
   @Override
-  public @Nullable Object read(CellPlan plan, int index, String text) throws Doubt {
+  public @Nullable Object read(CellPlan plan, int index, String text) throws LeaveToStock {
     Column column = plan.table.columns().get(index);
     try {
       return PgOutputReplicationMessage.getValue(
@@ -74,7 +74,7 @@ final class StockDecoder implements CellReader.Fallback {
           includeUnknown,
           schema.getTypeRegistry());
     } catch (RuntimeException e) {
-      throw new Doubt(); // Stock throws this later, where its failure handling mode applies.
+      throw new LeaveToStock(); // Stock throws this later, where its failure handling mode applies.
     }
   }
 

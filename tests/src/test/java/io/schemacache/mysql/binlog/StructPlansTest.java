@@ -13,7 +13,7 @@ import io.schemacache.internal.log.StructPlans;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.reflect.PrevalidatedStruct;
 import io.schemacache.internal.reflect.StructValues;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import io.schemacache.internal.runtime.Options;
 import io.schemacache.testkit.Logs;
 import java.util.BitSet;
@@ -38,7 +38,8 @@ class StructPlansTest {
     StructPlan plan =
         new StructPlan(create("t", "c1 INT, c7 INT NOT NULL"), new MySqlStructRules(), true);
 
-    assertThatThrownBy(() -> plan.start(new Object[] {1}, NONE, NONE)).isInstanceOf(Doubt.class);
+    assertThatThrownBy(() -> plan.start(new Object[] {1}, NONE, NONE))
+        .isInstanceOf(LeaveToStock.class);
   }
 
   @Test

@@ -52,7 +52,7 @@ public final class FastPath {
   private final DebeziumEventDeserializationSchema delegate;
   private final Options options;
   private final DebeziumChangelogMode mode;
-  private final Verdict verdict;
+  private final Eligibility eligibility;
   private final RowPlans plans;
   private final HandOvers handOvers = new HandOvers();
   private final AtomicBoolean inUse = new AtomicBoolean();
@@ -71,13 +71,13 @@ public final class FastPath {
     this.delegate = delegate;
     this.options = options;
     this.mode = DelegateAccess.changelogMode(delegate);
-    this.verdict = new Verdict(delegate, options);
-    this.offReason = verdict.objection;
+    this.eligibility = new Eligibility(delegate, options);
+    this.offReason = eligibility.objection;
     this.plans =
         new RowPlans(
             options.newCache(Budget.ROW_PLANS, RowPlan::bytes),
             DelegateAccess.inference(delegate),
-            new RowPlanner(verdict.overrides, verdict.selfCheck.capabilities()));
+            new RowPlanner(eligibility.overrides, eligibility.selfCheck.capabilities()));
     if (offReason == null) {
       KnownInference.shareBudget(DelegateAccess.inference(delegate));
     }
@@ -91,13 +91,13 @@ public final class FastPath {
   /** Logs the start-up line, followed by {@code remarks}, unless that has been done. */
   public void start(String remarks) {
     if (!started.get() && started.compareAndSet(false, true)) {
-      verdict.announce(remarks);
+      eligibility.announce(remarks);
     }
   }
 
   /** Whether the delegate must get this record before any of its methods is asked about it. */
   boolean bypasses(SourceRecord record) {
-    boolean bypasses = verdict.objection == HandOverReason.ROW_LEVEL_OVERRIDE;
+    boolean bypasses = eligibility.objection == HandOverReason.ROW_LEVEL_OVERRIDE;
     if (bypasses && record != null && Operation.of(record, mode) != Operation.NONE) {
       handOvers.count(HandOverReason.ROW_LEVEL_OVERRIDE);
     }
@@ -218,7 +218,7 @@ public final class FastPath {
   }
 
   private RowEncoder newEncoder() {
-    return new RowEncoder(DelegateAccess.inference(delegate), verdict.selfCheck.capabilities());
+    return new RowEncoder(DelegateAccess.inference(delegate), eligibility.selfCheck.capabilities());
   }
 
   private String locate(

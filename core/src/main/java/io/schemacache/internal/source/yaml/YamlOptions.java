@@ -1,6 +1,6 @@
 package io.schemacache.internal.source.yaml;
 
-import io.schemacache.internal.cache.Arguments;
+import io.schemacache.internal.cache.Preconditions;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Options;
 import java.util.ArrayList;
@@ -86,7 +86,7 @@ public final class YamlOptions {
   private static long readNumber(Configuration source, ConfigOption<Long> option, long minimum) {
     String text = text(source, option);
     try {
-      return Arguments.requireAtLeast(option.key(), Long.parseLong(text), minimum);
+      return Preconditions.requireAtLeast(option.key(), Long.parseLong(text), minimum);
     } catch (NumberFormatException e) {
       throw new IllegalArgumentException(
           option.key() + " must be a whole number, but was '" + text + "'", e);

@@ -7,7 +7,7 @@ import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 /** Recognises type inference that looks at values only where the stock class does. */
 public final class KnownInference {
   /** An inference of ours in front of another, which it has judged already. */
-  public abstract static class Front implements SchemaDataTypeInference {
+  public abstract static class Cached implements SchemaDataTypeInference {
     /** Whether the inference behind this one is known, or declared, to ignore values. */
     protected abstract boolean isCaching();
 
@@ -18,8 +18,8 @@ public final class KnownInference {
   private KnownInference() {}
 
   public static boolean isKnown(SchemaDataTypeInference inference) {
-    if (inference instanceof Front) {
-      return ((Front) inference).isCaching();
+    if (inference instanceof Cached) {
+      return ((Cached) inference).isCaching();
     }
     return inference instanceof DebeziumSchemaDataTypeInference
         && Overrides.of(inference.getClass(), DebeziumSchemaDataTypeInference.class).stream()
@@ -28,8 +28,8 @@ public final class KnownInference {
 
   /** Has an inference of ours keep to the share of the budget that row plans leave. */
   public static void shareBudget(SchemaDataTypeInference inference) {
-    if (inference instanceof Front) {
-      ((Front) inference).makeRoomForRowPlans();
+    if (inference instanceof Cached) {
+      ((Cached) inference).makeRoomForRowPlans();
     }
   }
 

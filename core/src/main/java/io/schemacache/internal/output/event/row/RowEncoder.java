@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import io.schemacache.internal.output.event.row.Outcome.Rows;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
@@ -69,7 +69,7 @@ public final class RowEncoder {
       Rows rows = new Rows(row, second == null ? null : encode(secondPlan, second, done, row));
       emitted = consume;
       return rows;
-    } catch (Doubt e) {
+    } catch (LeaveToStock e) {
       out.forget();
       return new HandOver(HandOverReason.UNUSUAL_VALUE, "column " + doubted);
     } finally {
@@ -91,7 +91,7 @@ public final class RowEncoder {
       Schema schema = plan.fieldOf(column, row.schema()).schema();
       if (!plan.columns[column].type.equals(inference.infer(null, schema))) {
         doubted = plan.fieldOf(column, row.schema()).name();
-        throw new Doubt();
+        throw new LeaveToStock();
       }
     }
     Object[] values = plan.valuesOf(row);
@@ -104,7 +104,7 @@ public final class RowEncoder {
         Object value = values[i];
         if (value == null) {
           if (column.failsOnNull) {
-            throw new Doubt();
+            throw new LeaveToStock();
           }
           out.setSlot(i, out.markNull(i));
           continue;
@@ -176,7 +176,7 @@ public final class RowEncoder {
         }
         out.setSlot(i, slot);
       }
-    } catch (Doubt e) {
+    } catch (LeaveToStock e) {
       doubted = plan.fieldOf(i, row.schema()).name();
       throw e;
     }
@@ -202,28 +202,29 @@ public final class RowEncoder {
     return out.appendTimestamp(row.getSegments()[0].getLong((int) (slot >>> 32)), (int) slot);
   }
 
-  private long timestamp(long units, long unitsPerMillisecond, int nanosPerUnit) throws Doubt {
+  private long timestamp(long units, long unitsPerMillisecond, int nanosPerUnit)
+      throws LeaveToStock {
     long millis = Math.floorDiv(units, unitsPerMillisecond);
     int rest = (int) (units - millis * unitsPerMillisecond);
     if (units < 0 && rest != 0 && !capabilities.contains(Capability.Values.FRACTIONS_BEFORE_1970)) {
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     return out.appendTimestamp(millis, rest * nanosPerUnit);
   }
 
-  private long zonedTimestamp(String text) throws Doubt {
+  private long zonedTimestamp(String text) throws LeaveToStock {
     if (!timestamps.parse(text)) {
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     int nanos = timestamps.nanoOfSecond();
     return out.appendTimestamp(
         timestamps.epochSecond() * 1000 + nanos / 1_000_000, nanos % 1_000_000);
   }
 
-  private long decimal(DecimalType type, int index, BigDecimal value) throws Doubt {
+  private long decimal(DecimalType type, int index, BigDecimal value) throws LeaveToStock {
     // Stock goes through toString, which a subclass may override.
     if (value.getClass() != BigDecimal.class || Math.abs((long) value.scale()) > MAX_SCALE) {
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     BigDecimal rounded = value.setScale(type.getScale(), RoundingMode.HALF_UP);
     int digits = rounded.precision();
@@ -238,13 +239,13 @@ public final class RowEncoder {
     return DecimalData.isCompact(type.getPrecision()) ? unscaled : out.appendWideDecimal(unscaled);
   }
 
-  private long binary(Object value) throws Doubt {
+  private long binary(Object value) throws LeaveToStock {
     if (value instanceof byte[]) {
       return out.appendBytes((byte[]) value);
     }
     ByteBuffer buffer = (ByteBuffer) value;
     if (reads.hasConsumed(buffer)) {
-      throw new Doubt();
+      throw new LeaveToStock();
     }
     reads.note(buffer);
     return out.appendBytes(buffer);
@@ -252,7 +253,7 @@ public final class RowEncoder {
 
   private long convert(Column column, int index, Object value, Schema schema) throws Exception {
     if (ValueDependence.isZonedTimestamp(schema) && !timestamps.parse((String) value)) {
-      throw new Doubt(); // Stock's inference might throw.
+      throw new LeaveToStock(); // Stock's inference might throw.
     }
     if (!(value instanceof String)) {
       reads.note(value);
@@ -262,7 +263,7 @@ public final class RowEncoder {
       return result == null ? out.markNull(index) : converted.append(out, result, column.type);
     } catch (Exception e) {
       if (holdsNull(value)) {
-        throw new Doubt(); // Before 3.6, stock throws on a NULL element too.
+        throw new LeaveToStock(); // Before 3.6, stock throws on a NULL element too.
       }
       throw e;
     }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <V> the cached value
  */
-public final class Shapes<V> {
+public final class SchemaEntries<V> {
   /** A backfilled snapshot chunk interleaves two shapes; the third is slack. */
   private static final int LATEST = 3;
 
@@ -30,7 +30,7 @@ public final class Shapes<V> {
    */
   public static final class Shape<V> extends WeakReference<Schema> {
     /** Its table's shapes, which need not hold it any more. */
-    public final Shapes<V> all;
+    public final SchemaEntries<V> all;
 
     public final TableId table;
     public final V value;
@@ -44,7 +44,7 @@ public final class Shapes<V> {
 
     /** Holds the schema strongly, unless there is a queue for when it has been collected. */
     public Shape(
-        Shapes<V> all,
+        SchemaEntries<V> all,
         TableId table,
         Schema schema,
         V value,
@@ -132,7 +132,10 @@ public final class Shapes<V> {
         } else {
           previous.next = shape.next;
         }
-        latest = Arrays.stream(latest).filter(other -> other != removed).toArray(Shapes::newArray);
+        latest =
+            Arrays.stream(latest)
+                .filter(other -> other != removed)
+                .toArray(SchemaEntries::newArray);
         size--;
         weight -= shape.weight;
         return;

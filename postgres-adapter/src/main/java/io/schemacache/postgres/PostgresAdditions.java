@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What this adapter adds to one reader or enumerator. It links to the connector only inside its
  * guards.
  */
-final class Parts implements ReaderAdditions {
+final class PostgresAdditions implements ReaderAdditions {
   final Catalog catalog;
   final Supervisor supervisor = new Supervisor(PgoutputSession.NAME);
   volatile boolean structsStayPrivate;
@@ -38,7 +38,7 @@ final class Parts implements ReaderAdditions {
   private final @Nullable String exclusions;
 
   /** Hooks into a source, by its own options or those of a decorator that it was built with. */
-  Parts(Object source, Options ofSource, @Nullable String exclusions) {
+  PostgresAdditions(Object source, Options ofSource, @Nullable String exclusions) {
     this.exclusions = exclusions;
     Options options = ofSource;
     try {
@@ -60,7 +60,7 @@ final class Parts implements ReaderAdditions {
     }
   }
 
-  Parts register(MetricGroup metrics) {
+  PostgresAdditions register(MetricGroup metrics) {
     catalog.register(metrics);
     supervisor.register(metrics);
     return this;

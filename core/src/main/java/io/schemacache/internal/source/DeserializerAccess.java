@@ -8,12 +8,12 @@ import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
  * The one way to the deserializer inside a source reader. A pipeline connector's emitter may
  * capture its deserializer in a lambda, so replacing the source's own field would do nothing.
  */
-final class ReaderAccess {
+final class DeserializerAccess {
   private final Object emitter;
   private final java.lang.reflect.Field slot;
 
   /** Throws {@link ReflectiveOperationException} if the reader has no such place. */
-  ReaderAccess(SourceReader<?, ?> reader) throws ReflectiveOperationException {
+  DeserializerAccess(SourceReader<?, ?> reader) throws ReflectiveOperationException {
     this.emitter = Fields.read(reader, "recordEmitter", Object.class);
     // A pipeline's emitter has a field of the same name, but its superclass's is the one called.
     this.slot = Fields.topmost(emitter.getClass(), "debeziumDeserializationSchema");

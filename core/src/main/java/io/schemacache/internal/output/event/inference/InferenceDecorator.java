@@ -12,7 +12,7 @@ import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A type inference that is backed by a {@link RowTypeCache}. A serialized copy starts empty. */
-public abstract class InferenceFront extends KnownInference.Front implements Serializable {
+public abstract class InferenceDecorator extends KnownInference.Cached implements Serializable {
   private static final long serialVersionUID = 1L;
 
   @SuppressWarnings("serial") // The stock deserializer asks the same of its inference.
@@ -22,7 +22,7 @@ public abstract class InferenceFront extends KnownInference.Front implements Ser
   private transient RowTypeCache cache;
 
   /** Warns if the delegate cannot be cached. */
-  protected InferenceFront(SchemaDataTypeInference delegate, Options options) {
+  protected InferenceDecorator(SchemaDataTypeInference delegate, Options options) {
     this.delegate = delegate;
     this.options = options;
     this.cache = new RowTypeCache(delegate, options);

@@ -1,8 +1,8 @@
 package io.schemacache.internal.cache;
 
 /** Refuses a bad setting by name and value. */
-public final class Arguments {
-  private Arguments() {}
+public final class Preconditions {
+  private Preconditions() {}
 
   /** Returns {@code value}, or throws {@link IllegalArgumentException} if it is too small. */
   public static long requireAtLeast(String setting, long value, long minimum) {

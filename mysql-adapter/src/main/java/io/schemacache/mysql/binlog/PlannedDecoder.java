@@ -4,7 +4,7 @@ import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.schemacache.internal.log.Supervisor;
-import io.schemacache.internal.runtime.Doubt;
+import io.schemacache.internal.runtime.LeaveToStock;
 import java.io.IOException;
 
 /**
@@ -13,19 +13,19 @@ import java.io.IOException;
  *
  * @param <T> what both make of an event
  */
-abstract class FrontDecoder<T extends EventData> implements EventDataDeserializer<T> {
+abstract class PlannedDecoder<T extends EventData> implements EventDataDeserializer<T> {
   final EventBody body;
   final Supervisor supervisor;
   private final EventDataDeserializer<? extends T> stock;
 
-  FrontDecoder(EventDataDeserializer<? extends T> stock, EventBody body, Supervisor supervisor) {
+  PlannedDecoder(EventDataDeserializer<? extends T> stock, EventBody body, Supervisor supervisor) {
     this.stock = stock;
     this.body = body;
     this.supervisor = supervisor;
   }
 
   /** Decodes the event that {@link #body} holds whole. */
-  abstract T decode() throws Doubt, IOException;
+  abstract T decode() throws LeaveToStock, IOException;
 
   /** Takes note of an event that was left to stock. */
   void count(T theirs) {}
@@ -38,7 +38,7 @@ abstract class FrontDecoder<T extends EventData> implements EventDataDeserialize
     if (body.read(in)) {
       try {
         return decode();
-      } catch (Doubt e) {
+      } catch (LeaveToStock e) {
         // Stock decides.
       } catch (IOException | RuntimeException e) {
         T theirs =

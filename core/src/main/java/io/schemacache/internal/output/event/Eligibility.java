@@ -14,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Whether the fast path may serve a deserializer, as its class and the self-check decide. */
-final class Verdict {
+final class Eligibility {
   private static final Logger LOG = LoggerFactory.getLogger(FastPath.class);
 
   final DelegateOverrides overrides;
@@ -26,7 +26,7 @@ final class Verdict {
   private final String subject;
   private final String explanation;
 
-  Verdict(DebeziumEventDeserializationSchema delegate, Options options) {
+  Eligibility(DebeziumEventDeserializationSchema delegate, Options options) {
     SchemaDataTypeInference inference = DelegateAccess.inference(delegate);
     this.overrides = new DelegateOverrides(delegate);
     this.subject = delegate.getClass().getName();

@@ -3,10 +3,10 @@ package io.schemacache.internal.runtime;
 /**
  * Thrown by a plan that leaves an event or a row to stock's code. It never reaches the connector.
  */
-public final class Doubt extends Exception {
+public final class LeaveToStock extends Exception {
   private static final long serialVersionUID = 1L;
 
-  public Doubt() {
+  public LeaveToStock() {
     super(null, null, false, false);
   }
 }

@@ -2,7 +2,7 @@ package io.schemacache.internal.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.schemacache.internal.cache.Shapes.Shape;
+import io.schemacache.internal.cache.SchemaEntries.Shape;
 import java.lang.ref.ReferenceQueue;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -11,10 +11,11 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.junit.jupiter.api.Test;
 
-class ShapesTest {
-  private final Shapes<String> shapes = new Shapes<>();
+class SchemaEntriesTest {
+  private final SchemaEntries<String> shapes = new SchemaEntries<>();
   private final ReferenceQueue<Schema> queue = new ReferenceQueue<>();
-  private final List<Schema> live = IntStream.range(0, 64).mapToObj(ShapesTest::schema).toList();
+  private final List<Schema> live =
+      IntStream.range(0, 64).mapToObj(SchemaEntriesTest::schema).toList();
 
   @Test
   void aReplacedValueNoLongerWeighs() {
