@@ -75,7 +75,7 @@ public final class MemoryBenchmark {
     double binlog = binlogPlans();
     // Row types beside row plans are weighed like those alone, against their smaller share.
     require(
-        decorator + binlog + (double) Budget.ROW_TYPES_BESIDE_PLANS / MIB <= BOUND_MIB,
+        decorator + binlog + (double) Budget.ROW_TYPES.bytes() / MIB <= BOUND_MIB,
         "a source retains at most 64 MiB");
     require(
         inference() + binlog <= BOUND_MIB, "a source that caches row types retains at most 64 MiB");

@@ -2,11 +2,10 @@ package io.schemacache.mysql;
 
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.log.Supervisor;
-import io.schemacache.internal.output.event.FastPath;
-import io.schemacache.internal.runtime.Connector;
+import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.source.ReaderAdditions;
+import io.schemacache.internal.source.RecordUse;
 import io.schemacache.mysql.binlog.BinlogSession;
-import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.metrics.MetricGroup;
@@ -17,7 +16,7 @@ final class MySqlAdditions implements ReaderAdditions {
   /** The plans' name in options and metrics. */
   static final String PLANS = "binlog";
 
-  private final Supervisor supervisor = new Supervisor(PLANS);
+  private final Supervisor supervisor;
 
   /** Why the split readers are not ours. */
   private @Nullable Throwable failure;
@@ -26,12 +25,14 @@ final class MySqlAdditions implements ReaderAdditions {
   private volatile boolean structsStayPrivate;
 
   /** Registers the metrics, which stay at 0 until a binlog reader has the plans. */
-  MySqlAdditions(MetricGroup metrics) {
+  MySqlAdditions(Subtask subtask, MetricGroup metrics) {
+    supervisor = new Supervisor(PLANS, subtask);
     supervisor.register(metrics);
   }
 
   @Override
-  public <T, S extends SourceSplit> SourceReader<T, S> fix(SourceReader<T, S> reader, Fixes fixes) {
+  public <T, S extends SourceSplit> SourceReader<T, S> fix(
+      SourceReader<T, S> reader, RecordUse use, Fixes fixes) {
     try {
       HookedSplitReader.install(reader, fixes, this::plan);
     } catch (ReflectiveOperationException | LinkageError e) {
@@ -42,18 +43,15 @@ final class MySqlAdditions implements ReaderAdditions {
   }
 
   @Override
-  public Optional<String> install(SourceReader<?, ?> reader, FastPath fastPath) {
-    structsStayPrivate = fastPath.servesOnly(Connector.named(MySql.TYPE));
-    return Optional.of(
-        supervisor.start(
-            fastPath.options(),
-            fastPath::countMismatch,
-            () -> {
-              if (failure != null) {
-                throw new ReflectiveOperationException(failure);
-              }
-              planned = true;
-            }));
+  public String speedUp(RecordUse use) {
+    structsStayPrivate = use.staysPrivate;
+    return supervisor.start(
+        () -> {
+          if (failure != null) {
+            throw new ReflectiveOperationException(failure);
+          }
+          planned = true;
+        });
   }
 
   private void plan(Object taskContext) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.output.event.Decorator;
 import io.schemacache.internal.output.event.DecoratorBuilder;
-import io.schemacache.internal.output.event.FastPath;
 import io.schemacache.internal.runtime.Options;
 import io.schemacache.postgres.catalog.Catalog;
 import io.schemacache.postgres.pgoutput.PgoutputSession;
@@ -49,7 +48,7 @@ public final class CachingDeserializer extends Decorator {
 
   /** Returns a snapshot of the counters. Any thread may call this. */
   public DeserializerStats stats() {
-    return new DeserializerStats(FastPath.of(this).counts());
+    return new DeserializerStats(this);
   }
 
   /** Configures a {@link CachingDeserializer}. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
 import io.schemacache.internal.source.yaml.YamlOptions;
@@ -14,15 +15,13 @@ import io.schemacache.postgres.fix.ServerCheck;
 import java.sql.SQLException;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
-import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code PostgresIncrementalSource<Event>} whose readers decorate their deserializer, as {@link
- * CachingDeserializer} does, and publish its metrics. It also reads each table's schema alone,
- * where stock reads all for each, plans the reading of {@code pgoutput}, and fixes the ways in
- * which the stock source loses rows.
+ * A {@code PostgresIncrementalSource} that reads each table's schema alone, plans the reading of
+ * {@code pgoutput}, and fixes the ways in which the stock source loses rows. If its deserializer
+ * makes Flink CDC's events, each reader also decorates that, as {@link CachingDeserializer} does.
  *
  * <pre>{@code
  * env.fromSource(CachingSource.wrap(source), WatermarkStrategy.noWatermarks(), "postgres");
@@ -32,17 +31,17 @@ import org.jspecify.annotations.Nullable;
  * both directions. For other settings than the defaults, build the source with a {@link
  * CachingDeserializer} that has them.
  *
+ * @param <T> what the source emits
  * @param <S> the stock source's split
  * @param <C> the stock source's enumerator state
  */
-public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper<S, C> {
+public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrapper<T, S, C> {
   private static final long serialVersionUID = 1L;
 
   /** A YAML source's {@code tables.exclude}. */
   private final @Nullable String exclusions;
 
-  private CachingSource(
-      Source<Event, S, C> delegate, Options options, @Nullable String exclusions) {
+  private CachingSource(Source<T, S, C> delegate, Options options, @Nullable String exclusions) {
     super(delegate, options);
     this.exclusions = exclusions;
   }
@@ -52,16 +51,16 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
    *
    * @throws IllegalStateException if this is the wrong Schema Cache jar for the class path
    */
-  public static <S extends SourceSplit, C> CachingSource<S, C> wrap(Source<Event, S, C> source) {
+  public static <T, S extends SourceSplit, C> CachingSource<T, S, C> wrap(Source<T, S, C> source) {
     requireNonNull(source, "source must not be null");
     Postgres.requireMatchingJar();
     return source instanceof CachingSource
-        ? (CachingSource<S, C>) source
+        ? (CachingSource<T, S, C>) source
         : new CachingSource<>(source, Options.DEFAULTS, null);
   }
 
-  static SourceWrapper<?, ?> of(Source<Event, ?, ?> source, YamlOptions options) {
-    CachingSource<?, ?> wrapper =
+  static <T> SourceWrapper<T, ?, ?> of(Source<T, ?, ?> source, YamlOptions options) {
+    CachingSource<T, ?, ?> wrapper =
         new CachingSource<>(source, options.ours, options.stock.toMap().get("tables.exclude"));
     if (wrapper.isFixed()) {
       new Fixes().turnOn(PatternCharacters.NAME, () -> PatternCharacters.quoteTableList(source));
@@ -75,13 +74,13 @@ public final class CachingSource<S extends SourceSplit, C> extends SourceWrapper
   }
 
   @Override
-  protected ReaderAdditions additions(MetricGroup metrics) {
-    return new PostgresAdditions(delegate, options, exclusions).register(metrics);
+  protected ReaderAdditions additions(Subtask subtask, MetricGroup metrics) {
+    return new PostgresAdditions(delegate, subtask, exclusions).register(metrics);
   }
 
   @Override
-  protected void beforeEnumerator(@Nullable C restored, Fixes fixes) {
-    new PostgresAdditions(delegate, options, exclusions);
+  protected void beforeEnumerator(@Nullable C restored, Subtask subtask, Fixes fixes) {
+    new PostgresAdditions(delegate, subtask, exclusions);
     ResumedSplitting splitting = fixes.turnOn(ResumedSplitting.NAME, ResumedSplitting::new);
     if (splitting != null && restored != null) {
       splitting.amend(restored);

@@ -4,16 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.log.Supervisor;
-import io.schemacache.internal.output.event.Decorator;
-import io.schemacache.internal.output.event.FastPath;
-import io.schemacache.internal.reflect.Fields;
-import io.schemacache.internal.runtime.Connector;
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.source.ReaderAdditions;
+import io.schemacache.internal.source.RecordUse;
 import io.schemacache.postgres.catalog.Catalog;
 import io.schemacache.postgres.fix.PostgresFixes;
 import io.schemacache.postgres.pgoutput.PgoutputSession;
-import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
@@ -26,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PostgresAdditions implements ReaderAdditions {
   final Catalog catalog;
-  final Supervisor supervisor = new Supervisor(PgoutputSession.NAME);
+  final Supervisor supervisor;
   volatile boolean structsStayPrivate;
 
   /** Why the source's dialect is not ours, if it should be. */
@@ -37,26 +33,18 @@ final class PostgresAdditions implements ReaderAdditions {
   private volatile @Nullable PostgresFixes fixes;
   private final @Nullable String exclusions;
 
-  /** Hooks into a source, by its own options or those of a decorator that it was built with. */
-  PostgresAdditions(Object source, Options ofSource, @Nullable String exclusions) {
+  /** Hooks into a source, unless we are switched off. */
+  PostgresAdditions(Object source, Subtask subtask, @Nullable String exclusions) {
     this.exclusions = exclusions;
-    Options options = ofSource;
+    this.catalog = new Catalog(subtask);
+    this.supervisor = new Supervisor(PgoutputSession.NAME, subtask);
     try {
-      options =
-          Decorator.optionsOf(Fields.read(source, "deserializationSchema", Object.class), ofSource);
-    } catch (ReflectiveOperationException e) {
-      failure = e;
-    }
-    this.catalog = new Catalog(ofSource.enabled() && options.isOn(Catalog.NAME));
-    try {
-      if (failure == null && ofSource.enabled()) {
+      if (subtask.options.enabled()) {
         config = HookedDialect.install(source, this);
       }
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       failure = e;
-    }
-    if (failure != null) {
-      catalog.cannotHook(failure);
+      catalog.cannotHook(e);
     }
   }
 
@@ -68,12 +56,12 @@ final class PostgresAdditions implements ReaderAdditions {
 
   @Override
   public <T, S extends SourceSplit> SourceReader<T, S> fix(
-      SourceReader<T, S> reader, Fixes report) {
+      SourceReader<T, S> reader, RecordUse use, Fixes report) {
     if (failure != null) {
       report.turnAllOff(failure);
       return reader;
     }
-    fixes = new PostgresFixes(requireNonNull(config), exclusions, report);
+    fixes = new PostgresFixes(requireNonNull(config), exclusions, use.namesTablesByTopic, report);
     return fixes.watch(reader);
   }
 
@@ -83,8 +71,8 @@ final class PostgresAdditions implements ReaderAdditions {
   }
 
   @Override
-  public Optional<String> install(SourceReader<?, ?> reader, FastPath fastPath) {
-    structsStayPrivate = fastPath.servesOnly(Connector.named(Postgres.TYPE));
+  public String speedUp(RecordUse use) {
+    structsStayPrivate = use.staysPrivate;
     String plugin =
         config == null
             ? PgoutputSession.NAME
@@ -93,19 +81,16 @@ final class PostgresAdditions implements ReaderAdditions {
         !plugin.equalsIgnoreCase(PgoutputSession.NAME)
             ? "Pgoutput plans are off: the decoding plug-in is " + plugin + "."
             : supervisor.start(
-                fastPath.options(),
-                fastPath::countMismatch,
                 () -> {
                   if (failure != null) {
                     throw new ReflectiveOperationException(failure);
                   }
                   plansStream = true;
                 });
-    return Optional.of(
-        (catalog.isOn()
-                ? "Each table's schema is read alone. "
-                : "The catalog is read as stock reads it. ")
-            + plans);
+    return (catalog.isOn()
+            ? "Each table's schema is read alone. "
+            : "The catalog is read as stock reads it. ")
+        + plans;
   }
 
   /**

@@ -6,7 +6,6 @@ import java.util.Map;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
@@ -16,7 +15,7 @@ public final class Readers {
   private Readers() {}
 
   /** Returns subtask 0's reader, whose own groups of metrics go to {@code metrics}. */
-  public static SourceReader<Event, ?> of(Source<Event, ?, ?> source, RecordedMetrics metrics)
+  public static <T> SourceReader<T, ?> of(Source<T, ?, ?> source, RecordedMetrics metrics)
       throws Exception {
     SourceReaderMetricGroup unused = UnregisteredMetricsGroup.createSourceReaderMetricGroup();
     SourceReaderMetricGroup group =

@@ -115,7 +115,7 @@ class DataStreamIT {
   }
 
   @Test
-  void aReaderWithNoPlaceForTheDecoratorRunsAsStock() throws Exception {
+  void aDeserializerOfAnotherKindGetsThePlansAndTheFixes() throws Exception {
     mysql.execute(Sql.database("other", 2));
     List<String> log =
         Logs.of(
@@ -131,7 +131,7 @@ class DataStreamIT {
         .filteredOn(line -> !line.contains("enumerator starts"))
         .singleElement()
         .asString()
-        .contains("WARN", "converts rows as stock does", "Foreign", "Fixes on: ");
+        .contains("INFO", "Foreign converts the rows itself", "Binlog plans are on", "Fixes on: ");
   }
 
   @Test
@@ -206,9 +206,7 @@ class DataStreamIT {
           .isEqualTo(Events.describe(stock.events(), snapshotRows));
       assertThat(cachedJob.metric("fastPathCount")).containsExactly(fastPath);
       assertThat(cachedJob.metric("fastPathEnabled")).containsExactly(Math.min(1, fastPath));
-      if (fastPath > 0) {
-        PlanMetrics.assertServed(cachedJob, fastPath - snapshotRows - 1);
-      }
+      PlanMetrics.assertServed(cachedJob, stock.changes().size() - snapshotRows - 1);
     }
   }
 

@@ -17,6 +17,7 @@ import io.debezium.relational.history.TableChanges;
 import io.debezium.schema.TopicSelector;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.postgres.catalog.Catalog;
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.PostgresServer;
@@ -50,7 +51,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DialectIT {
   private static PostgresServer postgres;
   private final Source<Event, ?, ?> hooked = source();
-  private final PostgresAdditions parts = new PostgresAdditions(hooked, Options.DEFAULTS, null);
+  private final PostgresAdditions parts =
+      new PostgresAdditions(hooked, new Subtask(Options.DEFAULTS), null);
 
   @BeforeAll
   static void start() throws Exception {
@@ -128,7 +130,7 @@ class DialectIT {
 
     assertThatThrownBy(
             () ->
-                new Catalog(true)
+                new Catalog(new Subtask(Options.DEFAULTS))
                     .open(
                         config,
                         absent.getPooledDataSourceFactory(),

@@ -2,6 +2,7 @@ package io.schemacache.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.testkit.GeometryAsText;
 import io.schemacache.testkit.Logs;
@@ -52,7 +53,8 @@ class PostgresFrontsTest {
     cached.deserialize(table.change("t", null, null));
     assertThat(List.of(cached.stats().fastPathCount(), cached.stats().verifiedCount()))
         .containsExactly(2L, 1L);
-    assertThat(cached.stats().handOverCountsByName()).isEqualTo(Map.of("unusual_record", 1L));
+    assertThat(cached.stats().handOverCounts())
+        .isEqualTo(Map.of(HandOverReason.UNUSUAL_RECORD, 1L));
     assertThat(CachingDeserializer.wrap(cached)).isSameAs(cached);
   }
 

@@ -1,14 +1,11 @@
 package io.schemacache.trial;
 
-import io.schemacache.internal.reflect.Forwarding;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.flink.api.connector.source.ReaderInfo;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.Source;
@@ -20,8 +17,6 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.metrics.Counter;
-import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.util.function.ThrowingConsumer;
@@ -37,45 +32,18 @@ import org.jspecify.annotations.Nullable;
 final class BareSource<S extends SourceSplit> {
   final SourceReader<Event, S> reader;
   private final SimpleVersionedSerializer<S> splits;
-  private final Counters counters = new Counters();
-
-  /** Keeps the counters of every subgroup by their own names. */
-  private static final class Counters extends UnregisteredMetricsGroup {
-    final Map<String, Counter> byName = new HashMap<>();
-
-    @Override
-    public <C extends Counter> C counter(String name, C counter) {
-      byName.put(name, counter);
-      return counter;
-    }
-
-    @Override
-    public MetricGroup addGroup(String name) {
-      return this;
-    }
-  }
 
   /** Starts from a serialized split, or else where the source's options say. */
   BareSource(Source<Event, S, ?> source, byte @Nullable [] start) throws Exception {
     this.splits = source.getSplitSerializer();
     S split = start == null ? firstSplit(source) : splits.deserialize(splits.getVersion(), start);
-    SourceReaderMetricGroup metrics =
-        Forwarding.to(
-            SourceReaderMetricGroup.class,
-            UnregisteredMetricsGroup.createSourceReaderMetricGroup(),
-            (method, arguments, call) -> method.equals("addGroup") ? counters : call.call());
+    SourceReaderMetricGroup metrics = UnregisteredMetricsGroup.createSourceReaderMetricGroup();
     this.reader =
         source.createReader(
             proxy(
                 SourceReaderContext.class,
                 (self, method, args) -> answer(method.getName(), metrics)));
     reader.addSplits(Collections.singletonList(split));
-  }
-
-  /** Returns how many rows the log's plans have decoded. */
-  long decodedRows() {
-    Counter decoded = counters.byName.get("decodedRowCount");
-    return decoded == null ? 0 : decoded.getCount();
   }
 
   /** Returns the split as a checkpoint would hold it now. */

@@ -124,7 +124,7 @@ public final class ReadingMain {
       tally.result.stop =
           ExceptionUtils.findThrowable(e, Stop.class).map(Stop::getMessage).orElse(null);
     }
-    tally.result.decoded = source.decodedRows();
+
     return tally.finish();
   }
 

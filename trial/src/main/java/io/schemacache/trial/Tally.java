@@ -4,6 +4,7 @@ import io.schemacache.HandOverReason;
 import io.schemacache.internal.output.event.FastPath;
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import io.schemacache.internal.runtime.Connector;
+import io.schemacache.internal.runtime.Counters.Count;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -55,11 +56,11 @@ final class Tally {
   private void count(Result.Table table) {
     table.changes++;
     result.changes++;
-    if (fastPath != null && fastPath.servedCount() > served) {
-      served = fastPath.servedCount();
+    if (count(Count.FAST_RECORDS) > served) {
+      served = count(Count.FAST_RECORDS);
       table.fast++;
     } else if (fastPath != null) {
-      HandOverReason off = fastPath.counts().offReason;
+      HandOverReason off = fastPath.offReason();
       HandOver why = off != null ? new HandOver(off, "every table") : fastPath.lastHandOver();
       if (why != null) {
         table
@@ -81,8 +82,13 @@ final class Tally {
           table.sums.digest = table.digest.digest();
           result.tables.put(id.getSchemaName() + "." + id.getTableName(), table.sums);
         });
-    result.mismatches = fastPath == null ? 0 : fastPath.counts().mismatches;
+    result.mismatches = count(Count.MISMATCHES);
+    result.decoded = count(Count.DECODED_ROWS);
     return result;
+  }
+
+  private long count(Count count) {
+    return fastPath == null ? 0 : fastPath.subtask().counters.get(count);
   }
 
   private static final class Running {

@@ -9,6 +9,8 @@ import org.apache.kafka.connect.data.Schema;
 /** Keeps the schemas that came last from being collected, up to 2 MiB of them. Thread-safe. */
 public final class NewestSchemas {
 
+  private static final long LIMIT = Budget.NEWEST_SCHEMAS.bytes() / 2;
+
   private static final class Kept {
     final TableId table;
     final Schema schema;
@@ -30,7 +32,7 @@ public final class NewestSchemas {
     }
     kept.addLast(new Kept(table, schema));
     bytes += kept.getLast().bytes;
-    while (bytes > Budget.NEWEST_SCHEMAS) {
+    while (bytes > LIMIT) {
       bytes -= kept.removeFirst().bytes;
     }
   }

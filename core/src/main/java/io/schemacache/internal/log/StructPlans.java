@@ -5,6 +5,7 @@ import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.reflect.StructValues;
+import io.schemacache.internal.runtime.Counters.Count;
 import io.schemacache.internal.runtime.LeaveToStock;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentMap;
@@ -27,8 +28,7 @@ public final class StructPlans {
   private final ConcurrentMap<TableId, TableSchema> tables;
   private final Supervisor supervisor;
   private final boolean structsStayPrivate;
-  private long bytes;
-  private long count;
+  private final Budget.Account account;
   private long refusals;
 
   /** The image built last in this event: Debezium builds an UPDATE's two in a row. */
@@ -44,6 +44,7 @@ public final class StructPlans {
     this.rules = rules;
     this.tables = DebeziumAccess.tablesOf(database);
     this.supervisor = supervisor;
+    this.account = supervisor.accountOf(Budget.STRUCT_PLANS);
     this.structsStayPrivate = structsStayPrivate;
   }
 
@@ -53,13 +54,13 @@ public final class StructPlans {
     if (stock == null || stock instanceof Planned) {
       return;
     }
-    if (!hasRoomFor(stock)) {
+    if (!makeRoomFor(stock)) {
       supervisor.noRoomFor(id);
       return;
     }
     Planned planned = new Planned(stock);
-    if (tables.replace(id, stock, planned) || tables.replace(id.toLowercase(), stock, planned)) {
-      add(stock);
+    if (!tables.replace(id, stock, planned) && !tables.replace(id.toLowercase(), stock, planned)) {
+      account.remove(StructPlan.bytes(stock));
     }
   }
 
@@ -68,25 +69,20 @@ public final class StructPlans {
     previous = null;
   }
 
-  private boolean hasRoomFor(TableSchema table) {
-    if (!fits(table) && refusals++ % RECOUNT_EVERY == 0) {
-      bytes = 0;
-      count = 0;
-      tables.values().stream().filter(Planned.class::isInstance).forEach(this::add);
-      // The sum also held plans that DDL had dropped. Only a true want of room waits for a recount.
-      refusals = fits(table) ? 0 : refusals;
+  private boolean makeRoomFor(TableSchema table) {
+    long bytes = StructPlan.bytes(table);
+    if (account.tryAdd(bytes)) {
+      return true;
     }
-    return fits(table);
-  }
-
-  private boolean fits(TableSchema table) {
-    return bytes + StructPlan.bytes(table) <= Budget.STRUCT_PLANS
-        || count < supervisor.leastTables();
-  }
-
-  private void add(TableSchema table) {
-    bytes += StructPlan.bytes(table);
-    count++;
+    if (refusals++ % RECOUNT_EVERY != 0) {
+      return false;
+    }
+    account.recount(
+        tables.values().stream().filter(Planned.class::isInstance).mapToLong(StructPlan::bytes));
+    // The sum also held plans that DDL had dropped. Only a true want of room waits for a recount.
+    boolean added = account.tryAdd(bytes);
+    refusals = added ? 0 : refusals;
+    return added;
   }
 
   private static final class Image {
@@ -142,34 +138,35 @@ public final class StructPlans {
         return handOver(row);
       }
       // Two in a row, so that a sample holds both images of an UPDATE.
-      if (!confirmed || supervisor.isSampled(supervisor.builtImages.get() / 2, 1)) {
+      if (!confirmed
+          || supervisor.verifier.isDue(supervisor.counters.get(Count.BUILT_IMAGES) / 2, 1)) {
         return verify(row, ours);
       }
       plan.finish(ours, row);
-      supervisor.builtImages.add(1);
+      supervisor.counters.add(Count.BUILT_IMAGES, 1);
       return ours;
     }
 
     private Struct verify(Object[] row, Struct ours) {
-      supervisor.comparisons.add(1);
+      supervisor.verifier.countComparison();
       Struct theirs = stock.valueFromColumnData(row);
       try {
         Optional<String> column = plan.difference(ours, theirs);
         if (!column.isPresent()) {
           plan.confirm(row);
-          supervisor.builtImages.add(1);
+          supervisor.counters.add(Count.BUILT_IMAGES, 1);
           return theirs;
         }
-        supervisor.mismatch("table " + id() + ", column " + column.get());
+        supervisor.verifier.mismatch("table " + id() + ", column " + column.get());
       } catch (LeaveToStock | RuntimeException | Error e) {
         supervisor.failed(e);
       }
-      supervisor.handedOverImages.add(1);
+      supervisor.counters.add(Count.HANDED_OVER_IMAGES, 1);
       return theirs;
     }
 
     private Struct handOver(Object[] row) {
-      supervisor.handedOverImages.add(1);
+      supervisor.counters.add(Count.HANDED_OVER_IMAGES, 1);
       return stock.valueFromColumnData(row);
     }
   }

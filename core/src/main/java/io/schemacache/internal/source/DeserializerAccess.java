@@ -2,7 +2,6 @@ package io.schemacache.internal.source;
 
 import io.schemacache.internal.reflect.Fields;
 import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 
 /**
  * The one way to the deserializer inside a source reader. A pipeline connector's emitter may
@@ -19,18 +18,12 @@ final class DeserializerAccess {
     this.slot = Fields.topmost(emitter.getClass(), "debeziumDeserializationSchema");
   }
 
-  DebeziumEventDeserializationSchema deserializer() throws ReflectiveOperationException {
-    Object current = slot.get(emitter);
-    if (!(current instanceof DebeziumEventDeserializationSchema)) {
-      throw new ReflectiveOperationException(
-          current.getClass().getName() + " is not a DebeziumEventDeserializationSchema");
-    }
-    return (DebeziumEventDeserializationSchema) current;
+  Object deserializer() throws ReflectiveOperationException {
+    return slot.get(emitter);
   }
 
   /** For a reader that has not started. */
-  void replaceDeserializer(DebeziumEventDeserializationSchema replacement)
-      throws ReflectiveOperationException {
+  void replaceDeserializer(Object replacement) throws ReflectiveOperationException {
     slot.set(emitter, replacement);
   }
 }

@@ -5,13 +5,14 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceSplit;
 
 /** What an adapter adds to one reader of its own connector, which has not started. */
-public interface ReaderAdditions extends ReaderDecoration.Extension {
+public interface ReaderAdditions {
+  /** Installs the fixes, whichever speed-ups are on. Returns the reader that Flink is to use. */
+  <T, S extends SourceSplit> SourceReader<T, S> fix(
+      SourceReader<T, S> reader, RecordUse use, Fixes fixes);
+
   /**
-   * Installs the fixes, whatever the reader's deserializer and whichever speed-ups are on. Returns
-   * the reader that Flink is to use.
+   * Turns on the speed-ups that the options allow, and returns their sentences for the start-up
+   * line.
    */
-  default <T, S extends SourceSplit> SourceReader<T, S> fix(
-      SourceReader<T, S> reader, Fixes fixes) {
-    return reader;
-  }
+  String speedUp(RecordUse use);
 }

@@ -3,75 +3,105 @@ package io.schemacache.internal.source;
 import io.schemacache.internal.output.event.CacheMetrics;
 import io.schemacache.internal.output.event.Decorator;
 import io.schemacache.internal.output.event.FastPath;
+import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Metrics;
 import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts the decorator and its metrics into a new reader, or leaves the reader as stock. */
+/**
+ * The output stage of one reader: a decorator around its deserializer, if that makes Flink CDC's
+ * events. Any other deserializer stays as it is.
+ */
 public final class ReaderDecoration {
   private static final Logger LOG = LoggerFactory.getLogger(SourceWrapper.class);
 
-  /** What is added to a connector's own reader, once that has a decorator. */
-  public interface Extension {
-    /** Installs itself, and returns its sentence for the start-up line, if it has one. */
-    Optional<String> install(SourceReader<?, ?> reader, FastPath fastPath);
-  }
+  private final Subtask subtask;
+  private boolean makesEvents;
+  private @Nullable FastPath fastPath;
+  private @Nullable Throwable failure;
+  private String deserializerClass = "";
 
-  private ReaderDecoration() {}
-
-  /**
-   * Installs a decorator. One that is there already stays, with its own options.
-   *
-   * @param fixes the start-up line's sentence on the fixes, with a space before it, or nothing
-   */
-  public static void install(
-      SourceReader<?, ?> reader,
-      Options options,
-      MetricGroup metrics,
-      List<Extension> extensions,
-      String fixes) {
-    String signature = fixes + Metrics.signature(metrics);
-    if (!options.enabled()) {
-      LOG.info("Schema Cache fast path is off: schema-cache.enabled is false.{}", signature);
-      CacheMetrics.registerOff(metrics);
-      return;
-    }
-
-    FastPath fastPath;
+  /** Installs a decorator in a reader that has not started. One that is there already stays. */
+  ReaderDecoration(SourceReader<?, ?> reader, Subtask subtask) {
+    this.subtask = subtask;
     try {
       DeserializerAccess access = new DeserializerAccess(reader);
-      DebeziumEventDeserializationSchema stock = access.deserializer();
-      Decorator decorator =
-          stock instanceof Decorator ? (Decorator) stock : new Decorator(stock, options);
-      // This comes first, while a failure to link still leaves the reader as it was.
-      fastPath = FastPath.of(decorator);
-      access.replaceDeserializer(decorator);
+      Object stock = access.deserializer();
+      deserializerClass = stock.getClass().getName();
+      makesEvents = stock instanceof DebeziumEventDeserializationSchema;
+      if (makesEvents) {
+        Decorator decorator =
+            stock instanceof Decorator
+                ? (Decorator) stock
+                : Decorator.within(subtask, (DebeziumEventDeserializationSchema) stock);
+        // This comes first, while a failure to link still leaves the reader as it was.
+        FastPath made = FastPath.of(decorator);
+        access.replaceDeserializer(decorator);
+        fastPath = made;
+      }
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      failure = e;
+    }
+  }
+
+  /** Returns a decorator's subtask if the source was built with one, and otherwise a new one. */
+  static Subtask subtaskOf(Object source, Options options) {
+    try {
+      Object deserializer = Fields.read(source, "deserializationSchema", Object.class);
+      if (deserializer instanceof Decorator) {
+        return FastPath.of((Decorator) deserializer).subtask();
+      }
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      LOG.debug(
+          "The source has no decorator that can run", e); // Its reader's start-up line says so.
+    }
+    return new Subtask(options);
+  }
+
+  /** Says that a reader is left as stock made it, and registers its metrics, which stay at 0. */
+  static void switchedOff(Subtask subtask, MetricGroup metrics) {
+    LOG.info(
+        "Schema Cache fast path is off: schema-cache.enabled is false.{}",
+        Metrics.signature(metrics));
+    CacheMetrics.register(metrics, subtask.counters, null);
+  }
+
+  RecordUse recordUse(Connector connector) {
+    return new RecordUse(fastPath != null && fastPath.servesOnly(connector), makesEvents);
+  }
+
+  /** Logs the start-up line, with the other stages' sentences, and registers the metrics. */
+  void start(List<String> sentences, MetricGroup metrics) {
+    String remarks = " " + String.join(" ", sentences) + Metrics.signature(metrics);
+    if (fastPath != null) {
+      fastPath.start(remarks);
+    } else if (failure != null) {
       LOG.warn(
           "Schema Cache fast path is off: this reader has no place for the decorator, so it converts rows as stock does ({}).{}",
-          e.toString(),
-          signature);
-      CacheMetrics.registerOff(metrics);
-      return;
+          failure.toString(),
+          remarks);
+    } else {
+      LOG.info(
+          "Schema Cache fast path is off: {} converts the rows itself.{}",
+          deserializerClass,
+          remarks);
     }
-    StringBuilder remarks = new StringBuilder();
-    for (Extension extension : extensions) {
-      extension.install(reader, fastPath).ifPresent(remark -> remarks.append(' ').append(remark));
-    }
-    fastPath.start(remarks + signature);
-    CacheMetrics.register(metrics, fastPath);
+    CacheMetrics.register(metrics, subtask.counters, fastPath);
   }
 
   /** Returns the state of the decorator in a reader, if it has one. */
   public static Optional<FastPath> fastPathIn(SourceReader<?, ?> reader)
       throws ReflectiveOperationException {
-    DebeziumEventDeserializationSchema current = new DeserializerAccess(reader).deserializer();
+    Object current = new DeserializerAccess(reader).deserializer();
     return current instanceof Decorator
         ? Optional.of(FastPath.of((Decorator) current))
         : Optional.empty();

@@ -2,19 +2,19 @@ package io.schemacache.internal.source;
 
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.SplitterLock;
+import io.schemacache.internal.fix.Stop;
 import io.schemacache.internal.log.ReaderBusyTime;
 import io.schemacache.internal.log.SnapshotPoll;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Metrics;
 import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.runtime.Versions;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.sql.SQLException;
-import java.util.Arrays;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -26,30 +26,30 @@ import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
-import org.apache.flink.cdc.common.event.Event;
-import org.apache.flink.cdc.runtime.typeutils.EventTypeInfo;
+import org.apache.flink.api.java.typeutils.TypeExtractor;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * A source that has the decorator and the fixes, and which is the stock source in all else.
+ * A source with our fixes and speed-ups, which is the stock source in all else.
  *
+ * @param <T> what the source emits
  * @param <S> the stock source's split
  * @param <C> the stock source's enumerator state
  */
-public abstract class SourceWrapper<S extends SourceSplit, C>
-    implements Source<Event, S, C>, ResultTypeQueryable<Event> {
+public abstract class SourceWrapper<T, S extends SourceSplit, C>
+    implements Source<T, S, C>, ResultTypeQueryable<T> {
   // This class and its subclasses must link with Flink alone, in order to report that the
   // connector is missing. So no member's erasure names a class of Flink CDC, and no code converts
   // one to another type.
   private static final long serialVersionUID = 1L;
 
-  protected final Source<Event, S, C> delegate;
+  protected final Source<T, S, C> delegate;
   protected final Options options;
 
-  protected SourceWrapper(Source<Event, S, C> delegate, Options options) {
+  protected SourceWrapper(Source<T, S, C> delegate, Options options) {
     this.delegate = delegate;
     this.options = options;
     Set<String> lost = new TreeSet<>();
@@ -70,19 +70,17 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
    * Registers the adapter's own metrics, just before a reader is made, and returns what it adds to
    * one of its own connector.
    */
-  protected ReaderAdditions additions(MetricGroup metrics) {
-    return (reader, fastPath) -> Optional.empty();
-  }
+  protected abstract ReaderAdditions additions(Subtask subtask, MetricGroup metrics);
 
   /**
    * Runs just before an enumerator of the adapter's own connector is made.
    *
    * @param restored the state that it is restored from, if any
    */
-  protected void beforeEnumerator(@Nullable C restored, Fixes fixes) {}
+  protected abstract void beforeEnumerator(@Nullable C restored, Subtask subtask, Fixes fixes);
 
   /** Throws {@link Stop} if the server is set up so that a new job would lose rows. */
-  protected void checkServer() throws SQLException {}
+  protected abstract void checkServer() throws SQLException;
 
   /** Whether the source is the adapter's own connector's, and we are not switched off. */
   protected final boolean isFixed() {
@@ -90,30 +88,31 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
   }
 
   @Override
-  public SourceReader<Event, S> createReader(SourceReaderContext context) throws Exception {
+  public SourceReader<T, S> createReader(SourceReaderContext context) throws Exception {
     MetricGroup metrics = Metrics.groupIn(context.metricGroup());
-    ReaderAdditions additions = additions(metrics);
-    SourceReader<Event, S> reader = delegate.createReader(context);
+    Subtask subtask = ReaderDecoration.subtaskOf(delegate, options);
+    ReaderAdditions additions = additions(subtask, metrics);
+    SourceReader<T, S> reader = delegate.createReader(context);
     Connector connector = connector();
     ReaderBusyTime busyTime = new ReaderBusyTime(connector);
     metrics.gauge("readerBusyTimeMsPerSecond", busyTime);
     if (!options.enabled()) {
-      ReaderDecoration.install(reader, options, context.metricGroup(), Collections.emptyList(), "");
+      ReaderDecoration.switchedOff(subtask, context.metricGroup());
       return reader;
     }
+    ReaderDecoration output = new ReaderDecoration(reader, subtask);
     Fixes fixes = new Fixes();
-    boolean owned = connector.owns(reader);
-    SourceReader<Event, S> fixed = owned ? additions.fix(reader, fixes) : reader;
+    List<String> sentences = new ArrayList<>();
+    SourceReader<T, S> fixed = reader;
+    if (connector.owns(reader)) {
+      RecordUse use = output.recordUse(connector);
+      fixed = additions.fix(reader, use, fixes);
+      sentences.add(additions.speedUp(use));
+      SnapshotPoll.install(reader, connector).ifPresent(sentences::add);
+    }
     busyTime.follow(reader);
-    List<ReaderDecoration.Extension> extensions =
-        Arrays.asList(
-            additions, (decorated, fastPath) -> SnapshotPoll.install(decorated, connector));
-    ReaderDecoration.install(
-        reader,
-        options,
-        context.metricGroup(),
-        owned ? extensions : Collections.emptyList(),
-        " " + fixes.describe());
+    sentences.add(fixes.describe());
+    output.start(sentences, context.metricGroup());
     return fixed;
   }
 
@@ -129,7 +128,7 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
       return delegate.createEnumerator(context);
     }
     Fixes fixes = new Fixes();
-    beforeEnumerator(null, fixes);
+    beforeEnumerator(null, ReaderDecoration.subtaskOf(delegate, options), fixes);
     SplitEnumerator<S, C> enumerator = delegate.createEnumerator(context);
     checkServer();
     return fixed(enumerator, fixes);
@@ -142,7 +141,7 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
       return delegate.restoreEnumerator(context, checkpoint);
     }
     Fixes fixes = new Fixes();
-    beforeEnumerator(checkpoint, fixes);
+    beforeEnumerator(checkpoint, ReaderDecoration.subtaskOf(delegate, options), fixes);
     return fixed(delegate.restoreEnumerator(context, checkpoint), fixes);
   }
 
@@ -174,11 +173,11 @@ public abstract class SourceWrapper<S extends SourceSplit, C>
   }
 
   @Override
-  @SuppressWarnings("unchecked") // A Source<Event> can only describe Event.
-  public TypeInformation<Event> getProducedType() {
+  @SuppressWarnings("unchecked") // A Source<T> can only describe T.
+  public TypeInformation<T> getProducedType() {
     return delegate instanceof ResultTypeQueryable
-        ? ((ResultTypeQueryable<Event>) delegate).getProducedType()
-        : TypeInformation.class.cast(new EventTypeInfo());
+        ? ((ResultTypeQueryable<T>) delegate).getProducedType()
+        : TypeExtractor.createTypeInfo(Source.class, delegate.getClass(), 0, null, null);
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {

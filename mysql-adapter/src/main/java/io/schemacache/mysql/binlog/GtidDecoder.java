@@ -48,7 +48,8 @@ final class GtidDecoder extends PlannedDecoder<GtidEventData> {
     GtidEventData ours = new GtidEventData();
     ours.setFlags(body.bytes[0]);
     ours.setGtid(server.prefix.concat(number(body.littleEndian(17, 8))));
-    GtidEventData result = events == 0 || supervisor.isSampled(events, 1) ? verify(ours) : ours;
+    GtidEventData result =
+        events == 0 || supervisor.verifier.isDue(events, 1) ? verify(ours) : ours;
     events++;
     return result;
   }
@@ -64,10 +65,10 @@ final class GtidDecoder extends PlannedDecoder<GtidEventData> {
   }
 
   private GtidEventData verify(GtidEventData ours) throws IOException {
-    supervisor.comparisons.add(1);
+    supervisor.verifier.countComparison();
     GtidEventData theirs = stocksResult();
     if (!ours.getGtid().equals(theirs.getGtid()) || ours.getFlags() != theirs.getFlags()) {
-      supervisor.mismatch("a GTID event");
+      supervisor.verifier.mismatch("a GTID event");
     }
     return theirs;
   }

@@ -4,6 +4,7 @@ import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
 import io.schemacache.internal.log.Supervisor;
+import io.schemacache.internal.runtime.Counters.Count;
 import io.schemacache.internal.runtime.LeaveToStock;
 import java.io.IOException;
 import java.util.Arrays;
@@ -53,35 +54,36 @@ final class RowsDecoder extends PlannedDecoder<EventData> {
   private EventData decode(CellPlan plan, TableMapEventData map) throws LeaveToStock, IOException {
     EventData ours = new CellReader(body, plan, stock, confirmations).read(kind);
     int rows = RowsEvent.rowCount(ours);
-    if (!confirmations.cover(kind) || supervisor.isSampled(supervisor.decodedRows.get(), rows)) {
+    if (!confirmations.cover(kind)
+        || supervisor.verifier.isDue(supervisor.counters.get(Count.DECODED_ROWS), rows)) {
       return verify(ours, map);
     }
-    supervisor.decodedRows.add(rows);
+    supervisor.counters.add(Count.DECODED_ROWS, rows);
     return ours;
   }
 
   private EventData verify(EventData ours, TableMapEventData map) throws IOException {
     String where = "decoding table " + map.getDatabase() + "." + map.getTable();
-    supervisor.comparisons.add(1);
+    supervisor.verifier.countComparison();
     EventData theirs;
     try {
       theirs = stocksResult();
     } catch (IOException | RuntimeException e) {
-      supervisor.mismatch(where + ", where stock threw " + e.getClass().getName());
+      supervisor.verifier.mismatch(where + ", where stock threw " + e.getClass().getName());
       throw e;
     }
     if (Arrays.deepEquals(RowsEvent.contentOf(ours), RowsEvent.contentOf(theirs))) {
       confirmations.confirm(kind);
-      supervisor.decodedRows.add(RowsEvent.rowCount(theirs));
+      supervisor.counters.add(Count.DECODED_ROWS, RowsEvent.rowCount(theirs));
     } else {
-      supervisor.mismatch(where);
-      supervisor.handedOverRows.add(RowsEvent.rowCount(theirs));
+      supervisor.verifier.mismatch(where);
+      supervisor.counters.add(Count.HANDED_OVER_ROWS, RowsEvent.rowCount(theirs));
     }
     return theirs;
   }
 
   @Override
   void count(EventData theirs) {
-    supervisor.handedOverRows.add(RowsEvent.rowCount(theirs));
+    supervisor.counters.add(Count.HANDED_OVER_ROWS, RowsEvent.rowCount(theirs));
   }
 }

@@ -8,6 +8,7 @@ import io.schemacache.internal.log.Supervisor;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.LongStream;
 
 /**
  * Gives stock's earlier result for a TABLE_MAP event that has come before, byte for byte, and keeps
@@ -33,7 +34,7 @@ final class TableMapDecoder extends PlannedDecoder<TableMapEventData> {
   }
 
   private final Map<Long, Known> byTableId = new HashMap<>();
-  private long bytes;
+  private final Budget.Account account = Budget.CELL_PLANS.open(0);
   private long refusals;
 
   TableMapDecoder(TableMapEventDataDeserializer stock, EventBody body, Supervisor supervisor) {
@@ -49,16 +50,15 @@ final class TableMapDecoder extends PlannedDecoder<TableMapEventData> {
         return known.data;
       }
       byTableId.remove(id); // The id has been reused for another shape.
-      bytes -= bytes(known.body.length, known.data);
+      account.remove(bytes(known.body.length, known.data));
     }
     TableMapEventData data = stocksResult();
-    long size = bytes(body.length(), data);
-    if (bytes + size <= Budget.CELL_PLANS) {
+    if (account.tryAdd(bytes(body.length(), data))) {
       byTableId.put(id, new Known(body.copy(0, body.length()), data));
-      bytes += size;
+
     } else if (++refusals > (long) REFUSALS_PER_ENTRY * byTableId.size()) {
       byTableId.clear();
-      bytes = 0;
+      account.recount(LongStream.empty());
       refusals = 0;
     }
     return data;

@@ -2,12 +2,13 @@ package io.schemacache.postgres.catalog;
 
 import io.debezium.jdbc.JdbcConnection;
 import io.debezium.relational.TableId;
-import io.schemacache.internal.runtime.Metrics;
+import io.schemacache.internal.runtime.Counters;
+import io.schemacache.internal.runtime.Counters.Count;
+import io.schemacache.internal.runtime.Subtask;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
 import org.apache.flink.cdc.connectors.base.relational.connection.JdbcConnectionPoolFactory;
@@ -30,7 +31,7 @@ public final class Catalog {
 
   private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
 
-  final LongAdder singleReads = new LongAdder();
+  final Counters counters;
   volatile boolean hasReadAll;
 
   private final AtomicBoolean on;
@@ -39,14 +40,15 @@ public final class Catalog {
   /** Made late, since it links to the connector. */
   private @Nullable Connections connections;
 
-  public Catalog(boolean on) {
-    this.on = new AtomicBoolean(on);
+  public Catalog(Subtask subtask) {
+    this.counters = subtask.counters;
+    this.on = new AtomicBoolean(subtask.options.enabled() && subtask.options.isOn(NAME));
   }
 
   public void register(MetricGroup parent) {
     MetricGroup group = parent.addGroup(NAME);
     group.gauge("enabled", (Gauge<Integer>) () -> isOn() ? 1 : 0);
-    Metrics.counter(group, "singleReadCount", singleReads::sum);
+    counters.publish(group, "singleReadCount", Count.SINGLE_CATALOG_READS);
   }
 
   public boolean isOn() {

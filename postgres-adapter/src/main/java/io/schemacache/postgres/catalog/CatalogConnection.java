@@ -9,6 +9,7 @@ import io.debezium.relational.Tables.ColumnNameFilter;
 import io.debezium.relational.Tables.TableFilter;
 import io.schemacache.internal.log.LastTable;
 import io.schemacache.internal.reflect.Copies;
+import io.schemacache.internal.runtime.Counters.Count;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -150,7 +151,7 @@ final class CatalogConnection extends PostgresConnection {
     List<String> key = readPrimaryKeyOrUniqueIndexNames(metadata, id);
     Collections.sort(columns);
     tables.overwriteTable(id, columns, key, null);
-    catalog.singleReads.increment();
+    catalog.counters.increment(Count.SINGLE_CATALOG_READS);
     return true;
   }
 

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The fixes of one Postgres reader, and where each takes hold. */
 public final class PostgresFixes {
   private final PostgresSourceConfig config;
+  private final boolean namesInTopics;
   private final @Nullable ChunkKeyOrder chunkKeys;
   private final @Nullable RestoredChunks restoredChunks;
   private final @Nullable Slot<PostgresReplicationConnection> chunkConnection;
@@ -44,8 +45,15 @@ public final class PostgresFixes {
    * Turns on each fix that this configuration needs, and that has a place in this release.
    *
    * @param exclusions a YAML source's {@code tables.exclude}, if it has one
+   * @param namesInTopics whether a record's topic is to hold its table's real name, which Kafka may
+   *     refuse
    */
-  public PostgresFixes(PostgresSourceConfig config, @Nullable String exclusions, Fixes fixes) {
+  public PostgresFixes(
+      PostgresSourceConfig config,
+      @Nullable String exclusions,
+      boolean namesInTopics,
+      Fixes fixes) {
+    this.namesInTopics = namesInTopics;
     this.config = config;
     boolean snapshot = !config.getStartupOptions().isStreamOnly();
     boolean backfill = snapshot && !config.isSkipSnapshotBackfill();
@@ -114,7 +122,7 @@ public final class PostgresFixes {
         patterns != null && split.isSnapshotSplit()
             ? patterns.quote(split.asSnapshotSplit())
             : split);
-    if (names != null) {
+    if (names != null && namesInTopics) {
       names.keepInTopics(context);
     }
     if (decoders != null && (split.isStreamSplit() || chunkConnection != null)) {

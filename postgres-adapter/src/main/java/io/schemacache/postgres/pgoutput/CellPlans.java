@@ -18,12 +18,13 @@ final class CellPlans {
   private final Supervisor supervisor;
   private final Map<Integer, CellPlan> byRelation = new HashMap<>();
   private long relationMessages;
-  private long sweptAt;
-  private long bytes;
+  private long fullAt = -1;
+  private final Budget.Account account;
 
   CellPlans(PostgresSchema schema, Supervisor supervisor) {
     this.schema = schema;
     this.supervisor = supervisor;
+    this.account = supervisor.accountOf(Budget.CELL_PLANS);
   }
 
   /**
@@ -45,31 +46,31 @@ final class CellPlans {
   private @Nullable CellPlan check(int relation, @Nullable CellPlan known, TypeRegistry registry)
       throws LeaveToStock {
     if (known != null) {
-      bytes -= requireNonNull(byRelation.remove(relation)).bytes();
+      account.remove(requireNonNull(byRelation.remove(relation)).bytes());
     }
     Table table = schema.tableFor(relation);
     if (table == null) {
       return null;
     }
-    if (isFull() && sweptAt != relationMessages) {
-      // The plans of relations that have been dropped are never checked again.
-      byRelation.values().removeIf(plan -> plan.checkedAt != relationMessages);
-      bytes = byRelation.values().stream().mapToLong(CellPlan::bytes).sum();
-      sweptAt = relationMessages;
+    // A table that was refused is refused at once, and not planned again for each of its rows.
+    if (fullAt != relationMessages) {
+      CellPlan fresh = new CellPlan(table, registry);
+      CellPlan plan = known != null && known.isSameAs(fresh) ? known : fresh;
+      if (account.tryAdd(plan.bytes()) || (sweep() && account.tryAdd(plan.bytes()))) {
+        plan.checkedAt = relationMessages;
+        byRelation.put(relation, plan);
+        return plan;
+      }
+      fullAt = relationMessages;
     }
-    if (isFull()) {
-      supervisor.noRoomFor(table.id());
-      throw new LeaveToStock();
-    }
-    CellPlan fresh = new CellPlan(table, registry);
-    CellPlan plan = known != null && known.isSameAs(fresh) ? known : fresh;
-    plan.checkedAt = relationMessages;
-    byRelation.put(relation, plan);
-    bytes += plan.bytes();
-    return plan;
+    supervisor.noRoomFor(table.id());
+    throw new LeaveToStock();
   }
 
-  private boolean isFull() {
-    return bytes >= Budget.CELL_PLANS && byRelation.size() >= supervisor.leastTables();
+  /** Drops the plans that are not in use, such as those of dropped relations, if there are any. */
+  private boolean sweep() {
+    boolean dropped = byRelation.values().removeIf(plan -> plan.checkedAt != relationMessages);
+    account.recount(byRelation.values().stream().mapToLong(CellPlan::bytes));
+    return dropped;
   }
 }

@@ -7,6 +7,7 @@ import io.debezium.connector.postgresql.connection.ReplicationStream.Replication
 import io.debezium.connector.postgresql.connection.WalPositionLocator;
 import io.schemacache.internal.log.StructPlans;
 import io.schemacache.internal.log.Supervisor;
+import io.schemacache.internal.runtime.Counters.Count;
 import io.schemacache.internal.runtime.LeaveToStock;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -89,7 +90,8 @@ final class RowsDecoder implements MessageDecoder {
       }
       CellReader cells = new CellReader(bytes, plan, stock).read();
       RowMessage message = stock.messageOf(cells, bytes);
-      if (!cells.isConfirmed() || supervisor.isSampled(supervisor.decodedRows.get(), 1)) {
+      if (!cells.isConfirmed()
+          || supervisor.verifier.isDue(supervisor.counters.get(Count.DECODED_ROWS), 1)) {
         verify(cells, message, bytes);
       }
       current = cells;
@@ -105,7 +107,7 @@ final class RowsDecoder implements MessageDecoder {
   }
 
   private void verify(CellReader cells, RowMessage message, ByteBuffer bytes) throws LeaveToStock {
-    supervisor.comparisons.add(1);
+    supervisor.verifier.countComparison();
     Optional<String> difference;
     try {
       difference = stock.difference(cells, message, bytes);
@@ -113,7 +115,8 @@ final class RowsDecoder implements MessageDecoder {
       difference = Optional.of("where stock threw " + e.getClass().getName());
     }
     if (difference.isPresent()) {
-      supervisor.mismatch("decoding table " + cells.plan.table.id() + ", " + difference.get());
+      supervisor.verifier.mismatch(
+          "decoding table " + cells.plan.table.id() + ", " + difference.get());
       throw new LeaveToStock();
     }
     cells.confirm();

@@ -9,6 +9,7 @@ import io.debezium.util.Clock;
 import io.schemacache.internal.log.DebeziumAccess;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.reflect.Copies;
+import io.schemacache.internal.runtime.Counters.Count;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.CDCPostgresDispatcher;
 import org.jspecify.annotations.Nullable;
 
@@ -52,13 +53,13 @@ final class RowsDispatcher extends CDCPostgresDispatcher {
       // Stock parses the id out of its quoted name, which gives another for some names.
       if (cells != null && cells.plan.table.id().equals(table)) {
         ChangeRecordEmitter<PostgresPartition> ours = new Emitter(stock, cells, clock);
-        supervisor.decodedRows.add(1);
+        supervisor.counters.add(Count.DECODED_ROWS, 1);
         return ours;
       }
     } catch (RuntimeException | Error e) {
       supervisor.failed(e);
     }
-    supervisor.handedOverRows.add(1);
+    supervisor.counters.add(Count.HANDED_OVER_ROWS, 1);
     return stock;
   }
 

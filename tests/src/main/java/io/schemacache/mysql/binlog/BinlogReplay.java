@@ -18,7 +18,9 @@ import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.debezium.util.Clock;
 import io.schemacache.internal.log.Supervisor;
+import io.schemacache.internal.runtime.Counters.Count;
 import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.RecordedMetrics;
 import java.io.IOException;
 import java.io.Serializable;
@@ -32,7 +34,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.apache.flink.cdc.connectors.mysql.debezium.DebeziumUtils;
 import org.apache.flink.cdc.connectors.mysql.source.config.MySqlSourceConfigFactory;
@@ -50,11 +51,11 @@ public final class BinlogReplay {
   final EventDeserializer events;
   final MySqlDatabaseSchema schemas;
   final RecordedMetrics metrics = new RecordedMetrics();
-  final AtomicInteger mismatches = new AtomicInteger();
 
   private final MySqlConnectorConfig config;
   private final Map<Long, TableId> tables = new HashMap<>();
   private BinlogSession session;
+  private Subtask subtask;
 
   /** Takes {@code debezium.*} options, without that prefix. */
   public BinlogReplay(Map<String, String> options) throws ReflectiveOperationException {
@@ -86,10 +87,10 @@ public final class BinlogReplay {
 
   public BinlogReplay plan(long verifyEvery, boolean structsStayPrivate)
       throws ReflectiveOperationException {
-    Supervisor supervisor = new Supervisor("binlog");
+    subtask = new Subtask(Options.DEFAULTS.withVerifyEvery(verifyEvery));
+    Supervisor supervisor = new Supervisor("binlog", subtask);
     supervisor.register(metrics.addGroup("schemaCache"));
-    supervisor.configure(
-        Options.DEFAULTS.withVerifyEvery(verifyEvery), mismatches::incrementAndGet);
+
     session = new BinlogSession(events, schemas, supervisor, structsStayPrivate);
     supervisor.installed();
     return this;
@@ -139,6 +140,10 @@ public final class BinlogReplay {
         session.onEvent(event);
       }
     }
+  }
+
+  long mismatches() {
+    return subtask.counters.get(Count.MISMATCHES);
   }
 
   public long metric(String name) {

@@ -31,7 +31,9 @@ import io.debezium.util.SchemaNameAdjuster;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.reflect.Failures;
 import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.runtime.Counters.Count;
 import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.PostgresServer;
 import io.schemacache.testkit.RecordedMetrics;
@@ -49,7 +51,6 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Queue;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.CDCPostgresDispatcher;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -68,7 +69,6 @@ public final class PgoutputReplay {
     }
   }
 
-  public final AtomicInteger mismatches = new AtomicInteger();
   private final RecordedMetrics metrics = new RecordedMetrics();
   private final PostgresConnectorConfig config;
   private final PostgresConnection connection;
@@ -78,6 +78,7 @@ public final class PgoutputReplay {
   private final Queue<?> queued;
   private final Clock clock = () -> 1_700_000_000_000L;
   private MessageDecoder decoder;
+  private Subtask subtask;
   private CDCPostgresDispatcher dispatcher;
   private PostgresStreamingChangeEventSource source;
 
@@ -177,10 +178,10 @@ public final class PgoutputReplay {
 
   public PgoutputReplay plan(long verifyEvery, boolean structsStayPrivate)
       throws ReflectiveOperationException {
-    Supervisor supervisor = new Supervisor(PgoutputSession.NAME);
+    subtask = new Subtask(Options.DEFAULTS.withVerifyEvery(verifyEvery));
+    Supervisor supervisor = new Supervisor(PgoutputSession.NAME, subtask);
     supervisor.register(metrics.addGroup("schemaCache"));
-    supervisor.configure(
-        Options.DEFAULTS.withVerifyEvery(verifyEvery), mismatches::incrementAndGet);
+
     PgoutputSession session =
         new PgoutputSession(
             new StockDecoder(decoder, connection),
@@ -192,6 +193,10 @@ public final class PgoutputReplay {
     dispatcher = session.dispatcher;
     supervisor.installed();
     return this;
+  }
+
+  long mismatches() {
+    return subtask.counters.get(Count.MISMATCHES);
   }
 
   public long metric(String name) {

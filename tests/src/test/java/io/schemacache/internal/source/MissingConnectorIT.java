@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
-import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.util.InstantiationUtil;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,7 +27,6 @@ class MissingConnectorIT {
         ".*(flink-connector-|debezium).*",
         ".*flink-connector-mysql.*"
       })
-  @SuppressWarnings("unchecked")
   void readingTheSourceNamesTheJar(String missing) throws Exception {
     Source<?, ?, ?> any = new NumberSequenceSource(1, 2);
     String name = NumberSequenceSource.class.getName();
@@ -36,7 +34,7 @@ class MissingConnectorIT {
     String official = "org.apache.flink.cdc.connectors.mysql.source.MySqlSource";
     byte[] stream =
         new String(
-                InstantiationUtil.serializeObject(CachingSource.wrap((Source<Event, ?, ?>) any)),
+                InstantiationUtil.serializeObject(CachingSource.wrap(any)),
                 StandardCharsets.ISO_8859_1)
             .replace((char) name.length() + name, (char) official.length() + official)
             .getBytes(StandardCharsets.ISO_8859_1);

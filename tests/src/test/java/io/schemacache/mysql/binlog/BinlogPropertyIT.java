@@ -67,7 +67,7 @@ class BinlogPropertyIT {
       } catch (AssertionError e) {
         throw new AssertionError("Seed " + seed + ", " + options, e);
       }
-      assertThat(planned.mismatches).as("seed %d", seed).hasValue(0);
+      assertThat(planned.mismatches()).as("seed %d", seed).isEqualTo(0);
       assertThat(planned.metric("handedOverRowCount")).as("seed %d", seed).isZero();
       rows += planned.metric("decodedRowCount");
       images += planned.metric("builtImageCount");
@@ -117,8 +117,8 @@ class BinlogPropertyIT {
             new BinlogDifferential(Map.of(), 0, true)
                 .check(BinlogReplay.split(binlog))
                 .planned
-                .mismatches)
-        .hasValue(0);
+                .mismatches())
+        .isZero();
     if (Boolean.getBoolean("binlog.record")) {
       Files.write(Project.ROOT.resolve("tests/src/test/resources/binlog/recorded.binlog"), binlog);
     }

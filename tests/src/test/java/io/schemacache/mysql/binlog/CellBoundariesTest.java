@@ -103,7 +103,7 @@ class CellBoundariesTest {
 
     both.check(List.of(rows, rows));
 
-    assertThat(both.planned.mismatches).hasValue(0);
+    assertThat(both.planned.mismatches()).isEqualTo(0);
     assertThat(both.planned.metric("decodedRowCount") - before).isEqualTo(planned ? 2 : 0);
   }
 

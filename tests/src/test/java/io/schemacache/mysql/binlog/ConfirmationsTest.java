@@ -39,9 +39,9 @@ class ConfirmationsTest {
     both.planned.plan(0, true);
     both.check(
         List.of(MadeUpEvents.tableMap(1, INT_AND_DATE), MadeUpEvents.insert(1, null, A_DAY)));
-    assertThat(both.planned.mismatches).hasValue(0);
+    assertThat(both.planned.mismatches()).isEqualTo(0);
     both.check(List.of(MadeUpEvents.insert(1, ONE, A_DAY)));
-    assertThat(both.planned.mismatches).hasValue(1);
+    assertThat(both.planned.mismatches()).isEqualTo(1);
   }
 
   @Test
@@ -67,9 +67,9 @@ class ConfirmationsTest {
     BinlogDifferential both =
         withTable(RecordedBinlogTest.adjustedBy(nextDay), RecordedBinlogTest.adjustedBy(nextDay));
     both.check(Collections.nCopies(3, MadeUpEvents.insert(1, ONE, null)));
-    assertThat(both.planned.mismatches).hasValue(0);
+    assertThat(both.planned.mismatches()).isEqualTo(0);
     both.check(List.of(MadeUpEvents.insert(1, ONE, A_DAY)));
-    assertThat(both.planned.mismatches).hasValue(1);
+    assertThat(both.planned.mismatches()).isEqualTo(1);
   }
 
   @Test

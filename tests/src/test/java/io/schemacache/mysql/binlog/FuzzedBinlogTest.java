@@ -123,7 +123,7 @@ class FuzzedBinlogTest {
               }
             });
     assertThat(log).as("failures of our own, and differences").isEmpty();
-    assertThat(both.planned.mismatches).hasValue(0);
+    assertThat(both.planned.mismatches()).isEqualTo(0);
   }
 
   private byte[] altered(byte[] event, int from) {

@@ -21,6 +21,8 @@ import io.debezium.jdbc.TemporalPrecisionMode;
 import io.debezium.util.SchemaNameAdjuster;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.reflect.StructValues;
+import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Logs;
 import java.io.IOException;
@@ -72,7 +74,7 @@ class RecordedBinlogTest {
         .isEqualTo(!options.containsKey("converters"));
     assertThat(ours)
         .allMatch(line -> line.contains("The converter of column") && !line.contains("secret"));
-    assertThat(both.planned.mismatches).hasValue(0);
+    assertThat(both.planned.mismatches()).isEqualTo(0);
     assertThat(both.planned.metric("enabled")).isOne();
     assertThat(both.planned.metric("decodedRowCount")).isEqualTo(2 * ROWS);
     assertThat(both.planned.metric("handedOverRowCount")).isZero();
@@ -176,7 +178,7 @@ class RecordedBinlogTest {
     Locale.setDefault(Locale.forLanguageTag(tag));
     try {
       BinlogDifferential both = new BinlogDifferential(Map.of(), 0, true).check(binlog);
-      assertThat(both.planned.mismatches).hasValue(0);
+      assertThat(both.planned.mismatches()).isEqualTo(0);
       assertThat(both.planned.metric("decodedRowCount")).isEqualTo(ROWS);
     } finally {
       Locale.setDefault(original);
@@ -194,7 +196,7 @@ class RecordedBinlogTest {
             return data;
           }
         };
-    Supervisor supervisor = new Supervisor("binlog");
+    Supervisor supervisor = new Supervisor("binlog", new Subtask(Options.DEFAULTS));
     BinlogDifferential both =
         new BinlogDifferential(new BinlogReplay(Map.of()), new BinlogReplay(Map.of()));
     both.stock.events.setEventDataDeserializer(EventType.GTID, other);
@@ -249,7 +251,7 @@ class RecordedBinlogTest {
         .singleElement()
         .asString()
         .contains("ERROR", "differ from stock in " + where);
-    assertThat(both.planned.mismatches).hasValue(1);
+    assertThat(both.planned.mismatches()).isEqualTo(1);
     assertThat(both.planned.metric("enabled")).isZero();
   }
 

@@ -12,6 +12,9 @@ import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.debezium.connector.mysql.RowDeserializers.WriteRowsDeserializer;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.reflect.Failures;
+import io.schemacache.internal.runtime.Counters.Count;
+import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.Logs;
 import java.io.IOException;
 import java.io.Serializable;
@@ -21,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** One of the two decoders fails on an event that the other can read. */
 class RowsDecoderFaultTest {
-  private final Supervisor supervisor = new Supervisor("binlog");
+  private final Supervisor supervisor = new Supervisor("binlog", new Subtask(Options.DEFAULTS));
   private final BinlogReplay stock = new BinlogReplay(Map.of());
   private final BinlogReplay planned = new BinlogReplay(Map.of());
 
@@ -35,7 +38,7 @@ class RowsDecoderFaultTest {
         .containsOnlyOnce("binlog plans failed on an event")
         .contains("IllegalStateException", "CellReader")
         .doesNotContain("secret");
-    assertThat(supervisor.handedOverRows.get()).isPositive();
+    assertThat(supervisor.counters.get(Count.HANDED_OVER_ROWS)).isPositive();
     assertThat(supervisor.mayRun()).isTrue();
   }
 
@@ -86,7 +89,7 @@ class RowsDecoderFaultTest {
         .contains("ERROR", "where stock threw java.lang.IllegalStateException")
         .doesNotContain("secret");
     assertThat(supervisor.mayRun()).isFalse();
-    assertThat(supervisor.decodedRows.get()).isZero();
+    assertThat(supervisor.counters.get(Count.DECODED_ROWS)).isZero();
   }
 
   private void replayTwice() throws IOException {

@@ -13,8 +13,10 @@ import io.schemacache.internal.log.StructPlans;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.reflect.PrevalidatedStruct;
 import io.schemacache.internal.reflect.StructValues;
+import io.schemacache.internal.runtime.Counters.Count;
 import io.schemacache.internal.runtime.LeaveToStock;
 import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.Logs;
 import java.util.BitSet;
 import java.util.List;
@@ -99,8 +101,8 @@ class StructPlansTest {
                 .mapToObj(i -> "c" + i + "x INT")
                 .collect(Collectors.joining(",")));
     ConcurrentMap<TableId, TableSchema> tables = DebeziumAccess.tablesOf(replay.schemas);
-    Supervisor supervisor = new Supervisor("binlog");
-    supervisor.configure(Options.DEFAULTS.withMaximumSize(maximumSize), () -> {});
+    Supervisor supervisor =
+        new Supervisor("binlog", new Subtask(Options.DEFAULTS.withMaximumSize(maximumSize)));
     StructPlans plans = new StructPlans(replay.schemas, new MySqlStructRules(), supervisor, true);
     List<String> log =
         Logs.of(
@@ -114,7 +116,7 @@ class StructPlansTest {
         .singleElement()
         .asString()
         .contains("no room for table bench.t" + planned, "maximum-size");
-    assertThat(supervisor.noRoom.get()).isEqualTo(420 - planned);
+    assertThat(supervisor.counters.get(Count.TABLES_WITHOUT_ROOM)).isEqualTo(420 - planned);
     assertThat(tables.values())
         .filteredOn(table -> table.getClass() != TableSchema.class)
         .hasSize(planned);
@@ -133,7 +135,7 @@ class StructPlansTest {
   void oneTableThatIsRedefinedOverAndOverAlwaysHasRoom() throws Exception {
     TableSchema table = create("t", "c1 INT");
     ConcurrentMap<TableId, TableSchema> tables = DebeziumAccess.tablesOf(replay.schemas);
-    Supervisor supervisor = new Supervisor("binlog");
+    Supervisor supervisor = new Supervisor("binlog", new Subtask(Options.DEFAULTS));
     StructPlans plans = new StructPlans(replay.schemas, new MySqlStructRules(), supervisor, true);
 
     for (int i = 0; i < 70_000; i++) {
@@ -141,7 +143,7 @@ class StructPlansTest {
       plans.plan(id("t"));
     }
 
-    assertThat(supervisor.noRoom.get()).isZero();
+    assertThat(supervisor.counters.get(Count.TABLES_WITHOUT_ROOM)).isZero();
     assertThat(tables.get(id("t"))).isNotSameAs(table);
   }
 

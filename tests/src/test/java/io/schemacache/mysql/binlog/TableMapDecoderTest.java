@@ -6,6 +6,8 @@ import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.schemacache.internal.log.Supervisor;
+import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -19,7 +21,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TableMapDecoderTest {
   private final TableMapDecoder decoder =
       new TableMapDecoder(
-          new TableMapEventDataDeserializer(), new EventBody(), new Supervisor("binlog"));
+          new TableMapEventDataDeserializer(),
+          new EventBody(),
+          new Supervisor("binlog", new Subtask(Options.DEFAULTS)));
 
   /** A table of one INT column: bare, with its signedness, and with its name. */
   @ParameterizedTest

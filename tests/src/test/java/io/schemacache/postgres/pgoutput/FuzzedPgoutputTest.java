@@ -67,7 +67,7 @@ class FuzzedPgoutputTest {
         assertThat(both.allocatedMore).as("bytes allocated beyond stock's").isLessThan(1 << 20);
       }
     }
-    assertThat(both.planned.mismatches).hasValue(0);
+    assertThat(both.planned.mismatches()).isEqualTo(0);
     System.out.printf(
         "%d failed alike, %d were decoded%n", failed, both.planned.metric("decodedRowCount"));
   }

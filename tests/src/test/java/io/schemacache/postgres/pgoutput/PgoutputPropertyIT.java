@@ -60,7 +60,7 @@ class PgoutputPropertyIT {
                 PgoutputReplay.catalogOf(server),
                 0,
                 random.nextBoolean())) {
-          assertThat(both.check(messages).planned.mismatches).as("seed %d", seed).hasValue(0);
+          assertThat(both.check(messages).planned.mismatches()).as("seed %d", seed).isEqualTo(0);
           assertThat(both.planned.metric("enabled")).isOne();
           rows += messages.stream().filter(Message::isRow).count();
           planned += both.planned.metric("decodedRowCount");

@@ -43,7 +43,7 @@ class RecordedPgoutputTest {
         new PgoutputDifferential(options, RecordedCatalog::new, 0, true)
             .check(recorded)
             .check(recorded);
-    assertThat(both.planned.mismatches).hasValue(0);
+    assertThat(both.planned.mismatches()).isEqualTo(0);
     assertThat(both.planned.metric("decodedRowCount") + both.planned.metric("handedOverRowCount"))
         .isEqualTo(2 * ROWS);
     assertThat(both.planned.metric("decodedRowCount")).isGreaterThan(ROWS);
@@ -119,7 +119,7 @@ class RecordedPgoutputTest {
         .asString()
         .contains("ERROR", "decoding table public.t, column c")
         .doesNotContain("007");
-    assertThat(both.planned.mismatches).hasValue(1);
+    assertThat(both.planned.mismatches()).isEqualTo(1);
     assertThat(
             Stream.of("enabled", "decodedRowCount", "handedOverRowCount").map(both.planned::metric))
         .containsExactly(0L, 1L, 2L);
@@ -156,8 +156,8 @@ class RecordedPgoutputTest {
     assertThat(
             both.check(List.of(relation(name, 25), row('I', "1", "a"), row('I', "2", "b")))
                 .planned
-                .mismatches)
-        .hasValue(0);
+                .mismatches())
+        .isEqualTo(0);
   }
 
   /** Texts at the edges of each direct way, and just beyond what a server writes. */
@@ -180,7 +180,7 @@ class RecordedPgoutputTest {
                 Map.of("decimal.handling.mode", "string"), RecordedCatalog::new, 1, true)
             .check(List.of(relation("t", type)));
     Stream.of(texts.split(",", -1)).forEach(text -> both.check(row('I', "1", text)));
-    assertThat(both.planned.mismatches).hasValue(0);
+    assertThat(both.planned.mismatches()).isEqualTo(0);
     assertThat(both.planned.metric("decodedRowCount")).isPositive();
   }
 

@@ -1,6 +1,9 @@
 package io.schemacache.internal.output.event;
 
+import io.schemacache.CacheStats;
 import io.schemacache.HandOverReason;
+import io.schemacache.internal.runtime.Counters;
+import io.schemacache.internal.runtime.Counters.Count;
 import io.schemacache.internal.runtime.Metrics;
 import java.util.Collections;
 import java.util.List;
@@ -8,40 +11,39 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
 
 /** Publishes a decorator's counters as Flink metrics, which cost nothing until they are read. */
 public final class CacheMetrics {
+  private static final CacheStats NO_PLANS = CacheStats.of(0, 0, 0, 0, 0, 0);
+
   private CacheMetrics() {}
 
-  public static void register(MetricGroup parent, FastPath fastPath) {
-    register(parent, fastPath::counts, fastPath::handedOverTables);
-  }
-
-  /** For a source that runs without a decorator. */
-  public static void registerOff(MetricGroup parent) {
-    register(parent, () -> Counts.OFF, Collections::emptyList);
-  }
-
-  private static void register(
-      MetricGroup parent, Supplier<Counts> counts, Supplier<List<String>> handedOver) {
+  /** Takes null for a source that runs without a decorator. */
+  public static void register(MetricGroup parent, Counters counters, @Nullable FastPath fastPath) {
+    Supplier<CacheStats> plans = () -> fastPath == null ? NO_PLANS : fastPath.storedPlans();
+    Supplier<List<String>> handedOver =
+        () -> fastPath == null ? Collections.emptyList() : fastPath.handedOverTables();
     MetricGroup group = Metrics.groupIn(parent);
     group.gauge("handedOverTables", (Gauge<String>) () -> String.join(" | ", handedOver.get()));
     group.gauge("numHandedOverTables", (Gauge<Integer>) () -> handedOver.get().size());
-    group.gauge("fastPathEnabled", (Gauge<Integer>) () -> counts.get().enabled ? 1 : 0);
-    group.gauge("numCachedTables", (Gauge<Long>) () -> counts.get().tables);
-    Metrics.counter(group, "hitCount", () -> counts.get().hits);
-    Metrics.counter(group, "missCount", () -> counts.get().misses);
-    Metrics.counter(group, "evictionCount", () -> counts.get().evictions);
-    Metrics.counter(group, "invalidationCount", () -> counts.get().invalidations);
-    Metrics.counter(group, "fastPathCount", () -> counts.get().served);
-    Metrics.counter(group, "handOverCount", () -> counts.get().totalHandOvers());
-    Metrics.counter(group, "verifiedCount", () -> counts.get().verified);
-    Metrics.counter(group, "mismatchCount", () -> counts.get().mismatches);
+    group.gauge(
+        "fastPathEnabled",
+        (Gauge<Integer>) () -> fastPath != null && fastPath.offReason() == null ? 1 : 0);
+    group.gauge("numCachedTables", (Gauge<Long>) () -> plans.get().size());
+    Metrics.counter(group, "evictionCount", () -> plans.get().evictionCount());
+    Metrics.counter(group, "invalidationCount", () -> plans.get().invalidationCount());
+    counters.publish(group, "hitCount", Count.PLAN_HITS);
+    counters.publish(group, "missCount", Count.PLAN_MISSES);
+    counters.publish(group, "fastPathCount", Count.FAST_RECORDS);
+    counters.publish(group, "verifiedCount", Count.VERIFIED_RECORDS);
+    counters.publish(group, "mismatchCount", Count.MISMATCHES);
+    Metrics.counter(group, "handOverCount", counters::handOvers);
     for (HandOverReason reason : HandOverReason.values()) {
       Metrics.counter(
           group.addGroup("reason", reason.name().toLowerCase(Locale.ROOT)),
           "handOverCount",
-          () -> counts.get().handOvers.getOrDefault(reason, 0L));
+          () -> counters.get(reason));
     }
   }
 }

@@ -3,6 +3,7 @@ package io.schemacache.internal.output.event;
 import io.schemacache.internal.output.event.delegate.DelegateAccess;
 import io.schemacache.internal.runtime.Metrics;
 import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.runtime.Versions;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,7 @@ public class Decorator extends DebeziumEventDeserializationSchema {
   private static final long serialVersionUID = 1L;
 
   final DebeziumEventDeserializationSchema delegate;
-  private final Options options;
+  final Options options;
   private transient volatile @Nullable FastPath fastPath;
 
   public Decorator(DebeziumEventDeserializationSchema delegate, Options options) {
@@ -107,12 +108,14 @@ public class Decorator extends DebeziumEventDeserializationSchema {
   public final void registerMetrics(MetricGroup group) {
     FastPath current = fastPath();
     current.start(Metrics.signature(group));
-    CacheMetrics.register(group, current);
+    CacheMetrics.register(group, current.subtask().counters, current);
   }
 
-  /** Returns the settings of a deserializer that is a decorator, or else the given ones. */
-  public static Options optionsOf(Object deserializer, Options otherwise) {
-    return deserializer instanceof Decorator ? ((Decorator) deserializer).options : otherwise;
+  /** Returns a decorator that runs as a stage of a source subtask. */
+  public static Decorator within(Subtask subtask, DebeziumEventDeserializationSchema delegate) {
+    Decorator decorator = new Decorator(delegate, subtask.options);
+    decorator.fastPath = new FastPath(delegate, subtask);
+    return decorator;
   }
 
   final FastPath fastPath() {
@@ -128,7 +131,7 @@ public class Decorator extends DebeziumEventDeserializationSchema {
 
   private synchronized FastPath create() {
     if (fastPath == null) {
-      fastPath = new FastPath(delegate, options);
+      fastPath = new FastPath(delegate, new Subtask(options));
     }
     return fastPath;
   }

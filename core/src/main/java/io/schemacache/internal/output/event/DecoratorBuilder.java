@@ -15,7 +15,7 @@ public abstract class DecoratorBuilder<B> {
   /** A decorator is taken apart: its delegate is decorated anew, starting from its settings. */
   protected DecoratorBuilder(DebeziumEventDeserializationSchema given) {
     this.delegate = given instanceof Decorator ? ((Decorator) given).delegate : given;
-    this.options = Decorator.optionsOf(given, Options.DEFAULTS);
+    this.options = given instanceof Decorator ? ((Decorator) given).options : Options.DEFAULTS;
   }
 
   /**

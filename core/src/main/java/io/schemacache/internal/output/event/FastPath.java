@@ -3,6 +3,7 @@ package io.schemacache.internal.output.event;
 import static java.util.Objects.requireNonNull;
 
 import io.debezium.data.Envelope;
+import io.schemacache.CacheStats;
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.output.event.delegate.DelegateAccess;
@@ -17,13 +18,16 @@ import io.schemacache.internal.output.event.row.RowPlanner;
 import io.schemacache.internal.output.event.row.RowPlans;
 import io.schemacache.internal.reflect.PrevalidatedStruct;
 import io.schemacache.internal.runtime.Connector;
+import io.schemacache.internal.runtime.Counters;
+import io.schemacache.internal.runtime.Counters.Count;
 import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Subtask;
+import io.schemacache.internal.runtime.Verifier;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
@@ -34,15 +38,12 @@ import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A decorator's run-time state, and a data change's way through it, from top to bottom.
  * Thread-safe, because whoever finds the encoder in use goes to the delegate.
  */
 public final class FastPath {
-  private static final Logger LOG = LoggerFactory.getLogger(FastPath.class);
 
   private static final HandOver UNUSUAL_RECORD =
       new HandOver(HandOverReason.UNUSUAL_RECORD, "its operation or one of its images");
@@ -50,35 +51,36 @@ public final class FastPath {
       new HandOver(HandOverReason.CONCURRENT_USE, "the decorator was busy");
 
   private final DebeziumEventDeserializationSchema delegate;
-  private final Options options;
+  private final Subtask subtask;
+  private final Counters counters;
+  private final Verifier verifier;
   private final DebeziumChangelogMode mode;
   private final Eligibility eligibility;
   private final RowPlans plans;
-  private final HandOvers handOvers = new HandOvers();
+  private final HandOvers handOvers;
   private final AtomicBoolean inUse = new AtomicBoolean();
   private final AtomicBoolean started = new AtomicBoolean();
-  private final AtomicLong served = new AtomicLong();
-  private final AtomicLong verified = new AtomicLong();
-  private final AtomicLong mismatches = new AtomicLong();
 
   /** Guarded by {@link #inUse}. Absent after a failure. */
   private @Nullable RowEncoder idleEncoder;
 
-  /** Why every data change goes to the delegate; null while the fast path is on. */
-  private volatile @Nullable HandOverReason offReason;
-
-  FastPath(DebeziumEventDeserializationSchema delegate, Options options) {
+  FastPath(DebeziumEventDeserializationSchema delegate, Subtask subtask) {
+    Options options = subtask.options;
     this.delegate = delegate;
-    this.options = options;
+    this.subtask = subtask;
+    this.counters = subtask.counters;
+    this.verifier = new Verifier(subtask, "row", Count.VERIFIED_RECORDS);
+    this.handOvers = new HandOvers(counters);
     this.mode = DelegateAccess.changelogMode(delegate);
     this.eligibility = new Eligibility(delegate, options);
-    this.offReason = eligibility.objection;
+
     this.plans =
         new RowPlans(
-            options.newCache(Budget.ROW_PLANS, RowPlan::bytes),
+            options.newCache(Budget.ROW_PLANS.bytes(), RowPlan::bytes),
             DelegateAccess.inference(delegate),
-            new RowPlanner(eligibility.overrides, eligibility.selfCheck.capabilities()));
-    if (offReason == null) {
+            new RowPlanner(eligibility.overrides, eligibility.selfCheck.capabilities()),
+            counters);
+    if (eligibility.objection == null) {
       KnownInference.shareBudget(DelegateAccess.inference(delegate));
     }
   }
@@ -99,7 +101,7 @@ public final class FastPath {
   boolean bypasses(SourceRecord record) {
     boolean bypasses = eligibility.objection == HandOverReason.ROW_LEVEL_OVERRIDE;
     if (bypasses && record != null && Operation.of(record, mode) != Operation.NONE) {
-      handOvers.count(HandOverReason.ROW_LEVEL_OVERRIDE);
+      counters.increment(HandOverReason.ROW_LEVEL_OVERRIDE);
     }
     return bypasses;
   }
@@ -109,9 +111,9 @@ public final class FastPath {
    * makes the rows, and what they throw reaches the caller.
    */
   List<DataChangeEvent> deserialize(SourceRecord record) throws Exception {
-    HandOverReason off = offReason;
+    HandOverReason off = offReason();
     if (off != null) {
-      handOvers.count(off);
+      counters.increment(off);
       return delegate.deserializeDataChangeRecord(record);
     }
     Operation operation = Operation.of(record, mode);
@@ -133,8 +135,7 @@ public final class FastPath {
   /** Encodes the rows, has the delegate confirm them if it is their turn, and frees the encoder. */
   private Outcome serve(SourceRecord record, Operation operation, TableId table) throws Exception {
     try {
-      long ordinal = served.get() + 1;
-      boolean verify = options.verifyEvery() != 0 && ordinal % options.verifyEvery() == 0;
+      boolean verify = verifier.isDue(counters.get(Count.FAST_RECORDS), 1);
       Outcome outcome = encode(record, operation, table, !verify);
       if (outcome instanceof HandOver) {
         return outcome;
@@ -142,7 +143,7 @@ public final class FastPath {
       if (verify) {
         return verify(record, operation, table, (Rows) outcome);
       }
-      served.lazySet(ordinal);
+      counters.add(Count.FAST_RECORDS, 1);
       return outcome;
     } finally {
       inUse.lazySet(false);
@@ -178,7 +179,7 @@ public final class FastPath {
 
   private Rows verify(SourceRecord record, Operation operation, TableId table, Rows ours)
       throws Exception {
-    verified.incrementAndGet();
+    verifier.countComparison();
     Rows theirs;
     try {
       theirs = delegatesRows(record, operation);
@@ -191,7 +192,7 @@ public final class FastPath {
     } else if (!Objects.equals(ours.second, theirs.second)) {
       leaveForGood(table, locate(record, Envelope.FieldName.BEFORE, theirs.second, ours.second));
     } else {
-      served.incrementAndGet();
+      counters.add(Count.FAST_RECORDS, 1);
     }
     return theirs;
   }
@@ -231,14 +232,9 @@ public final class FastPath {
   }
 
   private void leaveForGood(TableId table, String where) {
-    offReason = HandOverReason.VERIFICATION_FAILED;
-    handOvers.count(HandOverReason.VERIFICATION_FAILED);
-    countMismatch();
-    LOG.error(
-        "Schema Cache's result differs from the delegate's in table {}, {}. This and all later records"
-            + " get the delegate's result. Earlier, unverified rows may be wrong: please report this.",
-        table,
-        where);
+
+    counters.increment(HandOverReason.VERIFICATION_FAILED);
+    verifier.mismatch("table " + table + ", " + where);
   }
 
   void evict(@Nullable List<SchemaChangeEvent> events) {
@@ -251,24 +247,18 @@ public final class FastPath {
     }
   }
 
-  /** Counts a difference from stock, found here or in another stage of the same source. */
-  public void countMismatch() {
-    mismatches.incrementAndGet();
+  /** Returns why every data change goes to the delegate, or null while the fast path is on. */
+  public @Nullable HandOverReason offReason() {
+    return verifier.hasFoundMismatch() ? HandOverReason.VERIFICATION_FAILED : eligibility.objection;
   }
 
-  public Counts counts() {
-    return new Counts(
-        offReason,
-        plans.stats(),
-        served.get(),
-        verified.get(),
-        mismatches.get(),
-        handOvers.snapshot());
+  CacheStats storedPlans() {
+    return plans.stored();
   }
 
   /** Returns a line for each table that has had a hand-over lately, or one for all tables. */
   List<String> handedOverTables() {
-    HandOverReason off = offReason;
+    HandOverReason off = offReason();
     return off == null
         ? handOvers.recent.describe()
         : Collections.singletonList("Every table: " + off + ". " + off.remedy());
@@ -281,13 +271,8 @@ public final class FastPath {
     return handOvers.last;
   }
 
-  /** Returns how many records the fast path has served, at less cost than {@link #counts}. */
-  public long servedCount() {
-    return served.get();
-  }
-
-  public Options options() {
-    return options;
+  public Subtask subtask() {
+    return subtask;
   }
 
   /** Whether records reach nothing but this connector's official deserializer. */

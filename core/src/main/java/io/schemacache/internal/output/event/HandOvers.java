@@ -1,34 +1,29 @@
 package io.schemacache.internal.output.event;
 
-import io.schemacache.HandOverReason;
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import io.schemacache.internal.reflect.Failures;
+import io.schemacache.internal.runtime.Counters;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Counts hand-overs by reason, and names each table and reason once, up to a cap. Thread-safe. */
+/** Names each handed-over table and its reason once, up to a cap. Thread-safe. */
 final class HandOvers {
   private static final Logger LOG = LoggerFactory.getLogger(FastPath.class);
   private static final int MAX_LINES = 100;
 
-  private final AtomicLongArray counts = new AtomicLongArray(HandOverReason.values().length);
+  private final Counters counters;
   private final Set<List<Object>> named = ConcurrentHashMap.newKeySet();
 
   final RecentHandOvers recent = new RecentHandOvers(System::nanoTime);
   volatile @Nullable HandOver last;
 
-  /** Counts a hand-over whose reason has been logged already. Returns the new count. */
-  @SuppressWarnings("EnumOrdinal")
-  long count(HandOverReason reason) {
-    return counts.incrementAndGet(reason.ordinal());
+  HandOvers(Counters counters) {
+    this.counters = counters;
   }
 
   /** Counts a hand-over of a record of {@code table}, which may be a topic's name. */
@@ -37,7 +32,7 @@ final class HandOvers {
     HandOver kept = new HandOver(handOver.reason, handOver.detail);
     last = kept;
     recent.add(table, kept);
-    boolean first = count(handOver.reason) == 1;
+    boolean first = counters.increment(handOver.reason) == 1;
     boolean isNew = named.size() < MAX_LINES && named.add(Arrays.asList(table, handOver.reason));
     if (first && handOver.failure != null) {
       LOG.warn(
@@ -54,17 +49,5 @@ final class HandOvers {
               ? "Further ones of this table are only counted."
               : "No further tables will be named.");
     }
-  }
-
-  @SuppressWarnings("EnumOrdinal")
-  Map<HandOverReason, Long> snapshot() {
-    Map<HandOverReason, Long> snapshot = new EnumMap<>(HandOverReason.class);
-    for (HandOverReason reason : HandOverReason.values()) {
-      long count = counts.get(reason.ordinal());
-      if (count > 0) {
-        snapshot.put(reason, count);
-      }
-    }
-    return snapshot;
   }
 }

@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 public final class YamlSource {
   private final Connector connector;
   private final String recordClass;
-  private final BiFunction<Source<Event, ?, ?>, YamlOptions, SourceWrapper<?, ?>> wrapper;
+  private final BiFunction<Source<Event, ?, ?>, YamlOptions, SourceWrapper<Event, ?, ?>> wrapper;
 
   /**
    * Describes a type.
@@ -35,7 +35,7 @@ public final class YamlSource {
   public YamlSource(
       String stockType,
       String recordClass,
-      BiFunction<Source<Event, ?, ?>, YamlOptions, SourceWrapper<?, ?>> wrapper) {
+      BiFunction<Source<Event, ?, ?>, YamlOptions, SourceWrapper<Event, ?, ?>> wrapper) {
     this.connector = Connector.named(stockType);
     this.recordClass = recordClass;
     this.wrapper = wrapper;
@@ -84,7 +84,7 @@ public final class YamlSource {
         provider,
         "getSource",
         () -> {
-          SourceWrapper<?, ?> source = wrapper.apply(provider.getSource(), options);
+          SourceWrapper<Event, ?, ?> source = wrapper.apply(provider.getSource(), options);
           try {
             source.checkAtSubmission();
           } catch (SQLException e) {

@@ -2,23 +2,18 @@ package io.schemacache.internal.output.event;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.schemacache.internal.runtime.Options;
-import io.schemacache.internal.source.ReaderDecoration;
 import io.schemacache.mysql.CachingDeserializer;
 import io.schemacache.mysql.CachingSource;
 import io.schemacache.testkit.Logs;
+import io.schemacache.testkit.Readers;
 import io.schemacache.testkit.RecordedMetrics;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.TestTable;
-import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
-import org.apache.flink.api.connector.source.lib.util.IteratorSourceReader;
 import org.apache.flink.cdc.common.event.CreateTableEvent;
-import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.types.DataTypes;
 import org.apache.flink.streaming.api.lineage.LineageVertex;
@@ -91,17 +86,10 @@ class EmbeddingTest {
   @Test
   void aReaderWithNoPlaceForTheDecoratorIsLeftAsItIs() throws Exception {
     RecordedMetrics metrics = new RecordedMetrics();
-    SourceReaderContext context =
-        (SourceReaderContext)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {SourceReaderContext.class},
-                (proxy, method, args) -> null);
+
     List<String> log =
         Logs.of(
-            () ->
-                ReaderDecoration.install(
-                    new IteratorSourceReader<>(context), Options.DEFAULTS, metrics, List.of(), ""));
+            () -> Readers.of(CachingSource.wrap(new NumberSequenceSource(1, 2)), metrics).close());
     assertThat(log)
         .singleElement()
         .asString()
@@ -110,7 +98,6 @@ class EmbeddingTest {
   }
 
   @Test
-  @SuppressWarnings("unchecked")
   void anInterfaceThatTheWrapperLacksIsNamed() throws Exception {
     class WithLineage extends NumberSequenceSource implements LineageVertexProvider {
       WithLineage() {
@@ -125,8 +112,8 @@ class EmbeddingTest {
     Source<?, ?, ?> plain = new NumberSequenceSource(1, 2);
     Source<?, ?, ?> richer = new WithLineage();
 
-    assertThat(Logs.of(() -> CachingSource.wrap((Source<Event, ?, ?>) plain))).isEmpty();
-    assertThat(Logs.of(() -> CachingSource.wrap((Source<Event, ?, ?>) richer)))
+    assertThat(Logs.of(() -> CachingSource.wrap(plain))).isEmpty();
+    assertThat(Logs.of(() -> CachingSource.wrap(richer)))
         .singleElement()
         .asString()
         .contains("WARN", "[" + LineageVertexProvider.class.getName() + "]");

@@ -34,7 +34,9 @@ public final class RowTypeCache {
     this.inference = inference;
     this.options = options;
     this.caching = options.inferenceIgnoresValues() || KnownInference.isKnown(inference);
-    this.cache = options.newCache(Budget.ROW_TYPES, RowTypeVariants::bytes);
+    this.cache =
+        options.newCache(
+            Budget.ROW_TYPES.bytes() + Budget.ROW_PLANS.bytes(), RowTypeVariants::bytes);
   }
 
   public boolean isCaching() {
@@ -51,7 +53,7 @@ public final class RowTypeCache {
 
   /** Starts again, within the share that row plans leave. */
   public void makeRoomForRowPlans() {
-    cache = options.newCache(Budget.ROW_TYPES_BESIDE_PLANS, RowTypeVariants::bytes);
+    cache = options.newCache(Budget.ROW_TYPES.bytes(), RowTypeVariants::bytes);
   }
 
   public DataType infer(@Nullable Object value, Schema schema) {

@@ -2,7 +2,8 @@ package io.schemacache.internal.output.event.row;
 
 import io.schemacache.CacheStats;
 import io.schemacache.SchemaInferenceCache;
-import java.util.concurrent.atomic.AtomicLong;
+import io.schemacache.internal.runtime.Counters;
+import io.schemacache.internal.runtime.Counters.Count;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 import org.apache.kafka.connect.data.Schema;
@@ -19,15 +20,17 @@ public final class RowPlans {
   private final SchemaDataTypeInference inference;
   private final RowPlanner planner;
 
-  // Written by one thread at a time; read by the metrics thread.
-  private final AtomicLong hits = new AtomicLong();
-  private final AtomicLong misses = new AtomicLong();
+  private final Counters counters;
 
   /** Immutable, and only ever used for its own schema, so a racing invalidation does no harm. */
   private @Nullable Lookup last;
 
   public RowPlans(
-      SchemaInferenceCache<RowPlan> cache, SchemaDataTypeInference inference, RowPlanner planner) {
+      SchemaInferenceCache<RowPlan> cache,
+      SchemaDataTypeInference inference,
+      RowPlanner planner,
+      Counters counters) {
+    this.counters = counters;
     this.cache = cache;
     this.inference = inference;
     this.planner = planner;
@@ -45,7 +48,7 @@ public final class RowPlans {
       last = new Lookup(table, schema, plan);
       return hit(plan);
     }
-    misses.incrementAndGet();
+    counters.add(Count.PLAN_MISSES, 1);
     plan = planner.plan(schema, inference.infer(row, schema));
     if (RowPlanner.isSettled(schema)) {
       cache.put(table, schema, plan);
@@ -58,21 +61,17 @@ public final class RowPlans {
     cache.invalidate(table);
   }
 
-  /** Counts as hits only the look-ups that saved work. */
-  public CacheStats stats() {
-    CacheStats stored = cache.stats();
-    return CacheStats.of(
-        hits.get(),
-        misses.get(),
-        0,
-        stored.evictionCount(),
-        stored.invalidationCount(),
-        stored.size());
+  /**
+   * Returns the store's size, evictions and invalidations. Its look-ups are not those of records.
+   */
+  public CacheStats stored() {
+    return cache.stats();
   }
 
+  /** Counts as hits only the look-ups that saved work. */
   private RowPlan hit(RowPlan plan) {
     if (plan.savesWork()) {
-      hits.lazySet(hits.get() + 1);
+      counters.add(Count.PLAN_HITS, 1);
     }
     return plan;
   }
