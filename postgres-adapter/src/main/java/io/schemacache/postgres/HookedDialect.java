@@ -1,5 +1,6 @@
 package io.schemacache.postgres;
 
+import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.jdbc.JdbcConnection;
 import io.debezium.relational.TableId;
 import io.debezium.relational.history.TableChanges.TableChange;
@@ -64,6 +65,14 @@ final class HookedDialect extends PostgresDialect {
   public JdbcConnection openJdbcConnection(JdbcSourceConfig config) {
     return additions.catalog.open(
         config, getPooledDataSourceFactory(), () -> super.openJdbcConnection(config));
+  }
+
+  /**
+   * Of this method's callers, only the pipeline connector's emitter uses the tables that it reads.
+   */
+  @Override
+  public PostgresConnection openJdbcConnection() {
+    return additions.catalog.askingByName(super.openJdbcConnection());
   }
 
   @Override

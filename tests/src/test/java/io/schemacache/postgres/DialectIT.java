@@ -30,6 +30,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.flink.api.connector.source.Source;
@@ -86,6 +87,7 @@ class DialectIT {
       ids.addAll(
           List.of(new TableId(null, "public", "seen"), new TableId(null, "public", "absent")));
       assertThat(ids).hasSize(15);
+      List<String> unreadable = new ArrayList<>();
       for (TableId id : ids) {
         assertThat(describe(() -> ours.queryTableSchema(own, id).getTable()))
             .as("%s", id)
@@ -93,13 +95,35 @@ class DialectIT {
         assertThat(describe(() -> getTableSchema(ours, own, id)))
             .as("%s", id)
             .isEqualTo(describe(() -> getTableSchema(stock, theirs, id)));
+        if (getTableSchema(ours, own, id) == null) {
+          unreadable.add(id.table());
+        }
       }
+      assertThat(unreadable).containsExactly("seen", "absent");
     }
     RecordedMetrics metrics = new RecordedMetrics();
     parts.register(metrics.addGroup("schemaCache"));
     assertThat(metrics.value("catalog.singleReadCount"))
-        .as("ten plain tables twice, but for the first read")
-        .isEqualTo(19);
+        .as("ten plain tables three times, but for the first read")
+        .isEqualTo(29);
+  }
+
+  @Test
+  void onlyTheEmittersConnectionLeavesTablesUnlisted() throws Throwable {
+    PostgresDialect ours = dialectOf(hooked);
+    PostgresDialect stock = dialectOf(source());
+    try (PostgresConnection theirs = stock.openJdbcConnection();
+        PostgresConnection emitters = ours.openJdbcConnection();
+        PostgresConnection other = (PostgresConnection) ours.openJdbcConnection(configOf(ours))) {
+      Set<TableId> all = schemaOf(stock, theirs).tableIds();
+
+      assertThat(schemaOf(ours, emitters).tableIds())
+          .as("the first read")
+          .hasSizeGreaterThan(10)
+          .isEqualTo(all);
+      assertThat(schemaOf(ours, emitters).tableIds()).isEmpty();
+      assertThat(schemaOf(ours, other).tableIds()).isEqualTo(all);
+    }
   }
 
   @ParameterizedTest
@@ -126,7 +150,7 @@ class DialectIT {
   @Test
   void aConnectionThatCannotBeOpenedIsNotTriedAgainByStock() throws Exception {
     PostgresDialect absent = dialectOf(source("absent"));
-    PostgresSourceConfig config = Fields.read(absent, "sourceConfig", PostgresSourceConfig.class);
+    PostgresSourceConfig config = configOf(absent);
 
     assertThatThrownBy(
             () ->
@@ -148,15 +172,21 @@ class DialectIT {
     return types;
   }
 
-  /**
-   * Does what the pipeline connector's method of this name does. Each release's {@code newSchema}
-   * has another return type.
-   */
+  /** Does what the pipeline connector's method of this name does. */
   private static Table getTableSchema(PostgresDialect dialect, PostgresConnection jdbc, TableId id)
       throws Throwable {
-    PostgresConnectorConfig config =
-        ((PostgresSourceConfig) Fields.read(dialect, "sourceConfig", Object.class))
-            .getDbzConnectorConfig();
+    return schemaOf(dialect, jdbc).tableFor(id);
+  }
+
+  private static PostgresSourceConfig configOf(PostgresDialect dialect)
+      throws ReflectiveOperationException {
+    return Fields.read(dialect, "sourceConfig", PostgresSourceConfig.class);
+  }
+
+  /** Each release's {@code newSchema} has another return type. */
+  private static PostgresSchema schemaOf(PostgresDialect dialect, PostgresConnection jdbc)
+      throws Throwable {
+    PostgresConnectorConfig config = configOf(dialect).getDbzConnectorConfig();
     TypeRegistry types = jdbc.getTypeRegistry();
     MethodHandle newSchema =
         MethodHandles.lookup()
@@ -168,14 +198,13 @@ class DialectIT {
                     TypeRegistry.class,
                     TopicSelector.class,
                     PostgresValueConverter.class));
-    return ((PostgresSchema)
-            newSchema.invoke(
-                jdbc,
-                config,
-                types,
-                PostgresTopicSelector.create(config),
-                PostgresValueConverter.of(config, UTF_8, types)))
-        .tableFor(id);
+    return (PostgresSchema)
+        newSchema.invoke(
+            jdbc,
+            config,
+            types,
+            PostgresTopicSelector.create(config),
+            PostgresValueConverter.of(config, UTF_8, types));
   }
 
   private static String describe(ThrowingSupplier<Table> read) throws Throwable {

@@ -1,5 +1,6 @@
 package io.schemacache.postgres.catalog;
 
+import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.jdbc.JdbcConnection;
 import io.debezium.relational.TableId;
 import io.schemacache.internal.runtime.Counters;
@@ -80,6 +81,16 @@ public final class Catalog {
       }
     }
     return stock.get();
+  }
+
+  /**
+   * Marks a connection whose user takes tables by name, so that each is read when it is asked for.
+   */
+  public PostgresConnection askingByName(PostgresConnection connection) {
+    if (connection instanceof CatalogConnection) {
+      ((CatalogConnection) connection).asksByName = true;
+    }
+    return connection;
   }
 
   /** Runs stock's query for one table's schema, which keeps nothing of the other tables. */

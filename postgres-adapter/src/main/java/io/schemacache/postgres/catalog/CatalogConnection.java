@@ -27,6 +27,9 @@ final class CatalogConnection extends PostgresConnection {
   /** The table of the chunk that this connection is for, if it is for one. */
   private @Nullable TableId chunkTable;
 
+  /** Whether its user takes tables by name, and never lists them. */
+  boolean asksByName;
+
   /** Does not connect, and has no type registry yet. */
   CatalogConnection(
       Catalog catalog, JdbcConfiguration config, String name, ConnectionFactory factory) {
@@ -104,7 +107,7 @@ final class CatalogConnection extends PostgresConnection {
     if (wanted != null) {
       return readOne(tables, database, filter, wanted);
     }
-    if (!LazyTables.isCallerKnown()) {
+    if (!asksByName) {
       return false;
     }
     LazyTables.install(

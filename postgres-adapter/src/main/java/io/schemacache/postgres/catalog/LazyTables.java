@@ -7,7 +7,6 @@ import io.schemacache.internal.reflect.Failures;
 import io.schemacache.internal.reflect.Fields;
 import java.sql.SQLException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,16 +26,6 @@ final class LazyTables extends ConcurrentHashMap<TableId, Table> {
 
   private LazyTables(Reader reader) {
     this.reader = reader;
-  }
-
-  /** Whether the current read is for that method. Any other caller may need the list. */
-  static boolean isCallerKnown() {
-    StackTraceElement[] frames = new Throwable().getStackTrace();
-    return IntStream.range(1, frames.length)
-        .anyMatch(
-            i ->
-                frames[i].getMethodName().equals("getTableSchema")
-                    && frames[i - 1].getMethodName().equals("newSchema"));
   }
 
   static void install(Tables empty, Reader reader) throws ReflectiveOperationException {
