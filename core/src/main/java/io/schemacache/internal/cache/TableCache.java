@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
 import java.util.Locale;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
@@ -18,17 +19,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableCache<T> {
   private final Cache<TableId, T> entries;
+  private final Policy<TableId, T> policy;
   private final boolean ignoreCase;
   private final LongAdder evictions = new LongAdder();
   private final LongAdder invalidations = new LongAdder();
+
+  /** Until a table has had to go, no read is recorded: that would be most of a look-up's cost. */
+  private volatile boolean hasEvicted;
 
   private TableCache(Caffeine<? super TableId, ? super T> bound, boolean ignoreCase) {
     this.ignoreCase = ignoreCase;
     this.entries =
         bound
             .executor(Runnable::run)
-            .<TableId, T>evictionListener((table, entry, cause) -> evictions.increment())
+            .<TableId, T>evictionListener(
+                (table, entry, cause) -> {
+                  evictions.increment();
+                  hasEvicted = true;
+                })
             .build();
+    this.policy = entries.policy();
   }
 
   public static <T> TableCache<T> ofSize(long tables, boolean ignoreCase) {
@@ -47,7 +57,8 @@ public final class TableCache<T> {
   }
 
   public @Nullable T get(TableId table) {
-    return entries.getIfPresent(keyOf(table));
+    TableId key = keyOf(table);
+    return hasEvicted ? entries.getIfPresent(key) : policy.getIfPresentQuietly(key);
   }
 
   /** Replaces a table's entry atomically. Null stands for no entry, both ways. */
