@@ -56,6 +56,13 @@
       <artifactId>connect-api</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- Flink brings it, for Kryo. -->
+    <dependency>
+      <groupId>org.objenesis</groupId>
+      <artifactId>objenesis</artifactId>
+      <version>2.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>

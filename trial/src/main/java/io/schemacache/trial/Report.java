@@ -1,18 +1,13 @@
 package io.schemacache.trial;
 
 import io.schemacache.HandOverReason;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.json.JsonWriteFeature;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 import org.jspecify.annotations.Nullable;
 
 /** What a trial found. */
@@ -158,95 +153,5 @@ final class Report {
     return ours.mismatches == 0
         ? null
         : "Schema Cache's own check found a difference, and went on with stock's code";
-  }
-
-  String toJson() throws IOException {
-    Map<String, @Nullable Object> json =
-        object(
-            "verdict",
-            verdict.name().toLowerCase(Locale.ROOT),
-            "summary",
-            summary,
-            "changes",
-            changes,
-            "tables",
-            tables.stream().map(Report::json).collect(Collectors.toList()),
-            "speed",
-            stockTiming == null || cachedTiming == null
-                ? null
-                : object(
-                    "measures",
-                    "the source alone",
-                    "stock",
-                    json(stockTiming),
-                    "cached",
-                    json(cachedTiming)),
-            "warnings",
-            hazards.entrySet().stream()
-                .map(
-                    each ->
-                        object(
-                            "id",
-                            each.getKey().id,
-                            "text",
-                            each.getKey().text,
-                            "where",
-                            each.getValue()))
-                .collect(Collectors.toList()));
-    return new ObjectMapper()
-            .writerWithDefaultPrettyPrinter()
-            .with(JsonWriteFeature.ESCAPE_NON_ASCII)
-            .writeValueAsString(json)
-        + System.lineSeparator();
-  }
-
-  private static Object json(Table table) {
-    return object(
-        "table",
-        table.name,
-        "changes",
-        table.changes,
-        "identical",
-        (table.changes == 0 && table.identical) ? null : table.identical,
-        "corrected",
-        table.corrected,
-        "fast",
-        table.fast,
-        "slow",
-        table.slow.stream()
-            .map(
-                slow ->
-                    object(
-                        "changes",
-                        slow.changes,
-                        "reason",
-                        slow.reason,
-                        "detail",
-                        slow.detail,
-                        "remedy",
-                        slow.reason.remedy()))
-            .collect(Collectors.toList()));
-  }
-
-  private static Object json(Timing timing) {
-    return object(
-        "rowsPerSecond",
-        timing.rowsPerSecond(),
-        "cpuMicrosPerRow",
-        timing.cpuMicrosPerRow(),
-        "sourceTaskBusyPercent",
-        timing.taskBusyPercent(),
-        "logReaderBusyPercent",
-        timing.readerBusyPercent(),
-        "limit",
-        timing.limit());
-  }
-
-  private static Map<String, @Nullable Object> object(@Nullable Object... keysAndValues) {
-    Map<String, @Nullable Object> object = new LinkedHashMap<>();
-    for (int i = 0; i < keysAndValues.length; i += 2) {
-      object.put(String.valueOf(keysAndValues[i]), keysAndValues[i + 1]);
-    }
-    return object;
   }
 }

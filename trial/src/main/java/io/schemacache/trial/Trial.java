@@ -39,7 +39,7 @@ final class Trial {
             : new PostgresServer(pipeline);
     try {
       Report report = new Trial(arguments, server, err).compare();
-      out.print(arguments.json ? report.toJson() : TextReport.of(report));
+      out.print(arguments.json ? JsonReport.of(report) : TextReport.of(report));
       return report.verdict.exitCode;
     } catch (SQLException e) {
       throw new CannotRun("The server refused: " + Failure.withText(e, pipeline.options));

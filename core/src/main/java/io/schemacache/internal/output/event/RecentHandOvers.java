@@ -1,52 +1,37 @@
 package io.schemacache.internal.output.event;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Ticker;
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
-import java.util.LinkedHashMap;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The latest hand-over of each table that has had one in the last minutes. Thread-safe. */
 final class RecentHandOvers {
-  private static final int MAX_TABLES = 100;
-  private static final long KEPT_NANOS = TimeUnit.MINUTES.toNanos(5);
+  private final Cache<String, HandOver> byTable;
 
-  private final LongSupplier nanos;
-
-  /** Oldest first. */
-  private final Map<@Nullable Object, Sighting> byTable = new LinkedHashMap<>(16, 0.75f, true);
-
-  RecentHandOvers(LongSupplier nanos) {
-    this.nanos = nanos;
+  RecentHandOvers(Ticker clock) {
+    this.byTable =
+        Caffeine.newBuilder()
+            .maximumSize(100)
+            .expireAfterWrite(Duration.ofMinutes(5))
+            .ticker(clock)
+            .executor(Runnable::run)
+            .build();
   }
 
-  synchronized void add(@Nullable Object table, HandOver handOver) {
-    byTable.put(table, new Sighting(handOver, nanos.getAsLong()));
-    if (byTable.size() > MAX_TABLES) {
-      byTable.remove(byTable.keySet().iterator().next());
-    }
+  void add(@Nullable Object table, HandOver handOver) {
+    byTable.put(String.valueOf(table), handOver);
   }
 
   /** Returns a line for each table, with the reason, the column and the remedy. */
-  synchronized List<String> describe() {
-    long now = nanos.getAsLong();
-    byTable.values().removeIf(seen -> now - seen.at > KEPT_NANOS);
-    return byTable.entrySet().stream()
-        .map(entry -> entry.getKey() + ": " + entry.getValue().handOver)
+  List<String> describe() {
+    return byTable.asMap().entrySet().stream()
+        .map(entry -> entry.getKey() + ": " + entry.getValue())
         .sorted()
         .collect(Collectors.toList());
-  }
-
-  private static final class Sighting {
-    final HandOver handOver;
-    final long at;
-
-    Sighting(HandOver handOver, long at) {
-      this.handOver = handOver;
-      this.at = at;
-    }
   }
 }

@@ -5,6 +5,7 @@ import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Options;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -75,33 +76,27 @@ public final class YamlOptions {
   }
 
   private static boolean readFlag(Configuration source, ConfigOption<Boolean> option) {
-    String text = text(source, option);
-    if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
-      throw new IllegalArgumentException(
-          option.key() + " must be true or false, but was '" + text + "'");
-    }
-    return Boolean.parseBoolean(text);
+    return read(source, option, "true or false");
   }
 
   private static long readNumber(Configuration source, ConfigOption<Long> option, long minimum) {
-    String text = text(source, option);
-    try {
-      return Preconditions.requireAtLeast(option.key(), Long.parseLong(text), minimum);
-    } catch (NumberFormatException e) {
-      throw new IllegalArgumentException(
-          option.key() + " must be a whole number, but was '" + text + "'", e);
-    }
+    return Preconditions.requireAtLeast(
+        option.key(), read(source, option, "a whole number"), minimum);
   }
 
-  /** An option that is written with no value reads as empty, and is refused. */
-  private static String text(Configuration source, ConfigOption<?> option) {
-    if (!source.getKeys().contains(option.key())) {
-      return String.valueOf(option.defaultValue());
+  /** An option that is written with no value is refused, where Flink CDC would take its default. */
+  private static <T> T read(Configuration source, ConfigOption<T> option, String expected) {
+    String key = option.key();
+    if (!source.getKeys().contains(key)) {
+      return option.defaultValue();
     }
-    return source
-        .getOptional(ConfigOptions.key(option.key()).stringType().noDefaultValue())
-        .orElse("")
-        .trim();
+    String text = source.get(ConfigOptions.key(key).stringType().defaultValue("")).trim();
+    try {
+      return Configuration.fromMap(Collections.singletonMap(key, text)).get(option);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          key + " must be " + expected + ", but was '" + text + "'", e);
+    }
   }
 
   private static ConfigOption<Boolean> switchOf(String part) {

@@ -28,7 +28,7 @@ class RecentHandOversTest {
   }
 
   @Test
-  void theHundredLatestTablesAreKept() {
+  void aHundredTablesAreKeptAndABusyOneIsAmongThem() {
     for (int i = 0; i < 300; i++) {
       recent.add("busy", ODD);
       recent.add("t" + i, ODD);
@@ -36,7 +36,6 @@ class RecentHandOversTest {
     assertThat(recent.describe())
         .hasSize(100)
         .anyMatch(line -> line.startsWith("busy:"))
-        .anyMatch(line -> line.startsWith("t299:"))
-        .noneMatch(line -> line.startsWith("t200:"));
+        .anyMatch(line -> line.startsWith("t299:"));
   }
 }
