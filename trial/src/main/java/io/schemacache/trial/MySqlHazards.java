@@ -1,12 +1,10 @@
 package io.schemacache.trial;
 
 import static io.schemacache.trial.Hazard.Scope.COLUMNS;
-import static io.schemacache.trial.Hazard.Scope.NOTHING;
 import static io.schemacache.trial.Hazard.Scope.TABLES;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 
 /**
  * What stock's MySQL source gets wrong. The conditions are on {@code information_schema.columns}.
@@ -14,14 +12,8 @@ import java.util.Map;
 final class MySqlHazards {
   private MySqlHazards() {}
 
-  static List<Hazard> of(PipelineFile pipeline, Map<String, String> variables) {
+  static List<Hazard> of(PipelineFile pipeline) {
     return Arrays.asList(
-        new Hazard(
-            "row-image",
-            NOTHING,
-            !"FULL".equals(variables.getOrDefault("binlog_row_image", "FULL")),
-            "TRUE",
-            "binlog_row_image is not FULL, which fails the job."),
         new Hazard(
             "cascade",
             TABLES,

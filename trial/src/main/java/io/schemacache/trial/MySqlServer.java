@@ -8,7 +8,6 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -92,15 +91,13 @@ final class MySqlServer extends Server {
 
   @Override
   Survey survey() throws SQLException {
-    Map<String, String> variables = new HashMap<>();
-    query(connection, "SHOW GLOBAL VARIABLES LIKE 'binlog%'")
-        .forEach(row -> variables.put(row.get(0), row.get(1)));
+
     return new Survey(
         connection,
         pipeline,
         "SELECT table_schema, table_name, column_name, column_type, FALSE, %s FROM information_schema.columns c"
             + " WHERE (table_schema, table_name) NOT IN (SELECT table_schema, table_name FROM information_schema.views) ORDER BY 1, 2, ordinal_position",
-        MySqlHazards.of(pipeline, variables));
+        MySqlHazards.of(pipeline));
   }
 
   @Override
