@@ -43,7 +43,7 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.schemacache -XepOpt:NullAway:UnannotatedSubPackages=io.schemacache.testkit</nullaway>
     <!-- Tests compare exception messages, which the JIT drops from hot throw sites by default. -->
-    <argLine>-Xmx2g -XX:-OmitStackTraceInFastThrow</argLine>
+    <argLine>-Xmx2g -XX:-OmitStackTraceInFastThrow -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>
@@ -116,6 +116,16 @@
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.awaitility</groupId>
+        <artifactId>awaitility</artifactId>
+        <version>4.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.stefanbirkner</groupId>
+        <artifactId>system-lambda</artifactId>
+        <version>1.2.1</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

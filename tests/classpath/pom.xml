@@ -22,7 +22,15 @@
         </dependency>
         <dependency>
           <groupId>org.junit.platform</groupId>
-          <artifactId>junit-platform-launcher</artifactId>
+          <artifactId>junit-platform-console</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>com.github.stefanbirkner</groupId>
+          <artifactId>system-lambda</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.awaitility</groupId>
+          <artifactId>awaitility</artifactId>
         </dependency>
         <dependency>
           <groupId>org.assertj</groupId>
@@ -71,6 +79,10 @@
           <groupId>org.apache.flink</groupId>
           <artifactId>flink-clients</artifactId>
           <version>${flink.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.awaitility</groupId>
+          <artifactId>awaitility</artifactId>
         </dependency>
         <dependency>
           <groupId>org.apache.flink</groupId>

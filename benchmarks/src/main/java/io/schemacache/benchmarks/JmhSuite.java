@@ -9,6 +9,8 @@ import io.schemacache.benchmarks.DeserializerBenchmark.Contender;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigurationUtils;
 import org.openjdk.jmh.runner.RunnerException;
 
 /** Runs {@link DeserializerBenchmark}, and prints the tables of the performance page. */
@@ -17,7 +19,13 @@ public final class JmhSuite {
 
   public static void main(String[] args) throws RunnerException {
     Turns.Effort effort = Turns.Effort.of(args);
-    List<Scenario> scenarios = Choices.parseAll(Scenario.class, args);
+    List<Scenario> scenarios =
+        args.length <= 1
+            ? List.of(Scenario.values())
+            : Stream.of(args)
+                .skip(1)
+                .map(name -> ConfigurationUtils.convertToEnum(name, Scenario.class))
+                .toList();
     StringBuilder times =
         new StringBuilder(
             """

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.util.IOUtils;
 
 /** Has a real server write each workload, and drains it through each source in turn. */
@@ -62,10 +63,14 @@ public final class PipelineBenchmark {
   }
 
   public static void main(String[] args) throws Exception {
-    Effort effort = args.length == 0 ? Effort.FULL : Choices.parse(Effort.class, args[0]);
+    Effort effort =
+        args.length == 0 ? Effort.FULL : ConfigurationUtils.convertToEnum(args[0], Effort.class);
     Distribution distribution = Distribution.configured();
     List<Workload> workloads =
-        Stream.of(args).skip(1).map(name -> Choices.parse(Workload.class, name)).toList();
+        Stream.of(args)
+            .skip(1)
+            .map(name -> ConfigurationUtils.convertToEnum(name, Workload.class))
+            .toList();
     if (workloads.isEmpty()) {
       workloads =
           Stream.of(Workload.values())

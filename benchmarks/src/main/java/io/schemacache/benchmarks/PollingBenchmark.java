@@ -4,6 +4,7 @@ import io.schemacache.testkit.DatabaseServer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
+import org.apache.flink.configuration.ConfigurationUtils;
 
 /** What Debezium's poll interval does to a snapshot, to a lone commit, and to an idle job. */
 public final class PollingBenchmark {
@@ -13,7 +14,7 @@ public final class PollingBenchmark {
     PipelineBenchmark.Effort effort =
         args.length == 0
             ? PipelineBenchmark.Effort.QUICK
-            : Choices.parse(PipelineBenchmark.Effort.class, args[0]);
+            : ConfigurationUtils.convertToEnum(args[0], PipelineBenchmark.Effort.class);
     System.out.println(
         "| Poll interval, ms | Snapshot, rows/s | Commit to sink, ms | Idle CPU, per cent of a core |\n|--:|--:|--:|--:|");
     try (DatabaseServer snapshot = Workload.SNAPSHOT.startServer();

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.util.FileUtils;
 
 /**
@@ -19,10 +21,16 @@ public final class StageSuite {
 
   public static void main(String[] args) throws Exception {
     Turns.Effort effort = Turns.Effort.of(args);
-    List<Stage> stages = Choices.parseAll(Stage.class, args);
+    List<Stage> stages =
+        args.length <= 1
+            ? List.of(Stage.values())
+            : Stream.of(args)
+                .skip(1)
+                .map(name -> ConfigurationUtils.convertToEnum(name, Stage.class))
+                .toList();
     Path binlogs = Files.createTempDirectory("schema-cache-binlogs");
     try {
-      try (MySqlServer server = MySqlServer.withGtids()) {
+      try (MySqlServer server = new MySqlServer(MySqlServer.gtids())) {
         for (Stage.Log log : Stage.Log.values()) {
           Files.write(binlogs.resolve(log.name()), server.binlogOf(log.sql()));
         }

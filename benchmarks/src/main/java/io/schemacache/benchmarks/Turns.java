@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import org.apache.flink.configuration.ConfigurationUtils;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.IterationResult;
@@ -53,7 +54,7 @@ final class Turns<C extends Enum<C>> {
 
     /** Reads the first word of a command line. */
     static Effort of(String[] args) {
-      return args.length == 0 ? FULL : Choices.parse(Effort.class, args[0]);
+      return args.length == 0 ? FULL : ConfigurationUtils.convertToEnum(args[0], Effort.class);
     }
   }
 

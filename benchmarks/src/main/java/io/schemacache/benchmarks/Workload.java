@@ -96,7 +96,7 @@ enum Workload {
       // Autovacuum would take a core in the middle of a run.
       return new PostgresServer("--autovacuum=off");
     }
-    return this == TRANSACTIONS ? MySqlServer.withGtids() : new MySqlServer();
+    return this == TRANSACTIONS ? new MySqlServer(MySqlServer.gtids()) : new MySqlServer();
   }
 
   /** Writes that many rows or row changes, a multiple of 1,000. */

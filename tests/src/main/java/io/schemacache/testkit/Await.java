@@ -3,31 +3,30 @@ package io.schemacache.testkit;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import org.awaitility.Awaitility;
 
 /** Waits for another process or thread, for a bounded time. */
 public final class Await {
-  private static final Duration LIMIT = Duration.ofMinutes(2);
-
   private Await() {}
 
-  public static void until(String what, Callable<Boolean> condition) throws Exception {
-    long deadline = System.nanoTime() + LIMIT.toNanos();
-    while (!condition.call()) {
-      if (System.nanoTime() > deadline) {
-        throw new AssertionError("Timed out waiting for " + what);
-      }
-      Thread.sleep(50);
-    }
+  /** Throws what the condition throws, or Awaitility's {@code ConditionTimeoutException}. */
+  public static void until(String what, Callable<Boolean> condition) {
+    Awaitility.await(what)
+        .atMost(Duration.ofMinutes(2))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(50))
+        .pollInSameThread()
+        .dontCatchUncaughtExceptions()
+        .until(condition);
   }
 
   /** Collects garbage until the referent is gone. */
-  public static void collection(WeakReference<?> reference) throws InterruptedException {
-    for (int i = 0; i < 20 && !reference.refersTo(null); i++) {
-      System.gc();
-      Thread.sleep(10);
-    }
-    if (!reference.refersTo(null)) {
-      throw new AssertionError("It is still referenced");
-    }
+  public static void collection(WeakReference<?> reference) {
+    until(
+        "the referent to be collected",
+        () -> {
+          System.gc();
+          return reference.refersTo(null);
+        });
   }
 }

@@ -57,13 +57,6 @@ public final class Cluster implements AutoCloseable {
     settings.put("execution.target", "remote");
   }
 
-  /** Returns a cluster whose jobs take a checkpoint only when asked, and keep it. */
-  public static Cluster withManualCheckpoints(Path folder) throws Exception {
-    Map<String, String> settings = new HashMap<>(retainedCheckpoints(folder));
-    settings.put("execution.checkpointing.interval", "1000 h");
-    return new Cluster(settings);
-  }
-
   /** Returns the settings under which a job's last checkpoint outlives it. */
   public static Map<String, String> retainedCheckpoints(Path folder) {
     return Map.of(

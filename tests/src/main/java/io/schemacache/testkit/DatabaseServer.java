@@ -10,7 +10,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 
@@ -23,7 +25,8 @@ public abstract class DatabaseServer implements AutoCloseable {
   private final String program;
   private final int port;
   private Process process;
-  private final Thread killer = new Thread(this::kill);
+  private final Thread killer = new Thread(this::destroy);
+  String database;
 
   /** Takes the server's program, which a system property of the same name may locate. */
   DatabaseServer(String program) throws IOException {
@@ -41,6 +44,36 @@ public abstract class DatabaseServer implements AutoCloseable {
   }
 
   public abstract Connection connect() throws SQLException;
+
+  /** Returns the type of stock's YAML source. */
+  public abstract String type();
+
+  /** Creates a database, and makes it the current one. */
+  public abstract void useNew(String name) throws SQLException;
+
+  public final String database() {
+    return database;
+  }
+
+  /** Returns what a statement writes before the name of a database's table. */
+  public abstract String schemaOf(String name);
+
+  /** Returns what must follow a table's definition for the log to hold its whole rows. */
+  public abstract String wholeRows(String table);
+
+  /** Returns the options of a source that reads all of a database. Only Postgres takes the slot. */
+  public Map<String, String> sourceOptions(String name, String slot) {
+    return new TreeMap<>(
+        Map.of(
+            "hostname",
+            "127.0.0.1",
+            "port",
+            Integer.toString(port),
+            "username",
+            USER,
+            "password",
+            PASSWORD));
+  }
 
   /** Runs statements that are separated by semicolons. */
   public final void execute(String sql) throws SQLException {
@@ -64,10 +97,9 @@ public abstract class DatabaseServer implements AutoCloseable {
   }
 
   @Override
-  public final void close() throws IOException {
-    kill();
+  public final void close() {
+    destroy();
     Runtime.getRuntime().removeShutdownHook(killer);
-    FileUtils.deleteDirectory(folder.toFile());
   }
 
   /** Returns the real path of the server's program. */
@@ -110,9 +142,10 @@ public abstract class DatabaseServer implements AutoCloseable {
         });
   }
 
-  private void kill() {
+  private void destroy() {
     List<ProcessHandle> children = process.descendants().toList();
     process.destroyForcibly().onExit().join();
     children.forEach(ProcessHandle::destroyForcibly);
+    FileUtils.deleteDirectoryQuietly(folder.toFile());
   }
 }

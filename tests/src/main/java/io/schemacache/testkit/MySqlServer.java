@@ -7,9 +7,13 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A real {@code mysqld} 8.0. */
 public final class MySqlServer extends DatabaseServer {
+  private static final AtomicInteger SERVER_IDS = new AtomicInteger(6000);
+
   public MySqlServer(String... options) throws Exception {
     super("mysqld");
     Programs.run(command(options, "--initialize-insecure"));
@@ -30,8 +34,44 @@ public final class MySqlServer extends DatabaseServer {
             .formatted(USER, PASSWORD));
   }
 
-  public static MySqlServer withGtids() throws Exception {
-    return new MySqlServer("--gtid-mode=ON", "--enforce-gtid-consistency=ON");
+  /** Returns the options of a server with GTIDs. */
+  public static String[] gtids() {
+    return new String[] {"--gtid-mode=ON", "--enforce-gtid-consistency=ON"};
+  }
+
+  @Override
+  public String type() {
+    return "mysql";
+  }
+
+  @Override
+  public void useNew(String name) throws SQLException {
+    execute("CREATE DATABASE " + name);
+    database = name;
+  }
+
+  @Override
+  public String schemaOf(String name) {
+    return name;
+  }
+
+  @Override
+  public String wholeRows(String table) {
+    return "";
+  }
+
+  @Override
+  public Map<String, String> sourceOptions(String name, String slot) {
+    Map<String, String> options = super.sourceOptions(name, slot);
+    options.put("tables", name + ".\\.*");
+    options.put("server-id", serverIds());
+    return options;
+  }
+
+  /** Returns a range of server ids that no other source has. */
+  public static String serverIds() {
+    int first = SERVER_IDS.addAndGet(5);
+    return first + "-" + (first + 4);
   }
 
   @Override

@@ -8,15 +8,15 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A real {@code postgres}, with logical replication. Its database is {@code postgres} at first. */
 public final class PostgresServer extends DatabaseServer {
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
 
-  private String database = "postgres";
-
   public PostgresServer(String... options) throws Exception {
     super("postgres");
+    database = "postgres";
     Path postgres = locate();
     String data = folder.resolve("data").toString();
     if (ROOT) {
@@ -65,24 +65,66 @@ public final class PostgresServer extends DatabaseServer {
         "jdbc:postgresql://127.0.0.1:" + port + "/" + database, USER, PASSWORD);
   }
 
+  @Override
+  public String type() {
+    return "postgres";
+  }
+
   /**
-   * Creates a database with Debezium's publication, which later connections go to, and drops the
-   * slots of earlier ones.
+   * Gives it Debezium's publication, and drops the earlier database and its slots. Later
+   * connections go to it.
    */
-  public void useNew(String name) throws Exception {
+  @Override
+  public void useNew(String name) throws SQLException {
     Await.until(
         "the slots to be dropped",
         () ->
             query("SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE active")
                 .isEmpty());
     execute("SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots");
+    String earlier = database;
+    database = "postgres";
+    if (!earlier.equals(database)) {
+      // The connector's pools outlive their jobs, and would connect again.
+      execute("ALTER DATABASE " + earlier + " ALLOW_CONNECTIONS false");
+
+      Await.until(
+          "its sessions to end",
+          () ->
+              query(
+                      "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '"
+                          + earlier
+                          + "'")
+                  .isEmpty());
+      execute("DROP DATABASE " + earlier);
+    }
     execute("CREATE DATABASE " + name);
     database = name;
     execute("CREATE PUBLICATION dbz_publication FOR ALL TABLES");
   }
 
-  public String database() {
-    return database;
+  @Override
+  public String schemaOf(String name) {
+    return "public";
+  }
+
+  @Override
+  public String wholeRows(String table) {
+    return "; ALTER TABLE " + table + " REPLICA IDENTITY FULL";
+  }
+
+  @Override
+  public Map<String, String> sourceOptions(String name, String slot) {
+    Map<String, String> options = super.sourceOptions(name, slot);
+    options.putAll(
+        Map.of(
+            "tables",
+            name + ".public.\\.*",
+            "decoding.plugin.name",
+            "pgoutput",
+            "slot.name",
+            slot));
+    return options;
   }
 
   /** Postgres will not run as root, so root runs it as nobody, who must be able to read it. */

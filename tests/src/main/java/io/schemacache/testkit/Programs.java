@@ -14,6 +14,13 @@ import java.util.stream.Stream;
 
 /** Runs other programs to their end. */
 public final class Programs {
+  /**
+   * For a JVM that is not timed. The optimizing compiler would take a third of its CPU, and not
+   * repay it.
+   */
+  public static final List<String> SHORT_LIVED =
+      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:ReservedCodeCacheSize=240m");
+
   private Programs() {}
 
   /** Returns what the program printed, or throws with that text if it fails. */

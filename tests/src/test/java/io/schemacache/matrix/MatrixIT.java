@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.schemacache.testkit.Distribution;
 import io.schemacache.testkit.MatrixRow;
 import io.schemacache.testkit.Programs;
+import io.schemacache.testkit.Rig.Route;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,16 +26,17 @@ import org.junit.jupiter.api.TestFactory;
 
 /**
  * Runs each suite of the active profiles on each of its releases. Releases share class names, so
- * every run has a JVM of its own. Two run at a time, since each often waits for a poll. {@code
+ * every run has a JVM of its own. Two run for each core, since each often waits for a poll. {@code
  * -Dsuites=<regex>} picks runs by name, and {@code -Dclasses=<regex>} their test classes.
  */
 class MatrixIT {
   /** The settings that a user may give Maven for the suites. */
   private static final Pattern PASSED_ON =
       Pattern.compile(
-          "cdc\\.home|mysqld|postgres|java8\\.home|newestJava\\.home|maven\\.home|maven\\.repo\\.local|binlog\\..*|pgoutput\\..*|soak\\..*|jqwik\\..*");
+          "cdc\\.home|mysqld|postgres|java8\\.home|newestJava\\.home|maven\\.home|maven\\.repo\\.local|binlog\\..*|pgoutput\\..*|soak\\..*|savepoint\\.from|jqwik\\..*");
 
-  private final ExecutorService lanes = Executors.newFixedThreadPool(2);
+  private final ExecutorService lanes =
+      Executors.newFixedThreadPool(2 * Runtime.getRuntime().availableProcessors());
 
   @AfterEach
   void stop() {
@@ -45,24 +47,26 @@ class MatrixIT {
   Stream<DynamicTest> suites() throws Exception {
     Distribution distribution = Distribution.configured();
     List<DynamicTest> runs = new ArrayList<>();
-    for (MatrixRow row : MatrixRow.all()) {
-      for (String name : row.suites()) {
-        Suite suite = Suite.valueOf(name.toUpperCase(Locale.ROOT));
-        add(runs, suite, suite == Suite.YAML ? distribution.release() : row);
+    for (Suite suite : Suite.values()) {
+      for (MatrixRow row : MatrixRow.all()) {
+        if (row.suites().contains(suite.name().toLowerCase(Locale.ROOT))) {
+          add(runs, suite, suite.route == Route.YAML ? distribution.release() : row);
+        }
       }
-    }
-    if (distribution.isUnpacked()) {
-      add(runs, Suite.POSTGRES_YAML, distribution.release());
-      add(runs, Suite.LATER_YAML, distribution.release());
+      if (distribution.isUnpacked()
+          && (suite == Suite.POSTGRES_YAML || suite == Suite.LATER_YAML)) {
+        add(runs, suite, distribution.release());
+      }
     }
     assertThat(runs).as("suites that were picked").isNotEmpty();
     return runs.stream();
   }
 
-  private void add(List<DynamicTest> runs, Suite suite, MatrixRow row) {
+  private void add(List<DynamicTest> runs, Suite suite, MatrixRow row) throws IOException {
     String name = suite.name().toLowerCase(Locale.ROOT) + "-" + row.cdc();
     if (System.getProperty("profiles", "").contains(suite.profile)
-        && name.matches(System.getProperty("suites", ".*"))) {
+        && name.matches(System.getProperty("suites", ".*"))
+        && !classesOf(suite).isEmpty()) {
       Future<?> result =
           lanes.submit(
               () -> {
@@ -88,20 +92,30 @@ class MatrixIT {
     System.getProperties().stringPropertyNames().stream()
         .filter(PASSED_ON.asMatchPredicate())
         .forEach(key -> options.add("-D" + key + "=" + System.getProperty(key)));
-    if (suite == Suite.POSTGRES_FACTORY || suite == Suite.POSTGRES_YAML) {
-      options.add("-Dpostgres.route=" + suite.name().substring("POSTGRES_".length()));
-    }
+    options.add("-Droute=" + suite.route);
+    options.addAll(Programs.SHORT_LIVED);
     if (suite == Suite.CAFFEINE_3) {
       options.add("-Dcaffeine.release=" + Suite.CAFFEINE_3_VERSION);
     }
-    if (suite.name().endsWith("YAML")) {
-      // Each short job loads the connector anew, and optimizing it would take a third of the time.
-      options.add("-XX:TieredStopAtLevel=1");
-    }
+
     Path log = Files.createDirectories(Path.of("target/suites")).resolve(name + ".log");
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "execute",
+                "--disable-ansi-colors",
+                "--details=testfeed",
+                "--fail-if-no-tests",
+                "--exclude-tag=not-" + suite.route,
+                "--reports-dir=" + log.resolveSibling(name)));
+    classesOf(suite).forEach(type -> arguments.add("--select-class=" + type));
+    if (System.getProperty("savepoint.from") != null) {
+      arguments.add("--include-methodname=.*#aSavepointOfTheLastRelease.*");
+    }
     Process jvm =
         new ProcessBuilder(
-                Programs.java(options, classPath, SuiteRunner.class.getName(), classesOf(suite)))
+                Programs.java(
+                    options, classPath, "org.junit.platform.console.ConsoleLauncher", arguments))
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
@@ -113,12 +127,19 @@ class MatrixIT {
     String printed = new String(Files.readAllBytes(log), UTF_8);
     printed
         .lines()
-        .filter(line -> line.matches("\\d+ passed, .*"))
+        .filter(line -> line.matches("Test run finished.*|.* tests successful .*"))
         .forEach(line -> System.out.println(name + ": " + line));
     int from = Math.max(printed.lastIndexOf("\nFailures ("), printed.length() - 20_000);
     assertThat(jvm.exitValue())
         .withFailMessage("%s failed; see %s%n%s", name, log, printed.substring(Math.max(0, from)))
         .isZero();
+    assertThat(printed)
+        .as("%s ran every test", name)
+        .contains(
+            " 0 containers skipped",
+            " 0 containers aborted",
+            " 0 tests skipped",
+            " 0 tests aborted");
   }
 
   private static List<String> classesOf(Suite suite) throws IOException {

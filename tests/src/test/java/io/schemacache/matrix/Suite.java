@@ -4,31 +4,37 @@ import io.schemacache.testkit.Distribution;
 import io.schemacache.testkit.MatrixRow;
 import io.schemacache.testkit.Project;
 import io.schemacache.testkit.Release;
+import io.schemacache.testkit.Rig.Route;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Tests, and the class path that they need. {@code releases.txt} names the releases of each. */
+/**
+ * Tests, and the class path that they need. {@code releases.txt} names the releases of each. The
+ * longest come first, so that none is left to run alone at the end.
+ */
 enum Suite {
-  CONTRACT("releases", ".*ContractTest"),
-  CAFFEINE_3("releases", "RetentionTest|LifeCycleContractTest"),
-  UNSUPPORTED("releases", "UnsupportedReleaseIT"),
-  PLAIN_JAR("", "PackagingIT|WrongJarIT|MissingConnectorIT"),
-  OFFICIAL("", ".*ContractTest|OfficialDeserializerIT|WrongJarIT"),
-  JVMS("jvms", "OtherJvmsIT"),
-  DATASTREAM("mysql", "DataStreamIT|Binlog.*IT"),
-  MYSQL_LOSSES("mysql", "LostMySqlRowsIT"),
-  POSTGRES("postgres", "Postgres(?!Yaml|Trial).*IT|DialectIT|Pgoutput.*IT"),
-  POSTGRES_LOSSES("postgres", "LostPostgresRowsIT"),
   /** The relocated jar, with the published connector in the build that relocates alike. */
-  POSTGRES_FACTORY("postgres", "Postgres(?!Yaml).*IT"),
+  POSTGRES_FACTORY("postgres", "Postgres(?!Yaml).*IT", Route.FACTORY),
   /** Runs on the configured distribution instead of its row's release. */
-  YAML("mysql", "Yaml.*IT"),
+  YAML("mysql", "Yaml(?!Jars).*IT", Route.YAML),
+  POSTGRES("postgres", "Postgres(?!Yaml|Trial|Manual).*IT|DialectIT|Pgoutput.*IT", Route.JAVA),
   /** Has no row, and runs only on an unpacked distribution. */
-  POSTGRES_YAML("postgres", "Postgres.*IT"),
+  POSTGRES_YAML("postgres", "Postgres(?!Manual).*IT", Route.YAML),
   /** The same. */
-  LATER_YAML("mysql", "AddedTableIT|StockFaultsIT");
+  LATER_YAML("mysql", "AddedTableIT|StockFaultsIT", Route.YAML),
+  /** The tests of {@link #YAML} that need the jars to come with each job. */
+  YAML_JARS("mysql", "YamlJarsIT", Route.YAML),
+  MYSQL_LOSSES("mysql", "LostMySqlRowsIT", Route.JAVA),
+  POSTGRES_LOSSES("postgres", "LostPostgresRowsIT", Route.JAVA),
+  DATASTREAM("mysql", "DataStreamIT|Binlog.*IT", Route.JAVA),
+  OFFICIAL("", ".*ContractTest|OfficialDeserializerIT|WrongJarIT", Route.JAVA),
+  CONTRACT("releases", ".*ContractTest", Route.JAVA),
+  CAFFEINE_3("releases", "RetentionTest|LifeCycleContractTest", Route.JAVA),
+  UNSUPPORTED("releases", "UnsupportedReleaseIT", Route.JAVA),
+  PLAIN_JAR("", "PackagingIT|WrongJarIT|MissingConnectorIT", Route.JAVA),
+  JVMS("jvms", "OtherJvmsIT", Route.JAVA);
 
   static final String CAFFEINE_3_VERSION = "3.2.2";
 
@@ -36,10 +42,12 @@ enum Suite {
   final String profile;
 
   final String classes;
+  final Route route;
 
-  Suite(String profile, String classes) {
+  Suite(String profile, String classes, Route route) {
     this.profile = profile;
     this.classes = classes;
+    this.route = route;
   }
 
   List<Path> classPath(MatrixRow row) throws Exception {
@@ -49,8 +57,15 @@ enum Suite {
         path.add(Project.jar("tests", "-shaded-tests"));
         path.addAll(Distribution.fromMaven().classPathWith("mysql"));
       }
-      case YAML, POSTGRES_YAML, LATER_YAML -> {
-        // As on a real cluster, our jar and the connector arrive only with the job.
+      case YAML -> {
+        // With the other adapter's jar first, the two are seen to work in one lib folder.
+        path.addAll(
+            List.of(
+                Project.jar("tests", "-shaded-tests"), Project.jar("postgres-adapter", "-shaded")));
+        path.addAll(Distribution.configured().classPathWith("mysql"));
+      }
+      case YAML_JARS, POSTGRES_YAML, LATER_YAML -> {
+        // As on a session cluster, our jar and the connector arrive only with the job.
         path.addAll(List.of(Project.jar("tests", "-tests"), Project.jar("tests", "")));
         path.addAll(Distribution.configured().runtime());
         if (this == POSTGRES_YAML) {
@@ -62,16 +77,22 @@ enum Suite {
             List.of(
                 Project.jar("tests", "-shaded-tests"),
                 Project.jar("tests", "-shaded"),
+                Project.jar("mysql-adapter", "-shaded"),
                 Project.jar("postgres-adapter", "-shaded")));
         path.addAll(row.resolve("cluster,relocated-postgres"));
       }
       default -> {
+        // Another checkout's jars write the savepoints of a release.
+        Path checkout = Project.ROOT.resolve(System.getProperty("savepoint.from", ""));
         path.addAll(
             List.of(
                 Project.jar("tests", "-tests"),
                 Project.jar("tests", ""),
-                Project.jar(profile.equals("postgres") ? "postgres-adapter" : "mysql-adapter", ""),
-                Project.jar("core", "")));
+                Project.jarIn(
+                    checkout,
+                    profile.equals("postgres") ? "postgres-adapter" : "mysql-adapter",
+                    ""),
+                Project.jarIn(checkout, "core", "")));
         path.addAll(libraries(row));
       }
     }

@@ -12,8 +12,8 @@ import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.MySqlServer;
 import io.schemacache.testkit.Recording;
 import io.schemacache.testkit.Release;
+import io.schemacache.testkit.Shared;
 import io.schemacache.testkit.StandInDeserializer;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,6 @@ import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
 import org.apache.flink.util.Collector;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,18 +72,8 @@ class DataStreamIT {
   static void start() throws Exception {
     assertThat(Release.locationOf(MySqlSource.class).getPath())
         .endsWith("-" + Release.name() + ".jar");
-    mysql = MySqlServer.withGtids();
-    cluster = new Cluster(Map.of());
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    if (cluster != null) {
-      cluster.close();
-    }
-    if (mysql != null) {
-      mysql.close();
-    }
+    mysql = Shared.mysql(MySqlServer.gtids());
+    cluster = Shared.cluster();
   }
 
   @Test
@@ -160,6 +149,7 @@ class DataStreamIT {
 
     try (Job job = DataStreams.submit(cluster, settings, reading.apply("grown.t"), recording)) {
       job.await("the snapshot", () -> recording.changes().size() >= 10);
+      job.checkpoint();
       mysql.execute("UPDATE grown.t SET n = 0");
       job.await("the binlog", () -> recording.changes().size() >= 20);
       settings.put("execution.state-recovery.path", job.stopWithSavepoint(folder));
@@ -167,6 +157,7 @@ class DataStreamIT {
     try (Job job =
         DataStreams.submit(cluster, settings, reading.apply("grown.t,grown.late"), recording)) {
       job.await("the added table's snapshot", () -> recording.changes().size() >= 30);
+      job.checkpointRegularlyOnce(() -> true);
       // The binlog reader is made anew once that snapshot is done.
       mysql.execute("UPDATE grown.late SET n = 0");
       job.await("the added table's binlog", () -> recording.changes().size() >= 40);

@@ -6,11 +6,10 @@ import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.LostRows;
 import io.schemacache.testkit.MySqlServer;
 import io.schemacache.testkit.Release;
+import io.schemacache.testkit.Shared;
 import io.schemacache.testkit.Soak;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.SteeredJob;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,10 +22,8 @@ import org.apache.flink.cdc.connectors.mysql.source.MySqlSourceBuilder;
 import org.apache.flink.cdc.connectors.mysql.source.utils.hooks.SnapshotPhaseHooks;
 import org.apache.flink.cdc.connectors.mysql.table.StartupOptions;
 import org.apache.flink.util.function.SerializableFunction;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -48,14 +45,7 @@ class LostMySqlRowsIT extends LostRows {
 
   @BeforeAll
   void startServer() throws Exception {
-    mysql = MySqlServer.withGtids();
-  }
-
-  @AfterAll
-  void stopServer() throws IOException {
-    if (mysql != null) {
-      mysql.close();
-    }
+    mysql = Shared.mysql(MySqlServer.gtids());
   }
 
   @ParameterizedTest
@@ -248,10 +238,9 @@ class LostMySqlRowsIT extends LostRows {
   }
 
   @Test
-  void writersAndRestoresLeaveTheSinkEqualToTheDatabase(@TempDir Path folder) throws Exception {
+  void writersAndRestoresLeaveTheSinkEqualToTheDatabase() throws Exception {
     Soak.run(
-        Soak.onMySql(mysql),
-        folder,
+        mysql,
         (soak, checkpoint) -> {
           MySqlSource<Event> stock =
               MySqlSources.builder(mysql, soak.schema(), new StandInDeserializer())
@@ -260,6 +249,11 @@ class LostMySqlRowsIT extends LostRows {
           return soak.submit(
               cluster, soak.cached() ? CachingSource.wrap(stock) : stock, checkpoint);
         });
+  }
+
+  @Override
+  protected void alignLog(boolean recording) throws SQLException {
+    mysql.execute("RESET MASTER");
   }
 
   @Override

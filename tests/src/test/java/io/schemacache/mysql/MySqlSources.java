@@ -2,7 +2,6 @@ package io.schemacache.mysql;
 
 import io.schemacache.testkit.MySqlServer;
 import java.util.Properties;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSourceBuilder;
@@ -10,7 +9,6 @@ import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
 
 /** The published source, for the suites that have it on their class path. */
 final class MySqlSources {
-  private static final AtomicInteger SERVER_IDS = new AtomicInteger(7000);
 
   private MySqlSources() {}
 
@@ -19,7 +17,7 @@ final class MySqlSources {
       MySqlServer mysql, String database, DebeziumDeserializationSchema<Event> deserializer) {
     Properties jdbc = new Properties();
     jdbc.setProperty("allowPublicKeyRetrieval", "true");
-    int id = SERVER_IDS.addAndGet(2);
+
     return MySqlSource.<Event>builder()
         .hostname("127.0.0.1")
         .port(mysql.port())
@@ -27,7 +25,7 @@ final class MySqlSources {
         .password(MySqlServer.PASSWORD)
         .databaseList(database)
         .tableList(database + "\\..*")
-        .serverId(id + "-" + (id + 1))
+        .serverId(MySqlServer.serverIds())
         .serverTimeZone("UTC")
         .jdbcProperties(jdbc)
         .includeSchemaChanges(true)

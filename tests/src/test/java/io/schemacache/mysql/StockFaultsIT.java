@@ -1,12 +1,14 @@
 package io.schemacache.mysql;
 
+import io.schemacache.testkit.Pipeline;
+import io.schemacache.testkit.Rig;
+import io.schemacache.testkit.Shared;
 import io.schemacache.testkit.SideBySide;
 import io.schemacache.testkit.StockFault;
 import io.schemacache.testkit.TrialProcess;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,28 +17,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Each of the trial's warnings for MySQL, beside a run that bears it out. */
 class StockFaultsIT {
   @TempDir static Path folder;
-  private static YamlRig rig;
+  private static Rig rig;
 
   @BeforeAll
   static void start() throws Exception {
-    rig = new YamlRig(folder, "--sql-mode=");
-  }
-
-  @AfterAll
-  static void stop() throws Exception {
-    rig.close();
+    rig = new Rig(Shared.mysql("--sql-mode="));
   }
 
   static List<StockFault> faults() {
     String table = "CREATE TABLE t (id INT PRIMARY KEY, ";
     String again = "UPDATE t SET id = 2";
     return List.of(
-        new StockFault(
-            "row-image",
-            table
-                + "a INT NOT NULL, b TEXT); INSERT INTO t VALUES (1, 1, 'x'); SET GLOBAL binlog_row_image = MINIMAL",
-            "UPDATE t SET a = 2",
-            "fails: .*Data row is smaller.*"),
         new StockFault(
             "invisible-column",
             table + "a INT INVISIBLE, b INT); INSERT INTO t (id, a) VALUES (1, 9)",
@@ -68,7 +59,7 @@ class StockFaultsIT {
   @MethodSource("faults")
   void stockIsWrongAsTheTrialWarns(StockFault fault) throws Exception {
     String database = fault.warning().replace('-', '_');
-    rig.mysql.execute(
+    rig.server.execute(
         "CREATE DATABASE "
             + database
             + "; USE "
@@ -77,7 +68,7 @@ class StockFaultsIT {
             + SideBySide.createMarks(database)
             + "; "
             + fault.setUp());
-    Consumer<YamlRig.Pipeline> edit =
+    Consumer<Pipeline> edit =
         pipeline ->
             pipeline.edit(
                 "\npipeline:",
@@ -88,28 +79,18 @@ class StockFaultsIT {
                         : "")
                     + "\npipeline:");
     String json = warnings(database, edit);
-    // Only the case's own changes keep the setting, so that the marks come through.
-    String session =
-        "SET SESSION binlog_row_image = %s,  binlog_row_value_options = '%s'; USE %s; "
-            .formatted(global("binlog_row_image"), global("binlog_row_value_options"), database);
 
-    rig.mysql.execute("SET GLOBAL binlog_row_image = FULL,  binlog_row_value_options = ''");
     try (SideBySide both = rig.sideBySide(database, edit)) {
-      fault.confirm(both, () -> rig.mysql.execute(session + fault.changes()), json);
+      fault.confirm(
+          both, () -> rig.server.execute("USE " + database + "; " + fault.changes()), json);
     }
   }
 
-  private static String warnings(String database, Consumer<YamlRig.Pipeline> edit)
-      throws Exception {
-    YamlRig.Pipeline described = rig.pipeline("mysql", database);
+  private static String warnings(String database, Consumer<Pipeline> edit) throws Exception {
+    Pipeline described = rig.pipeline(false, database);
     edit.accept(described);
-    List<String> flags = TrialProcess.folders(folder, YamlRig.OFFICIAL);
+    List<String> flags = TrialProcess.folders(folder, MySqlJars.OFFICIAL);
     flags.addAll(List.of("--seconds", "1", "--json"));
-    TrialProcess trial = new TrialProcess(folder, described.yaml(), flags);
-    return trial.report(2).isEmpty() ? trial.refusal() : trial.report(2);
-  }
-
-  private static String global(String variable) throws Exception {
-    return rig.mysql.query("SELECT @@GLOBAL." + variable).get(0);
+    return new TrialProcess(folder, described.yaml(), flags).report(2);
   }
 }

@@ -2,8 +2,10 @@ package io.schemacache.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.schemacache.mysql.YamlRig.Pipeline;
+import io.schemacache.testkit.Pipeline;
 import io.schemacache.testkit.Release;
+import io.schemacache.testkit.Rig;
+import io.schemacache.testkit.Shared;
 import io.schemacache.testkit.SideBySide;
 import io.schemacache.testkit.SqlCase;
 import java.io.IOException;
@@ -19,9 +21,7 @@ import java.time.zone.ZoneRules;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -32,20 +32,12 @@ class YamlCasesIT {
       List.of(
           "metadata.list", "include-comments.enabled", "scan.parse.online.schema.changes.enabled");
 
-  @TempDir static Path folder;
-  private static YamlRig rig;
+  private static Rig rig;
 
   @BeforeAll
   static void start() throws Exception {
-    rig = new YamlRig(folder);
+    rig = new Rig(Shared.mysql());
     loadTimeZone("America/New_York");
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    if (rig != null) {
-      rig.close();
-    }
   }
 
   static List<Path> cases() throws IOException {
@@ -59,7 +51,7 @@ class YamlCasesIT {
   void givesStocksEventsOrStocksFailure(Path file) throws Exception {
     SqlCase example = SqlCase.read(file);
     String database = example.database();
-    try (Connection connection = rig.mysql.connect();
+    try (Connection connection = rig.server.connect();
         Statement session = connection.createStatement()) {
       session.execute(
           "CREATE DATABASE %s; USE %<s; %s".formatted(database, SideBySide.createMarks(database)));
@@ -102,11 +94,11 @@ class YamlCasesIT {
   private static void replay(Statement session, String database) throws SQLException {
     String columns = "FROM information_schema.columns WHERE table_schema = '" + database + "'";
     for (String table :
-        rig.mysql.query("SELECT table_name " + columns + " AND column_name = 'note'")) {
+        rig.server.query("SELECT table_name " + columns + " AND column_name = 'note'")) {
       String stored =
           String.join(
               ",",
-              rig.mysql.query(
+              rig.server.query(
                   "SELECT column_name "
                       + columns
                       + " AND table_name = '"
@@ -135,6 +127,6 @@ class YamlCasesIT {
           "; INSERT INTO time_zone_transition VALUES (1, %d, %d)"
               .formatted(next.toEpochSecond(), next.isGap() ? 1 : 0));
     }
-    rig.mysql.execute(sql.toString());
+    rig.server.execute(sql.toString());
   }
 }

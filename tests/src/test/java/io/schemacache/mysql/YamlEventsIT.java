@@ -3,27 +3,24 @@ package io.schemacache.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.mysql.Sql.Step;
-import io.schemacache.mysql.YamlRig.Pipeline;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
-import java.io.IOException;
-import java.nio.file.Path;
+import io.schemacache.testkit.Pipeline;
+import io.schemacache.testkit.Rig;
+import io.schemacache.testkit.Shared;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Runs {@code mysql} and {@code mysql-cached} side by side on a real server, and compares their
  * events.
  */
 class YamlEventsIT {
-  @TempDir static Path folder;
-  private static YamlRig rig;
+  private static Rig rig;
 
   private record Result(
       List<DataChangeEvent> changes,
@@ -37,26 +34,19 @@ class YamlEventsIT {
 
   @BeforeAll
   static void start() throws Exception {
-    rig = new YamlRig(folder);
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    if (rig != null) {
-      rig.close();
-    }
+    rig = new Rig(Shared.mysql());
   }
 
   @Test
   void everyColumnType() throws Exception {
-    rig.mysql.execute(Sql.captureSetup());
+    rig.server.execute(Sql.captureSetup());
     Result result = compare(rig, "cap", pipeline -> {}, Sql.CAPTURE_SNAPSHOT, Sql.captureChanges());
     assertThat(result.invalidations()).isEqualTo(2);
   }
 
   @Test
   void aSnapshotOfManyChunksAtParallelismTwoThenTheBinlog() throws Exception {
-    rig.mysql.execute(Sql.database("chunks", 2_000));
+    rig.server.execute(Sql.database("chunks", 2_000));
     Result result =
         compare(
             rig,
@@ -75,7 +65,7 @@ class YamlEventsIT {
 
   @Test
   void addModifyRenameAndDropColumn() throws Exception {
-    rig.mysql.execute(Sql.database("ddl", 1));
+    rig.server.execute(Sql.database("ddl", 1));
     Result result =
         compare(
             rig,
@@ -97,7 +87,7 @@ class YamlEventsIT {
 
   @Test
   void aRenameTableSwap() throws Exception {
-    rig.mysql.execute(
+    rig.server.execute(
         Sql.database("swap", 1) + "; CREATE TABLE swap.ghost (id INT PRIMARY KEY, n BIGINT)");
     Result result =
         compare(
@@ -115,7 +105,7 @@ class YamlEventsIT {
 
   @Test
   void schemaChangesSwitchedOff() throws Exception {
-    rig.mysql.execute(Sql.database("quiet", 1));
+    rig.server.execute(Sql.database("quiet", 1));
     Result result =
         compare(
             rig,
@@ -133,59 +123,61 @@ class YamlEventsIT {
 
   @Test
   void mixedCaseDdlOnACaseInsensitiveServer() throws Exception {
-    try (YamlRig insensitive = new YamlRig(folder, "--lower-case-table-names=1")) {
-      insensitive.mysql.execute(Sql.database("cases", 1));
-      // The 3.2.0 pipeline fails on DDL for a spelling that no CREATE has announced, with either
-      // source.
-      Result result =
-          compare(
-              insensitive,
-              "cases",
-              pipeline -> pipeline.option("schema-cache.case-insensitive-table-ids: true"),
-              1,
-              new Step("UPDATE cases.T SET n = 2", 1),
-              new Step(
-                  "USE cases; DROP TABLE t; CREATE TABLE T (id INT PRIMARY KEY, n INT); INSERT INTO T VALUES (1, 2)",
-                  1),
-              new Step("USE cases; ALTER TABLE T MODIFY n BIGINT; UPDATE T SET n = 5000000000", 1));
-      assertThat(result.invalidations()).isEqualTo(2);
-      assertThat(result.lastRow().getLong(1)).isEqualTo(5_000_000_000L);
-    }
+    Rig insensitive = new Rig(Shared.mysql("--lower-case-table-names=1"));
+    insensitive.server.execute(Sql.database("cases", 1));
+    // The 3.2.0 pipeline fails on DDL for a spelling that no CREATE has announced, with either
+    // source.
+    Result result =
+        compare(
+            insensitive,
+            "cases",
+            pipeline -> pipeline.option("schema-cache.case-insensitive-table-ids: true"),
+            1,
+            new Step("UPDATE cases.T SET n = 2", 1),
+            new Step(
+                "USE cases; DROP TABLE t; CREATE TABLE T (id INT PRIMARY KEY, n INT); INSERT INTO T VALUES (1, 2)",
+                1),
+            new Step("USE cases; ALTER TABLE T MODIFY n BIGINT; UPDATE T SET n = 5000000000", 1));
+    assertThat(result.invalidations()).isEqualTo(2);
+    assertThat(result.lastRow().getLong(1)).isEqualTo(5_000_000_000L);
   }
 
   @Test
   void aServerInAnotherTimeZone() throws Exception {
-    try (YamlRig east = new YamlRig(folder, "--default-time-zone=+08:00")) {
-      east.mysql.execute(
+    rig.server.execute("SET GLOBAL time_zone = '+08:00'");
+    try {
+      rig.server.execute(
           Sql.database("east", 1)
               + "; ALTER TABLE t ADD made TIMESTAMP NULL DEFAULT '2020-01-02 03:04:05'");
       Result result =
           compare(
-              east,
+              rig,
               "east",
               pipeline -> pipeline.edit("zone: UTC", "zone: Asia/Shanghai"),
               1,
               new Step("UPDATE east.t SET made = NULL", 1));
       assertThat(result.lastRow().getLocalZonedTimestampData(5, 6).getEpochMillisecond())
           .isEqualTo(1_700_000_000_100L);
+    } finally {
+      rig.server.execute("SET GLOBAL time_zone = '+00:00'");
     }
   }
 
   private static Result compare(
-      YamlRig rig, String database, Consumer<Pipeline> edit, int snapshotRows, Step... steps)
+      Rig rig, String database, Consumer<Pipeline> edit, int snapshotRows, Step... steps)
       throws Exception {
-    Pipeline stock = rig.pipeline("mysql-cached", database);
-    Pipeline cached = rig.pipeline("mysql-cached", database);
+    Pipeline stock = rig.pipeline(false, database);
+    Pipeline cached = rig.pipeline(true, database);
     edit.accept(stock);
     edit.accept(cached);
-    stock.type("mysql");
+
     try (Job stockJob = stock.start();
         Job cachedJob = cached.start()) {
       stock.awaitChanges(stockJob, snapshotRows);
       cached.awaitChanges(cachedJob, snapshotRows);
       int total = snapshotRows;
       for (Step step : steps) {
-        rig.mysql.execute(step.sql());
+        rig.server.execute(step.sql());
         total += step.changes();
         stock.awaitChanges(stockJob, total);
         cached.awaitChanges(cachedJob, total);

@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.schemacache.testkit.Cluster;
+import io.schemacache.testkit.MySqlServer;
+import io.schemacache.testkit.Pipeline;
 import io.schemacache.testkit.Programs;
 import io.schemacache.testkit.Project;
+import io.schemacache.testkit.Rig;
+import io.schemacache.testkit.Shared;
 import io.schemacache.testkit.TrialProcess;
 import io.schemacache.testkit.TwoFacedConverter;
 import java.nio.file.Path;
@@ -15,7 +19,6 @@ import java.sql.Statement;
 import java.util.List;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,32 +28,27 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The trial command, on a real MySQL with GTIDs. */
 class YamlTrialIT {
   @TempDir static Path folder;
-  private static YamlRig rig;
+  private static Rig rig;
 
   @BeforeAll
   static void start() throws Exception {
-    rig = new YamlRig(folder, "--gtid-mode=ON", "--enforce-gtid-consistency=ON");
-    rig.mysql.execute(
+    rig = new Rig(Shared.mysql(MySqlServer.gtids()));
+    rig.server.execute(
         Sql.database("plain", 1)
             + "; CREATE USER blind IDENTIFIED BY 'change-me'; GRANT SELECT, REPLICATION CLIENT ON *.* TO blind");
   }
 
-  @AfterAll
-  static void stop() throws Exception {
-    rig.close();
-  }
-
   @Test
   void besideARunningJobItComparesALiveRangeAndLeavesTheJobAlone() throws Exception {
-    rig.mysql.execute(
+    rig.server.execute(
         Sql.database("live", 1) + "; CREATE TABLE quiet (id INT PRIMARY KEY, y YEAR)");
-    YamlRig.Pipeline pipeline = rig.pipeline("mysql-cached", "live");
+    Pipeline pipeline = rig.pipeline(true, "live");
     try (Cluster.Job job = pipeline.start()) {
       pipeline.awaitChanges(job, 1);
-      rig.mysql.execute(Sql.insert("live", 2, 2));
+      rig.server.execute(Sql.insert("live", 2, 2));
       pipeline.awaitChanges(job, 2);
       try (TrialProcess trial = trial(pipeline.yaml(), "--changes", "600").collecting()) {
-        rig.mysql.execute(
+        rig.server.execute(
             Sql.insert("live", 3, 300)
                 + "; ALTER TABLE live.t ADD extra INT; UPDATE live.t SET label = 'secret'; DELETE FROM live.t");
         assertThat(trial.report(0))
@@ -63,7 +61,7 @@ class YamlTrialIT {
       }
       // The job never restarts, so it would have failed if the trial had taken its id. Its sink got
       // each change once.
-      rig.mysql.execute("INSERT INTO live.quiet VALUES (1, 2000)");
+      rig.server.execute("INSERT INTO live.quiet VALUES (1, 2000)");
       pipeline.awaitChanges(job, 901);
       assertThat(pipeline.recording.changes()).hasSize(901);
     }
@@ -71,46 +69,46 @@ class YamlTrialIT {
 
   @Test
   void aRangeInTheBinlogEndsWhereItIsToldToOrAtThePresentEnd() throws Exception {
-    rig.mysql.execute(Sql.database("past", 5));
+    rig.server.execute(Sql.database("past", 5));
     String from = position();
-    rig.mysql.execute(
+    rig.server.execute(
         Sql.insert("past", 6, 105) + "; FLUSH BINARY LOGS; UPDATE past.t SET n = 0 WHERE id <= 20");
     String to = position();
-    rig.mysql.execute("DELETE FROM past.t");
-    String yaml = rig.pipeline("mysql", "past").yaml();
+    rig.server.execute("DELETE FROM past.t");
+    String yaml = rig.pipeline(false, "past").yaml();
     assertThat(trial(yaml, "--from", from, "--to", to).report(0))
         .contains("all 120 changes", "plans ran, and the fast path converted 120")
         .doesNotContain("AFTER", "ZEROFILL");
     String unplanned =
-        rig.pipeline("mysql-cached", "past").set("schema-cache.binlog.enabled", "false").yaml();
+        rig.pipeline(true, "past").set("schema-cache.binlog.enabled", "false").yaml();
     assertThat(trial(unplanned, "--from", to).report(0))
         .contains("all 105 changes", "plans did not run");
   }
 
   @Test
   void aFixIsNoDifferenceAndAStopIsGivenInTheSourcesWords() throws Exception {
-    rig.mysql.execute(
+    rig.server.execute(
         Sql.database("fixed", 1)
             + "; CREATE TABLE u (id INT PRIMARY KEY, doc JSON, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE)"
             + "; INSERT INTO u VALUES (1, JSON_OBJECT('a', 'x', 'pad', REPEAT('p', 200)))");
     String yaml =
-        rig.pipeline("mysql", "fixed")
+        rig.pipeline(false, "fixed")
             .set("debezium.database.initial.statements", "SET  GLOBAL max_connections = 77")
             .yaml()
             .replace("username: cdc", "username: mighty");
-    rig.mysql.execute("CREATE USER mighty IDENTIFIED BY 'change-me'; GRANT ALL ON *.* TO mighty");
+    rig.server.execute("CREATE USER mighty IDENTIFIED BY 'change-me'; GRANT ALL ON *.* TO mighty");
     String from = position();
-    rig.mysql.execute(
+    rig.server.execute(
         "XA START 'x'; UPDATE fixed.t SET n = 5; XA END 'x'; XA PREPARE 'x'; XA ROLLBACK 'x';"
             + " UPDATE fixed.u SET doc = JSON_SET(doc, '$.a', 'y')");
 
     assertThat(trial(yaml, "--from", from).report(0))
         .containsPattern("fixed.t +2 +corrected")
         .contains("Corrected: ", "cascade makes. [fixed.u]");
-    assertThat(rig.mysql.query("SELECT @@max_connections")).doesNotContain("77");
+    assertThat(rig.server.query("SELECT @@max_connections")).doesNotContain("77");
 
     from = position();
-    rig.mysql.execute(
+    rig.server.execute(
         "SET binlog_row_value_options = PARTIAL_JSON; UPDATE fixed.u SET doc = JSON_SET(doc, '$.a', 'z');"
             + " UPDATE fixed.t SET n = 6");
     assertThat(trial(yaml, "--from", from).report(2)).contains("table fixed.u", "PARTIAL_JSON");
@@ -118,26 +116,37 @@ class YamlTrialIT {
 
   @Test
   void aServerThatCompressesIsRefusedByTheTrialAndAtSubmission() throws Exception {
-    YamlRig.Pipeline pipeline = rig.pipeline("mysql-cached", "plain");
+    Pipeline pipeline = rig.pipeline(true, "plain");
     String remedy = "SET PERSIST binlog_transaction_compression = OFF";
-    rig.mysql.execute("SET GLOBAL binlog_transaction_compression = ON");
+    rig.server.execute("SET GLOBAL binlog_transaction_compression = ON");
     try {
       assertThat(trial(pipeline.yaml()).refusal()).contains(remedy);
       assertThatThrownBy(pipeline::start).hasMessageContaining(remedy);
     } finally {
-      rig.mysql.execute("SET GLOBAL binlog_transaction_compression = OFF");
+      rig.server.execute("SET GLOBAL binlog_transaction_compression = OFF");
+    }
+  }
+
+  @Test
+  void aRowImageThatStockRefusesIsRefusedInItsWords() throws Exception {
+    rig.server.execute("SET GLOBAL binlog_row_image = MINIMAL");
+    try {
+      assertThat(trial(rig.pipeline(false, "plain").yaml()).refusal())
+          .contains("stock source did not start", "binlog_row_image", "MINIMAL", "FULL");
+    } finally {
+      rig.server.execute("SET GLOBAL binlog_row_image = FULL");
     }
   }
 
   @Test
   void aLargeSampleIsTimedBothWays() throws Exception {
-    rig.mysql.execute(Sql.database("large", 1_000));
+    rig.server.execute(Sql.database("large", 1_000));
     String from = position();
-    rig.mysql.execute("UPDATE large.t SET n = n + 1;".repeat(100));
+    rig.server.execute("UPDATE large.t SET n = n + 1;".repeat(100));
     JsonNode report =
         new ObjectMapper()
             .readTree(
-                trial(rig.pipeline("mysql", "large").yaml(), "--from", from, "--json").report(0));
+                trial(rig.pipeline(false, "large").yaml(), "--from", from, "--json").report(0));
     assertThat(report.at("/verdict").asText()).isEqualTo("identical");
     assertThat(report.at("/tables/0/fast").asLong()).isEqualTo(100_000);
     assertThat(
@@ -151,13 +160,13 @@ class YamlTrialIT {
 
   @Test
   void aPlantedDifferenceAmongTheFirstRowsIsFound() throws Exception {
-    rig.mysql.execute(
+    rig.server.execute(
         Sql.database("odd", 1_000) + "; CREATE TABLE u (id INT PRIMARY KEY, planted INT)");
     String from = position();
-    rig.mysql.execute(
+    rig.server.execute(
         "UPDATE odd.t SET n = n + 1 WHERE id <= 2; INSERT INTO odd.u VALUES (1, 1), (2, 7), (3, 3)");
     String yaml =
-        rig.pipeline("mysql", "odd")
+        rig.pipeline(false, "odd")
             .set("debezium.converters", "two")
             .set("debezium.two.type", TwoFacedConverter.NAME)
             .yaml();
@@ -170,7 +179,7 @@ class YamlTrialIT {
 
   @Test
   void withNoChangeItEndsAndClaimsNothing() throws Exception {
-    assertThat(trial(rig.pipeline("mysql", "plain").yaml(), "--seconds", "1").report(2))
+    assertThat(trial(rig.pipeline(false, "plain").yaml(), "--seconds", "1").report(2))
         .contains("judged by its schema", "nothing was compared")
         .doesNotContain("Identical");
   }
@@ -193,7 +202,7 @@ class YamlTrialIT {
       })
   void aMistakeInTheFileGetsOneLine(String right, String wrong, String cause) throws Exception {
     String yaml =
-        rig.pipeline("mysql", "plain")
+        rig.pipeline(false, "plain")
             .yaml()
             .replaceFirst(right, wrong.replace("FREE", Integer.toString(Programs.freePort())));
     assertThat(trial(yaml).refusal()).startsWith("Could not run: ").contains(cause);
@@ -201,8 +210,8 @@ class YamlTrialIT {
 
   @Test
   void aMistakeOnTheCommandLineGetsOneLine() throws Exception {
-    String yaml = rig.pipeline("mysql", "plain").yaml();
-    List<String> right = TrialProcess.folders(folder, YamlRig.OFFICIAL);
+    String yaml = rig.pipeline(false, "plain").yaml();
+    List<String> right = TrialProcess.folders(folder, MySqlJars.OFFICIAL);
     assertThat(
             new TrialProcess(
                     folder, yaml, List.of("--cdc-home", "nowhere", "--flink-home", right.get(3)))
@@ -225,13 +234,13 @@ class YamlTrialIT {
 
   /** Our jar is in lib too, as on a machine that has been set up for it. */
   private static TrialProcess trial(String yaml, String... flags) throws Exception {
-    List<String> all = TrialProcess.folders(folder, YamlRig.OFFICIAL, YamlRig.SHADED);
+    List<String> all = TrialProcess.folders(folder, MySqlJars.OFFICIAL, MySqlJars.SHADED);
     all.addAll(List.of(flags));
     return new TrialProcess(folder, yaml, all);
   }
 
   private static String position() throws Exception {
-    try (Connection connection = rig.mysql.connect();
+    try (Connection connection = rig.server.connect();
         Statement sql = connection.createStatement();
         ResultSet status = sql.executeQuery("SHOW MASTER STATUS")) {
       status.next();

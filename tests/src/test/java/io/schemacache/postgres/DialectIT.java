@@ -22,9 +22,9 @@ import io.schemacache.postgres.catalog.Catalog;
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.PostgresServer;
 import io.schemacache.testkit.RecordedMetrics;
+import io.schemacache.testkit.Shared;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.StandInPostgresFactory;
-import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
@@ -38,7 +38,6 @@ import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
 import org.apache.flink.cdc.debezium.history.FlinkJsonTableChangeSerializer;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.ThrowingSupplier;
@@ -57,7 +56,8 @@ class DialectIT {
 
   @BeforeAll
   static void start() throws Exception {
-    postgres = new PostgresServer();
+    postgres = Shared.postgres();
+    postgres.useNew("dialect");
     postgres.execute(
         """
         CREATE SCHEMA a_b; CREATE SCHEMA axb; CREATE TYPE mood AS ENUM ('sad'); CREATE DOMAIN code AS varchar(5);
@@ -70,20 +70,13 @@ class DialectIT {
         CREATE TABLE hollow (); CREATE VIEW seen AS SELECT 1 AS one""");
   }
 
-  @AfterAll
-  static void stop() throws IOException {
-    if (postgres != null) {
-      postgres.close();
-    }
-  }
-
   @Test
   void theSplitterAndTheEmitterGetStocksTableOrStocksFailure() throws Throwable {
     PostgresDialect stock = dialectOf(source());
     PostgresDialect ours = dialectOf(hooked);
     try (PostgresConnection theirs = stock.openJdbcConnection();
         PostgresConnection own = ours.openJdbcConnection()) {
-      List<TableId> ids = new ArrayList<>(new TreeSet<>(theirs.getAllTableIds("postgres")));
+      List<TableId> ids = new ArrayList<>(new TreeSet<>(theirs.getAllTableIds("dialect")));
       ids.addAll(
           List.of(new TableId(null, "public", "seen"), new TableId(null, "public", "absent")));
       assertThat(ids).hasSize(15);
@@ -223,7 +216,7 @@ class DialectIT {
   }
 
   private static Source<Event, ?, ?> source() {
-    return source("postgres");
+    return source("dialect");
   }
 
   private static Source<Event, ?, ?> source(String database) {

@@ -7,9 +7,9 @@ import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.LostRows;
 import io.schemacache.testkit.PostgresServer;
+import io.schemacache.testkit.Shared;
 import io.schemacache.testkit.StandInPostgresFactory;
 import io.schemacache.testkit.SteeredJob;
-import java.io.IOException;
 import java.io.StringReader;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -24,7 +24,6 @@ import org.apache.flink.cdc.connectors.base.source.IncrementalSource;
 import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
 import org.apache.flink.cdc.connectors.base.source.utils.hooks.SnapshotPhaseHooks;
 import org.apache.flink.util.function.SerializableFunction;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,14 +41,7 @@ class LostPostgresRowsIT extends LostRows {
 
   @BeforeAll
   void startServer() throws Exception {
-    postgres = new PostgresServer("--autovacuum=off");
-  }
-
-  @AfterAll
-  void stopServer() throws IOException {
-    if (postgres != null) {
-      postgres.close();
-    }
+    postgres = Shared.postgres();
   }
 
   @ParameterizedTest
@@ -294,6 +286,15 @@ class LostPostgresRowsIT extends LostRows {
     changeDuringTwoChunksOfOneReader(side);
   }
 
+  /** A savepoint comes from a new server's first two segments, so a later run's slot is past it. */
+  @Override
+  protected void alignLog(boolean recording) throws SQLException {
+    for (int segment = 0; !recording && segment < 2; segment++) {
+      postgres.execute("UPDATE t SET v = 0; SELECT pg_switch_wal()");
+    }
+    postgres.execute("SELECT pg_create_logical_replication_slot('losses', 'pgoutput')");
+  }
+
   @Override
   protected DatabaseServer server() {
     return postgres;
@@ -351,7 +352,7 @@ class LostPostgresRowsIT extends LostRows {
 
   private Source<Event, ?, ?> source(
       Side side, Map<String, String> more, SnapshotPhaseHooks hooks) {
-    Map<String, String> options = PostgresRig.optionsFor(postgres, "losses");
+    Map<String, String> options = postgres.sourceOptions(postgres.database(), "losses");
     options.put("debezium.poll.interval.ms", "20");
     options.put("debezium.status.update.interval.ms", "50");
     options.put("debezium.slot.retry.delay.ms", "100");

@@ -1,33 +1,21 @@
 package io.schemacache.postgres;
 
 import io.schemacache.testkit.PostgresServer;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
+import io.schemacache.testkit.Rig;
+import io.schemacache.testkit.Shared;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Gives a test class a {@link PostgresRig}. */
+/** Gives a test class a {@link Rig} on Postgres. Each test has a database of its own. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class OnPostgres {
-  PostgresRig rig;
+  Rig rig;
   PostgresServer postgres;
 
-  String[] serverOptions() {
-    return new String[0];
-  }
-
   @BeforeAll
-  void startServers(@TempDir Path folder) throws Exception {
-    rig = new PostgresRig(folder, serverOptions());
-    postgres = rig.postgres;
-  }
-
-  @AfterAll
-  void stopServers() throws IOException {
-    if (rig != null) {
-      rig.close();
-    }
+  @SuppressWarnings("UnnecessaryLambda") // A reference would link to the connector on every route.
+  void startServers() throws Exception {
+    postgres = Shared.postgres();
+    rig = new Rig(postgres, (cached, options) -> JavaSources.of(cached, options));
   }
 }

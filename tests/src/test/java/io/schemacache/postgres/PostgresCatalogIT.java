@@ -2,10 +2,11 @@ package io.schemacache.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.schemacache.postgres.PostgresRig.Pipeline;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
+import io.schemacache.testkit.Pipeline;
+import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.SideBySide;
 import io.schemacache.testkit.SideBySide.Side;
 import java.sql.Connection;
@@ -28,13 +29,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Reading each table's schema alone, in whole jobs. */
 class PostgresCatalogIT extends OnPostgres {
   private record Outcome(List<String> events, String failure) {}
-
-  @Override
-  String[] serverOptions() {
-    return new String[] {
-      "--shared_preload_libraries=pg_stat_statements", "--pg_stat_statements.max=50000"
-    };
-  }
 
   @Test
   void tenTimesTheTablesCostAtMostFifteenTimesTheStatementsAndRows() throws Exception {
@@ -71,7 +65,7 @@ class PostgresCatalogIT extends OnPostgres {
   void oddNamesAndSeveralSchemasGiveStocksEvents() throws Exception {
     List<String> names =
         new ArrayList<>(List.of("a_b", "axb", "\"order\"", "\"Twin\"", "twin", "other.a_b"));
-    if (PostgresRig.ROUTE != PostgresRig.Route.YAML) {
+    if (Rig.ROUTE != Rig.Route.YAML) {
       // The official pipeline connector fails on a name that no topic can have.
       names.add("\"a%b\"");
     }
@@ -92,7 +86,7 @@ class PostgresCatalogIT extends OnPostgres {
           .hasSameSizeAs(names);
       // A chunk of each table and of the marks, less the twins: stock's filter takes both of them.
       assertThat(both.cached.job().total("catalog.singleReadCount"))
-          .isGreaterThanOrEqualTo(names.size() + 1 - 2);
+          .isEqualTo(names.size() + 1 - 2 + (Rig.ROUTE == Rig.Route.YAML ? names.size() : 0));
     }
   }
 
@@ -108,7 +102,7 @@ class PostgresCatalogIT extends OnPostgres {
     List<Outcome> both = new ArrayList<>();
     for (boolean cached : List.of(false, true)) {
       rig.create(name + cached, tables(2, 1) + table);
-      both.add(outcome(rig.pipeline(cached, "slot").start(null), 3));
+      both.add(outcome(rig.pipeline(cached).slot("slot").side(null), 3));
     }
     assertThat(both.get(1)).isEqualTo(both.get(0));
   }
@@ -117,26 +111,28 @@ class PostgresCatalogIT extends OnPostgres {
   void aSavepointInTheMiddleOfASnapshotRestoresBothWays() throws Exception {
     rig.create("moved", tables(12, 20));
     Pipeline pipeline =
-        rig.pipeline(false, "moved")
+        rig.pipeline(false)
+            .slot("moved")
             .set("scan.incremental.snapshot.chunk.size", "5")
             .set("debezium.poll.interval.ms", "100");
     String savepoint = null;
     for (int round = 0; round < 3; round++) {
-      pipeline.cached = round < 2;
+      boolean cached = round < 2;
+      pipeline.cached(cached);
       int before = rows(pipeline).size();
-      Job job = pipeline.start(savepoint).job();
+      Job job = pipeline.restore(savepoint);
       job.await("more rows", () -> rows(pipeline).size() > before + 20);
       // A savepoint that stock takes while its splitter is at work can lack a chunk.
-      job.await("stock's splitter", () -> pipeline.cached || !isSplitting());
+      job.await("stock's splitter", () -> cached || !isSplitting());
       savepoint = job.stopWithSavepoint(rig.folder);
       assertThat(rows(pipeline)).hasSizeLessThan(241);
     }
-    pipeline.cached = true;
-    try (Job job = pipeline.start(savepoint).job()) {
+    pipeline.cached(true);
+    try (Job job = pipeline.restore(savepoint)) {
       job.await("all rows", () -> rows(pipeline).size() == 241);
     }
-    Pipeline stock = rig.pipeline(false, "whole").set("debezium.poll.interval.ms", "25");
-    try (Job job = stock.start(null).job()) {
+    Pipeline stock = rig.pipeline(false).slot("whole").set("debezium.poll.interval.ms", "25");
+    try (Job job = stock.start()) {
       job.await("all rows", () -> rows(stock).size() == 241);
     }
     assertThat(rows(pipeline)).isEqualTo(rows(stock));
@@ -150,13 +146,14 @@ class PostgresCatalogIT extends OnPostgres {
       rig.create("grown" + cached, tables(3, 2));
       String prefix = postgres.database() + ".public.";
       Pipeline pipeline =
-          rig.pipeline(cached, "grown")
+          rig.pipeline(cached)
+              .slot("grown")
               .set("scan.newly-added-table.enabled", "true")
               .set("tables", prefix + "zz_mark");
-      Side side = pipeline.start(null);
+      Side side = pipeline.side(null);
       new SideBySide(postgres, "public", side, side).sync();
       String savepoint = side.job().stopWithSavepoint(rig.folder);
-      side = pipeline.set("tables", prefix + "\\.*").start(savepoint);
+      side = pipeline.set("tables", prefix + "\\.*").side(savepoint);
       try (SideBySide again = new SideBySide(postgres, "public", side, side)) {
         side.job()
             .await(
@@ -193,10 +190,10 @@ class PostgresCatalogIT extends OnPostgres {
   private long[] cost(int tables) throws Exception {
     rig.create("cost" + tables, "CREATE EXTENSION pg_stat_statements; " + tables(tables, 1));
     postgres.execute("SELECT pg_stat_statements_reset()");
-    Pipeline pipeline = rig.pipeline(true, "cost");
+    Pipeline pipeline = rig.pipeline(true).slot("cost");
     String savepoint = null;
     for (int run = 0; run < 2; run++) {
-      Side side = pipeline.start(savepoint);
+      Side side = pipeline.side(savepoint);
       new SideBySide(postgres, "public", side, side).sync();
       assertThat(side.job().metric("catalog.enabled")).containsExactly(1L);
       savepoint = side.job().stopWithSavepoint(rig.folder);
@@ -228,7 +225,7 @@ class PostgresCatalogIT extends OnPostgres {
     try (Connection holder = postgres.connect();
         Statement sql = holder.createStatement()) {
       sql.execute("BEGIN; LOCK t0, t1, t2, t3, zz_mark");
-      side = rig.pipeline(cached, "slot").start(null);
+      side = rig.pipeline(cached).slot("slot").side(null);
       String waiting =
           "SELECT relation::regclass FROM pg_locks WHERE NOT granted AND locktype = 'relation'";
       side.job().awaitRunning();

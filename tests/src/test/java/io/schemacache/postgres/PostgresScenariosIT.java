@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.Logs;
+import io.schemacache.testkit.Pipeline;
 import io.schemacache.testkit.Polls;
 import io.schemacache.testkit.Release;
+import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.SideBySide;
 import io.schemacache.testkit.SideBySide.Side;
 import java.util.List;
@@ -28,7 +30,7 @@ class PostgresScenariosIT extends OnPostgres {
         c char(3), v varchar(20), big text, raw bytea, d date, t3 time(3), t6 time, ts timestamp, ts3 timestamp(3), tz timestamptz,
         span interval, u uuid, j json, jb jsonb, x xml, ip inet, bits bit(3), m mood, ints int[], texts text[], moods %s"""
             // The pipeline connector refuses a table with an array of enums.
-            .formatted(PostgresRig.ROUTE == PostgresRig.Route.YAML ? "varchar(9)[]" : "mood[]");
+            .formatted(Rig.ROUTE == Rig.Route.YAML ? "varchar(9)[]" : "mood[]");
     String values =
         """
         true, -32768, 9223372036854775807, 'NaN', '-Infinity', -1234567890.12, 123456789012345678901234.5, 12.34,
@@ -95,7 +97,7 @@ class PostgresScenariosIT extends OnPostgres {
     List<String> log =
         Logs.of(
             () -> {
-              Side side = rig.pipeline(true, "logged").start(null);
+              Side side = rig.pipeline(true).slot("logged").side(null);
               try (Job job = side.job()) {
                 job.await("the snapshot", () -> !side.recording().changes().isEmpty());
                 assertThat(job.metric("fastPathCount")).containsExactly(1L);
@@ -131,13 +133,13 @@ class PostgresScenariosIT extends OnPostgres {
   @Test
   void aSavepointRestoresWithTheOtherSourceAndBack() throws Exception {
     create("moved", "n int", "INSERT INTO t SELECT g, g FROM generate_series(1, 5) g");
-    Side stock = rig.pipeline(false, "stock").start(null);
-    PostgresRig.Pipeline pipeline = rig.pipeline(false, "moving");
+    Side stock = rig.pipeline(false).side(null);
+    Pipeline pipeline = rig.pipeline(false).slot("moving");
     String savepoint = null;
     try {
       for (int round = 0; round < 3; round++) {
-        pipeline.cached = round == 1;
-        Side moving = pipeline.start(savepoint);
+        pipeline.cached(round == 1);
+        Side moving = pipeline.side(savepoint);
         SideBySide both = new SideBySide(postgres, "public", stock, moving);
         both.sync();
         postgres.execute("UPDATE t SET n = n + 1");

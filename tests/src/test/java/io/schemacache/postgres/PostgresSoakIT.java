@@ -1,5 +1,6 @@
 package io.schemacache.postgres;
 
+import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.Soak;
 import org.junit.jupiter.api.Test;
 
@@ -10,14 +11,13 @@ class PostgresSoakIT extends OnPostgres {
   @Test
   void writersAndRestoresLeaveTheSinkEqualToTheDatabase() throws Exception {
     Soak.run(
-        Soak.onPostgres(postgres),
-        rig.folder,
+        postgres,
         (soak, checkpoint) ->
-            rig.pipeline(soak.cached(), "soak")
-                .set("scan.incremental.snapshot.chunk.size", Integer.toString(Soak.CHUNK_SIZE))
+            rig.pipeline(soak.cached())
+                .slot("soak")
                 .set(
                     "scan.incremental.snapshot.backfill.skip",
-                    Boolean.toString(PostgresRig.ROUTE != PostgresRig.Route.JAVA))
+                    Boolean.toString(Rig.ROUTE != Rig.Route.JAVA))
                 .set("debezium.slot.retry.delay.ms", "200")
                 .set("debezium.slot.max.retries", "100")
                 .of(soak)

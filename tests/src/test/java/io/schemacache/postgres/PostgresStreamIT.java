@@ -30,8 +30,8 @@ class PostgresStreamIT extends OnPostgres {
   @ValueSource(strings = {"failover", "walsender"})
   void aFaultUnderLoadLosesNoRow(String fault) throws Exception {
     rig.create(fault, TABLE);
-    Side stock = rig.pipeline(false, "stock").start(null);
-    Side cached = rig.pipeline(true, "cached").restartable().start(null);
+    Side stock = rig.pipeline(false).side(null);
+    Side cached = rig.pipeline(true).restartable().side(null);
     try (SideBySide both = new SideBySide(postgres, "public", stock, cached)) {
       both.sync();
       cached.job().checkpoint();

@@ -3,9 +3,10 @@ package io.schemacache.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.schemacache.postgres.PostgresRig.Pipeline;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Cluster.Job;
+import io.schemacache.testkit.Pipeline;
+import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.SideBySide;
 import io.schemacache.testkit.SideBySide.Side;
 import java.util.List;
@@ -32,7 +33,7 @@ class PostgresTablesIT extends OnPostgres {
   @CsvSource({"false, false", "true, false", "true, true"})
   void everyTableComesUnderItsOwnName(boolean cached, boolean backfill) throws Exception {
     // Debezium's Avro name for the first is that of 名称. Only a YAML source does without those.
-    String second = PostgresRig.ROUTE == PostgresRig.Route.JAVA ? "public.订单表" : "public.订单";
+    String second = Rig.ROUTE == Rig.Route.JAVA ? "public.订单表" : "public.订单";
     // Stock fails on some of these names, so it gets those whose rows it loses with no error.
     List<String> tables =
         cached
@@ -47,12 +48,13 @@ class PostgresTablesIT extends OnPostgres {
     }
     rig.create("names_" + cached + backfill, sql.toString());
     Side side =
-        rig.pipeline(cached, "names")
+        rig.pipeline(cached)
+            .slot("names")
             .set("tables", postgres.database() + ".\\.*.\\.*")
             .set("scan.incremental.snapshot.backfill.skip", Boolean.toString(!backfill))
-            .start(null);
+            .side(null);
     try (Job job = side.job()) {
-      if (!cached && PostgresRig.ROUTE == PostgresRig.Route.YAML) {
+      if (!cached && Rig.ROUTE == Rig.Route.YAML) {
         assertThat(job.awaitFailure()).contains("gr__en");
         return;
       }
@@ -78,8 +80,8 @@ class PostgresTablesIT extends OnPostgres {
         CREATE TABLE absent (id int PRIMARY KEY); INSERT INTO absent VALUES (1);
         CREATE UNLOGGED TABLE scratch (id int PRIMARY KEY);
         CREATE PUBLICATION few FOR TABLE zz_mark""");
-    Pipeline stock = rig.pipeline(false, "stock").set("debezium.publication.name", "few");
-    Side side = stock.start(null);
+    Pipeline stock = rig.pipeline(false).set("debezium.publication.name", "few");
+    Side side = stock.side(null);
     try (Job job = side.job()) {
       catchUp(side);
       postgres.execute("INSERT INTO absent VALUES (2)");
@@ -88,7 +90,7 @@ class PostgresTablesIT extends OnPostgres {
     }
     assertThat(rowsOf(side)).containsExactly("public.absent 1");
 
-    assertThat(refusalOf(rig.pipeline(true, "cached").set("debezium.publication.name", "few")))
+    assertThat(refusalOf(rig.pipeline(true).set("debezium.publication.name", "few")))
         .contains(
             "ALTER PUBLICATION few ADD TABLE \"public\".\"absent\"",
             "ALTER TABLE \"public\".\"scratch\" SET LOGGED");
@@ -101,19 +103,21 @@ class PostgresTablesIT extends OnPostgres {
         "CREATE TABLE absent (id int PRIMARY KEY); INSERT INTO absent VALUES (1);"
             + " CREATE PUBLICATION few FOR TABLE zz_mark");
     Side marksAlone =
-        rig.pipeline(true, "marks")
+        rig.pipeline(true)
+            .slot("marks")
             .set("debezium.publication.name", "few")
             .set("tables", "sparing.public.zz_mark")
-            .start(null);
+            .side(null);
     try (Job job = marksAlone.job()) {
       catchUp(marksAlone);
       assertThat(job.failure()).isEmpty();
     }
     Side snapshot =
-        rig.pipeline(true, "once")
+        rig.pipeline(true)
+            .slot("once")
             .set("debezium.publication.name", "few")
             .set("scan.startup.mode", "snapshot")
-            .start(null);
+            .side(null);
     try (Job job = snapshot.job()) {
       Await.until("the snapshot", () -> job.failure().isPresent() || !rowsOf(snapshot).isEmpty());
       assertThat(rowsOf(snapshot)).containsExactly("public.absent 1");
@@ -123,8 +127,8 @@ class PostgresTablesIT extends OnPostgres {
   @Test
   void aNewPartitionStopsTheJobAndArrivesOnceThatIsSubmittedAgain() throws Exception {
     rig.create("growing", SALES);
-    Side stock = listing(rig.pipeline(false, "stock")).start(null);
-    Side cached = listing(rig.pipeline(true, "cached")).restartable().start(null);
+    Side stock = listing(rig.pipeline(false)).side(null);
+    Side cached = listing(rig.pipeline(true)).restartable().side(null);
     try (Job stockJob = stock.job();
         Job cachedJob = cached.job()) {
       catchUp(stock);
@@ -137,8 +141,7 @@ class PostgresTablesIT extends OnPostgres {
       assertThat(cachedJob.awaitFailure())
           .contains("public.sales_2", "publish_via_partition_root", "committed-offset");
     }
-    Side again =
-        rig.pipeline(true, "cached").set("scan.startup.mode", "committed-offset").start(null);
+    Side again = rig.pipeline(true).set("scan.startup.mode", "committed-offset").side(null);
     try (Job job = again.job()) {
       job.await("the partition's row", () -> rowsOf(again).contains("public.sales_2 11"));
     }
@@ -149,14 +152,14 @@ class PostgresTablesIT extends OnPostgres {
     rig.create(
         "by_root",
         SALES + "ALTER PUBLICATION dbz_publication SET (publish_via_partition_root = true)");
-    Side side = listing(rig.pipeline(true, "cached")).start(null);
+    Side side = listing(rig.pipeline(true)).side(null);
     try (Job job = side.job()) {
       catchUp(side);
       postgres.execute(NEXT_PARTITION);
       job.await("the partition's row", () -> rowsOf(side).contains("public.sales 11"));
     }
 
-    assertThat(refusalOf(rig.pipeline(true, "leaves").set("tables", "by_root.public.sales_1")))
+    assertThat(refusalOf(rig.pipeline(true).slot("leaves").set("tables", "by_root.public.sales_1")))
         .contains("partition public.sales_1 under the name public.sales");
   }
 
@@ -164,8 +167,7 @@ class PostgresTablesIT extends OnPostgres {
   @Tag("not-JAVA") // A Java source has no tables.exclude.
   void aPartitionThatIsExcludedByNameStopsNothing() throws Exception {
     rig.create("pruned", SALES);
-    Side side =
-        rig.pipeline(true, "cached").set("tables.exclude", "pruned.public.sales_1").start(null);
+    Side side = rig.pipeline(true).set("tables.exclude", "pruned.public.sales_1").side(null);
     try (Job job = side.job()) {
       catchUp(side);
       postgres.execute("INSERT INTO sales VALUES (1)");
@@ -184,7 +186,7 @@ class PostgresTablesIT extends OnPostgres {
 
   /** A YAML pipeline is refused at submission, and a Java source when its job starts. */
   private static String refusalOf(Pipeline pipeline) throws Exception {
-    if (PostgresRig.ROUTE != PostgresRig.Route.JAVA) {
+    if (Rig.ROUTE != Rig.Route.JAVA) {
       return ExceptionUtils.stringifyException(catchThrowable(() -> pipeline.submit(null)));
     }
     try (Job job = pipeline.restartable().submit(null)) {

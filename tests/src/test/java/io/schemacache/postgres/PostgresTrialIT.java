@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Distribution;
 import io.schemacache.testkit.MatrixRow;
+import io.schemacache.testkit.Pipeline;
 import io.schemacache.testkit.Programs;
 import io.schemacache.testkit.Project;
+import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.SideBySide;
 import io.schemacache.testkit.StandInPostgresFactory;
 import io.schemacache.testkit.TrialProcess;
@@ -45,8 +47,8 @@ class PostgresTrialIT extends OnPostgres {
       String walsenders =
           "SELECT active_pid FROM pg_replication_slots WHERE slot_name IN ('stock', 'cached') ORDER BY 1";
       List<String> pids = postgres.query(walsenders);
-      PostgresRig.Pipeline pipeline =
-          rig.pipeline(true, "cached")
+      Pipeline pipeline =
+          rig.pipeline(true)
               .set("debezium.slot.name", "cached")
               .set("debezium.publication.name", "own")
               .set("debezium.publication.autocreate.mode", "filtered")
@@ -79,7 +81,8 @@ class PostgresTrialIT extends OnPostgres {
     rig.create("planted", TABLE);
     try (TrialProcess trial =
         trial(
-                rig.pipeline(false, "job")
+                rig.pipeline(false)
+                    .slot("job")
                     .set("debezium.converters", "two")
                     .set("debezium.two.type", TwoFacedConverter.NAME),
                 "--changes",
@@ -103,7 +106,7 @@ class PostgresTrialIT extends OnPostgres {
             + "; CREATE TABLE sales (id int PRIMARY KEY) PARTITION BY RANGE (id)");
     try (TrialProcess trial =
         trial(
-                rig.pipeline(false, "job").set("tables", "notable.\\.*.\\.*"),
+                rig.pipeline(false).slot("job").set("tables", "notable.\\.*.\\.*"),
                 "--changes",
                 "2",
                 "--json")
@@ -120,7 +123,7 @@ class PostgresTrialIT extends OnPostgres {
   @Test
   void aFailureOfStockIsReportedWithNoValueAndLeavesNoSlot() throws Exception {
     rig.create("failing", TABLE + "; ALTER TABLE t REPLICA IDENTITY DEFAULT");
-    try (TrialProcess trial = trial(rig.pipeline(false, "job")).collecting()) {
+    try (TrialProcess trial = trial(rig.pipeline(false).slot("job")).collecting()) {
       postgres.execute("INSERT INTO t VALUES (1, 1); UPDATE t SET planted = 2");
       assertThat(trial.report(2))
           .contains("The stock source failed", "REPLICA IDENTITY is not FULL", "[public.t]");
@@ -133,7 +136,8 @@ class PostgresTrialIT extends OnPostgres {
   void aSignalLeavesNoSlot(String signal) throws Exception {
     // A JVM takes TERM as it does Ctrl-C, which a job in the background ignores.
     rig.create("signal_" + signal, TABLE);
-    try (TrialProcess trial = trial(rig.pipeline(false, "job"), "--seconds", "600").collecting()) {
+    try (TrialProcess trial =
+        trial(rig.pipeline(false).slot("job"), "--seconds", "600").collecting()) {
       assertThat(postgres.query(SLOTS)).hasSize(2);
       Programs.run(List.of("sh", "-c", "kill -s " + signal + " " + trial.process.pid()));
       awaitNoSlot();
@@ -143,9 +147,10 @@ class PostgresTrialIT extends OnPostgres {
   @Test
   void theNextRunDropsWhatAKillOfBothProcessesLeftAndSparesARunningTrial() throws Exception {
     rig.create("killed", TABLE);
-    try (TrialProcess running = trial(rig.pipeline(false, "job"), "--changes", "1").collecting()) {
+    try (TrialProcess running =
+        trial(rig.pipeline(false).slot("job"), "--changes", "1").collecting()) {
       List<String> its = postgres.query(SLOTS);
-      try (TrialProcess killed = trial(rig.pipeline(false, "job")).collecting()) {
+      try (TrialProcess killed = trial(rig.pipeline(false).slot("job")).collecting()) {
         // Stopped first, so that neither can clean up after the other.
         String pids =
             killed.process.pid() + " " + killed.process.children().findFirst().orElseThrow().pid();
@@ -154,7 +159,7 @@ class PostgresTrialIT extends OnPostgres {
       Await.until(
           "one slot to be left behind",
           () -> postgres.query(SLOTS.replace("WHERE", "WHERE NOT active AND")).size() == 1);
-      try (TrialProcess next = trial(rig.pipeline(false, "job"), "--seconds", "1")) {
+      try (TrialProcess next = trial(rig.pipeline(false).slot("job"), "--seconds", "1")) {
         next.report(2);
         assertThat(next.err()).containsOnlyOnce("which a killed trial left behind");
       }
@@ -168,17 +173,20 @@ class PostgresTrialIT extends OnPostgres {
   void whatTheServerLacksGetsOneLine() throws Exception {
     rig.create("lacking", TABLE + "; CREATE ROLE plain LOGIN");
     assertThat(
-            trial(rig.pipeline(false, "job").set("debezium.publication.name", "absent")).refusal())
+            trial(rig.pipeline(false).slot("job").set("debezium.publication.name", "absent"))
+                .refusal())
         .contains("no publication absent", "CREATE PUBLICATION absent FOR ALL TABLES");
     postgres.execute("CREATE PUBLICATION few FOR TABLE zz_mark");
-    assertThat(trial(rig.pipeline(false, "job").set("debezium.publication.name", "few")).refusal())
+    assertThat(
+            trial(rig.pipeline(false).slot("job").set("debezium.publication.name", "few"))
+                .refusal())
         .contains("ALTER PUBLICATION few ADD TABLE \"public\".\"t\"");
     postgres.execute("DROP PUBLICATION few");
-    assertThat(trial(rig.pipeline(false, "job").set("username", "plain")).refusal())
+    assertThat(trial(rig.pipeline(false).slot("job").set("username", "plain")).refusal())
         .containsIgnoringCase("replication");
-    assertThat(trial(rig.pipeline(false, "job").set("tables", "absent.public.t")).refusal())
+    assertThat(trial(rig.pipeline(false).slot("job").set("tables", "absent.public.t")).refusal())
         .contains("database \"absent\" does not exist");
-    assertThat(trial(rig.pipeline(false, "job"), "--from", "binlog.000001:4").refusal())
+    assertThat(trial(rig.pipeline(false).slot("job"), "--from", "binlog.000001:4").refusal())
         .contains("--from is for MySQL");
     assertThat(postgres.query("SELECT pubname FROM pg_publication"))
         .containsExactly("dbz_publication");
@@ -189,14 +197,14 @@ class PostgresTrialIT extends OnPostgres {
     Await.until("the trial's slots to go", () -> postgres.query(SLOTS).isEmpty());
   }
 
-  private TrialProcess trial(PostgresRig.Pipeline pipeline, String... flags) throws Exception {
+  private TrialProcess trial(Pipeline pipeline, String... flags) throws Exception {
     List<String> all =
-        PostgresRig.ROUTE == PostgresRig.Route.YAML
-            ? TrialProcess.folders(rig.folder, pipeline.connector)
+        Rig.ROUTE == Rig.Route.YAML
+            ? TrialProcess.folders(rig.folder, Distribution.connectorOf("postgres"))
             : standInFolders();
     all.addAll(List.of("--jar", Project.jar("tests", "-shaded-tests").toString()));
     all.addAll(List.of(flags));
-    pipeline.cached = true;
+    pipeline.cached(true);
     return new TrialProcess(
         rig.folder, pipeline.set("schema-cache.inference-ignores-values", "true").yaml(), all);
   }

@@ -1,5 +1,7 @@
 package io.schemacache.postgres;
 
+import io.schemacache.testkit.Distribution;
+import io.schemacache.testkit.Pipeline;
 import io.schemacache.testkit.SideBySide;
 import io.schemacache.testkit.StockFault;
 import io.schemacache.testkit.TrialProcess;
@@ -95,8 +97,8 @@ class PostgresYamlFaultsIT extends OnPostgres {
   void stockIsWrongAsTheTrialWarns(StockFault fault) throws Exception {
     rig.create("fault" + faults().indexOf(fault), fault.setUp());
     String tables = postgres.database() + ".\\.*.\\.*";
-    PostgresRig.Pipeline described = rig.pipeline(false, "job").set("tables", tables);
-    List<String> flags = TrialProcess.folders(rig.folder, described.connector);
+    Pipeline described = rig.pipeline(false).slot("job").set("tables", tables);
+    List<String> flags = TrialProcess.folders(rig.folder, Distribution.connectorOf("postgres"));
     flags.addAll(List.of("--seconds", "1", "--json"));
     String json = new TrialProcess(rig.folder, described.yaml(), flags).report(2);
     try (SideBySide both = rig.sideBySide(pipeline -> pipeline.set("tables", tables))) {

@@ -3,10 +3,10 @@ package io.schemacache.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.schemacache.testkit.Cli;
 import io.schemacache.testkit.Distribution;
 import io.schemacache.testkit.Jars;
 import io.schemacache.testkit.Logs;
+import io.schemacache.testkit.Pipeline;
 import io.schemacache.testkit.Project;
 import io.schemacache.testkit.SideBySide;
 import java.net.URL;
@@ -21,16 +21,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What only the official connector and the CLI can show. */
 class PostgresYamlIT extends OnPostgres {
   private final Path connector = Distribution.connectorOf("postgres");
-  private final List<Path> lib = PostgresRig.lib(connector);
 
   @Test
   void aForgottenJarFlagIsNamedAlsoWhenAnotherConnectorIsThere() throws Exception {
     rig.create("forgot", "");
-    String yaml = rig.pipeline(true, "forgot").yaml();
-    for (List<String> flags :
-        List.of(
-            List.<String>of(), List.of("--jar", Distribution.connectorOf("mysql").toString()))) {
-      assertThatThrownBy(() -> Cli.run(rig.cluster.clientSettings(), rig.folder, yaml, lib, flags))
+    Path other = Distribution.connectorOf("mysql");
+    for (Path[] named : List.of(new Path[0], new Path[] {other})) {
+      Pipeline pipeline =
+          rig.pipeline(true)
+              .lib(Project.jar("postgres-adapter", "-shaded"), connector, other)
+              .jars(named);
+      assertThatThrownBy(pipeline::start)
           .hasStackTraceContaining(
               "--jar <path>/flink-cdc-pipeline-connector-postgres-<version>.jar");
     }
@@ -38,9 +39,7 @@ class PostgresYamlIT extends OnPostgres {
 
   @Test
   void anOptionOfMySqlAloneIsRefused() {
-    String yaml = rig.pipeline(true, "none").set("schema-cache.binlog.enabled", "false").yaml();
-    assertThatThrownBy(
-            () -> Cli.run(rig.cluster.clientSettings(), rig.folder, yaml, lib, List.of()))
+    assertThatThrownBy(rig.pipeline(true).set("schema-cache.binlog.enabled", "false")::start)
         .hasMessageStartingWith("Unknown option 'schema-cache.binlog.enabled'");
   }
 
@@ -57,7 +56,7 @@ class PostgresYamlIT extends OnPostgres {
     List<String> log =
         Logs.of(
             () -> {
-              try (SideBySide both = rig.sideBySide(pipeline -> pipeline.connector = jar)) {
+              try (SideBySide both = rig.sideBySide(pipeline -> pipeline.connector(jar))) {
                 both.sync();
                 postgres.execute("INSERT INTO t VALUES (1)");
                 assertThat(both.assertSame()).isEmpty();

@@ -6,7 +6,10 @@ import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import java.io.Serializable;
 import java.lang.reflect.Proxy;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.List;
@@ -22,8 +25,8 @@ import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.util.function.SerializableFunction;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +61,9 @@ public abstract class LostRows {
   /** Turns to a new database, runs statements there, and returns the tables' schema. */
   protected abstract String createDatabase(String name, String sql) throws Exception;
 
+  /** Makes the log go on from a place that a savepoint from any other run of this test can name. */
+  protected abstract void alignLog(boolean recording) throws Exception;
+
   /** Returns a source of the current database, with a snapshot and its backfill. */
   protected abstract Source<Event, ?, ?> snapshotSource(Side side, int chunkSize, ChunkHook hook);
 
@@ -65,15 +71,8 @@ public abstract class LostRows {
   protected abstract ChunkHook executing(SerializableFunction<String, String> sql);
 
   @BeforeAll
-  void startCluster(@TempDir Path folder) throws Exception {
-    cluster = Cluster.withManualCheckpoints(folder);
-  }
-
-  @AfterAll
-  void stopCluster() {
-    if (cluster != null) {
-      cluster.close();
-    }
+  void startCluster() throws Exception {
+    cluster = Shared.cluster();
   }
 
   /** Makes a database with the table {@code t}, and whatever the statements add. */
@@ -208,6 +207,35 @@ public abstract class LostRows {
 
       assertThat(job.wrongRows()).isEmpty();
       assertThat(job.rows.changes()).isEqualTo(40);
+    }
+  }
+
+  /** {@code savepoints/README.md} says how these were made. */
+  @Test
+  void aSavepointOfTheLastReleaseGoesOnWithNoNewSnapshot(@TempDir Path folder) throws Exception {
+    Path stored =
+        Project.ROOT.resolve(
+            "tests/src/test/resources/savepoints/0.3.0/" + server().type() + "-" + Release.name());
+    boolean recording = System.getProperty("savepoint.from") != null;
+    String schema =
+        createDatabase("released", "CREATE TABLE t (id INT PRIMARY KEY, v INT); " + insert(0, 3));
+    alignLog(recording);
+    try (SteeredJob job = new SteeredJob(cluster, new Oracle(server(), schema, List.of("t")))) {
+      if (recording) {
+        job.start(snapshotSource(Side.OURS, 1000, chunk -> {}));
+        job.await("the snapshot and the log's split", () -> job.steering.splits.get() == 2);
+        Files.copy(
+            Path.of(URI.create(job.stopWithSavepoint(folder))).resolve("_metadata"),
+            Files.createDirectories(stored).resolve("_metadata"),
+            StandardCopyOption.REPLACE_EXISTING);
+      }
+      executing(chunk -> insert(4, 5) + "UPDATE t SET v = 7 WHERE id = 1").run("");
+      job.restore(snapshotSource(Side.OURS, 1000, chunk -> {}), stored.toUri().toString());
+
+      assertThat(job.wrongRows()).isEmpty();
+      assertThat(job.rows.changes())
+          .as("three in the savepoint, and three from the log")
+          .isEqualTo(6);
     }
   }
 

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.event.Event;
-import org.apache.flink.util.function.FunctionWithException;
+import org.awaitility.core.ConditionTimeoutException;
 
 /**
  * One round of the soak test: a job takes a parallel snapshot and goes on into the log while {@link
@@ -31,53 +31,12 @@ public record Soak(String schema, boolean cached, KeyedRows rows, Map<String, St
   private static final int RESTORES_PER_ROUND = 10;
   private static final int ROWS = 600;
 
-  /**
-   * What differs between the databases.
-   *
-   * @param create makes a new database of a name, and returns its schema
-   * @param binaryKey makes 16 bytes of a number, as a format
-   * @param afterCreate ends a table's definition, as a format of its name
-   */
-  public record Database(
-      DatabaseServer server,
-      FunctionWithException<String, String, Exception> create,
-      String binaryType,
-      String binaryKey,
-      String textType,
-      String afterCreate) {}
-
   /** Starts a round's job, from a checkpoint unless that is null. */
   public interface Submission {
     Cluster.Job submit(Soak soak, String checkpoint) throws Exception;
   }
 
-  public static Database onMySql(MySqlServer mysql) {
-    return new Database(
-        mysql,
-        name -> {
-          mysql.execute("CREATE DATABASE " + name);
-          return name;
-        },
-        "BINARY(16)",
-        "UNHEX(MD5(%d))",
-        "VARCHAR(12)",
-        "");
-  }
-
-  public static Database onPostgres(PostgresServer postgres) {
-    return new Database(
-        postgres,
-        name -> {
-          postgres.useNew(name);
-          return "public";
-        },
-        "uuid",
-        "md5('%d')::uuid",
-        "text",
-        "; ALTER TABLE %s REPLICA IDENTITY FULL");
-  }
-
-  public static void run(Database database, Path folder, Submission submission) throws Exception {
+  public static void run(DatabaseServer server, Submission submission) throws Exception {
     int restores = Integer.getInteger("soak.restores", 6);
     boolean cached = !Boolean.getBoolean("soak.stock");
     int seed = Integer.getInteger("soak.seed", 1);
@@ -89,8 +48,8 @@ public record Soak(String schema, boolean cached, KeyedRows rows, Map<String, St
       int count = Math.min(RESTORES_PER_ROUND, restores - done);
       Set<String> wrong;
       try {
-        wrong = round(database, folder, submission, cached, seed + rounds, count);
-      } catch (AssertionError stalled) {
+        wrong = round(server, submission, cached, seed + rounds, count);
+      } catch (AssertionError | ConditionTimeoutException stalled) {
         if (cached) {
           throw stalled;
         }
@@ -119,14 +78,15 @@ public record Soak(String schema, boolean cached, KeyedRows rows, Map<String, St
   }
 
   private static Set<String> round(
-      Database database, Path folder, Submission submission, boolean cached, int seed, int restores)
+      DatabaseServer server, Submission submission, boolean cached, int seed, int restores)
       throws Exception {
-    Path checkpoints = Files.createTempDirectory(folder, "soak");
-    String schema = database.create().apply(checkpoints.getFileName().toString());
+    Path checkpoints = Files.createTempDirectory(Shared.folder(), "soak");
+    server.useNew(checkpoints.getFileName().toString());
+    String schema = server.schemaOf(server.database());
     Soak soak = new Soak(schema, cached, KeyedRows.create(), settingsFor(checkpoints));
     Random random = new Random(seed);
-    Oracle oracle = new Oracle(database.server(), schema, Writers.TABLES);
-    try (Writers writers = new Writers(database, schema, ROWS, random)) {
+    Oracle oracle = new Oracle(server, schema, Writers.TABLES);
+    try (Writers writers = new Writers(server, schema, ROWS, random)) {
       Cluster.Job job = submission.submit(soak, null);
       try {
         for (int restore = 1; restore <= restores; restore++) {

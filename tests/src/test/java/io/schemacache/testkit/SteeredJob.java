@@ -1,5 +1,6 @@
 package io.schemacache.testkit;
 
+import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.flink.api.connector.source.Source;
@@ -13,7 +14,7 @@ public final class SteeredJob implements AutoCloseable {
   private final Oracle oracle;
   private Cluster.Job job;
 
-  /** Takes a cluster that {@link Cluster#withManualCheckpoints} made. */
+  /** Takes a cluster that takes no checkpoint by itself. */
   public SteeredJob(Cluster cluster, Oracle oracle) {
     this.cluster = cluster;
     this.oracle = oracle;
@@ -62,6 +63,12 @@ public final class SteeredJob implements AutoCloseable {
     crash();
     steering.release();
     return path;
+  }
+
+  /** Stops the job, and returns its savepoint's path. */
+  public String stopWithSavepoint(Path folder) throws Exception {
+    job.awaitRunning();
+    return job.stopWithSavepoint(folder);
   }
 
   /** Ends the job with no further checkpoint. */

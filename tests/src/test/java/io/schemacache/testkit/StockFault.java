@@ -39,10 +39,7 @@ public record StockFault(String warning, String setUp, String changes, String st
         both.assertSame().map(failure -> "fails: " + failure).orElseGet(() -> rowsOf(both.stock));
     System.out.println(warning + ": " + seen);
     assertThat(seen).matches("(?s)" + stockGives);
-    // Stock refuses to start under some settings, and the trial then gives its words.
-    assertThat(trialSaid)
-        .containsPattern(
-            "(?i)\"id\" : \"" + warning + "\"|did not start: .*" + warning.replace('-', '_'));
+    assertThat(trialSaid).contains("\"id\" : \"" + warning + "\"");
   }
 
   private static String rowsOf(Side side) {

@@ -27,11 +27,11 @@ public final class TrialProcess implements AutoCloseable {
     command.addAll(flags);
     out = own.resolve("out");
     err = own.resolve("err");
-    process =
-        new ProcessBuilder(command)
-            .redirectOutput(out.toFile())
-            .redirectError(err.toFile())
-            .start();
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+    // Its readings inherit this.
+    builder.environment().put("JAVA_TOOL_OPTIONS", String.join(" ", Programs.SHORT_LIVED));
+    process = builder.start();
   }
 
   /** Returns a new folder whose lib has these jars. */

@@ -24,29 +24,30 @@ final class Writers implements AutoCloseable {
   static final List<String> TABLES = List.of("by_number", "by_bytes", "by_text");
   private static final int SESSIONS = 3;
 
-  private final Soak.Database database;
+  private final DatabaseServer server;
+  private final boolean mysql;
   private final String schema;
   private final ExecutorService threads = Executors.newFixedThreadPool(SESSIONS);
   private final List<Future<?>> sessions = new ArrayList<>();
   private volatile boolean stopped;
 
   /** Makes and fills the tables, and starts to write. */
-  Writers(Soak.Database database, String schema, int rows, Random seeds) throws SQLException {
-    this.database = database;
+  Writers(DatabaseServer server, String schema, int rows, Random seeds) throws SQLException {
+    this.server = server;
+    this.mysql = server instanceof MySqlServer;
     this.schema = schema;
     for (String table : TABLES) {
       String type =
-          List.of("INT", database.binaryType(), database.textType()).get(TABLES.indexOf(table));
-      database
-          .server()
-          .execute(
-              "CREATE TABLE %s.%s (id INT NOT NULL UNIQUE, v INT, k %s PRIMARY KEY)%s; %s"
-                  .formatted(
-                      schema,
-                      table,
-                      type,
-                      database.afterCreate().replace("%s", table),
-                      insert(table, IntStream.rangeClosed(0, rows))));
+          List.of("INT", mysql ? "BINARY(16)" : "uuid", mysql ? "VARCHAR(12)" : "text")
+              .get(TABLES.indexOf(table));
+      server.execute(
+          "CREATE TABLE %s.%s (id INT NOT NULL UNIQUE, v INT, k %s PRIMARY KEY)%s; %s"
+              .formatted(
+                  schema,
+                  table,
+                  type,
+                  server.wholeRows(table),
+                  insert(table, IntStream.rangeClosed(0, rows))));
     }
     for (int session = 1; session <= SESSIONS; session++) {
       Session writer = new Session(session, rows, new Random(seeds.nextLong()));
@@ -71,7 +72,9 @@ final class Writers implements AutoCloseable {
   private String insert(String table, IntStream ids) {
     IntFunction<String> key =
         List.<IntFunction<String>>of(
-                Integer::toString, database.binaryKey()::formatted, LostRows::textKey)
+                Integer::toString,
+                (mysql ? "UNHEX(MD5(%d))" : "md5('%d')::uuid")::formatted,
+                LostRows::textKey)
             .get(TABLES.indexOf(table));
     return ids.mapToObj(id -> "(%d, 0, %s)".formatted(id, key.apply(id)))
         .collect(Collectors.joining(", ", "INSERT INTO " + schema + "." + table + " VALUES ", ""));
@@ -91,7 +94,7 @@ final class Writers implements AutoCloseable {
 
     @Override
     public Void call() throws SQLException, InterruptedException {
-      try (Connection connection = database.server().connect();
+      try (Connection connection = server.connect();
           Statement sql = connection.createStatement()) {
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
         connection.setAutoCommit(false);

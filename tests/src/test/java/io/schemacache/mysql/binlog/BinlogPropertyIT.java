@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.testkit.MySqlServer;
 import io.schemacache.testkit.Project;
-import java.io.IOException;
+import io.schemacache.testkit.Shared;
 import java.nio.file.Files;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -23,14 +24,13 @@ class BinlogPropertyIT {
 
   @BeforeAll
   static void start() throws Exception {
-    mysql = MySqlServer.withGtids();
+    mysql = Shared.mysql(MySqlServer.gtids());
   }
 
-  @AfterAll
-  static void stop() throws IOException {
-    if (mysql != null) {
-      mysql.close();
-    }
+  @AfterEach
+  void resetTheServer() throws SQLException {
+    mysql.execute(
+        "SET GLOBAL binlog_row_metadata = MINIMAL, GLOBAL log_bin_use_v1_row_events = OFF, GLOBAL binlog_checksum = CRC32");
   }
 
   @Test
@@ -95,8 +95,6 @@ class BinlogPropertyIT {
 
   @Test
   void theStatementsOfTheRecordingGiveStocksResultsLiveToo() throws Exception {
-    mysql.execute(
-        "SET GLOBAL binlog_row_metadata = MINIMAL, GLOBAL log_bin_use_v1_row_events = OFF, GLOBAL binlog_checksum = CRC32");
     Random random = new Random(1);
     int[] narrow =
         IntStream.concat(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.postgres.pgoutput.PgoutputReplay.Message;
 import io.schemacache.testkit.PostgresServer;
+import io.schemacache.testkit.Shared;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -32,7 +33,8 @@ class PgoutputPropertyIT {
     long planned = 0;
     long built = 0;
     TimeZone original = TimeZone.getDefault();
-    try (PostgresServer server = start()) {
+    PostgresServer server = start();
+    try {
       server.execute(RandomPostgresTable.TYPES);
       for (int seed = 0; rows < wanted; seed++) {
         Random random = new Random(seed);
@@ -81,43 +83,38 @@ class PgoutputPropertyIT {
    */
   @Test
   void theRecordedTablesGiveStocksRecordsWithTheRealCatalogToo() throws Exception {
-    try (PostgresServer server = start()) {
-      RandomPostgresTable full = new RandomPostgresTable("full_identity", 1);
-      RandomPostgresTable keyed = new RandomPostgresTable("keyed", 2);
-      server.execute(
-          full.create("FULL")
-              + "; "
-              + keyed.create("DEFAULT")
-              + "; CREATE TABLE uncaptured (n int)");
-      for (String sql :
-          List.of(
-              full.changes(8),
-              keyed.changes(3),
-              "INSERT INTO uncaptured VALUES (1)",
-              "ALTER TABLE full_identity ALTER c3 TYPE int8",
-              full.insert(1, 2))) {
-        server.execute("SELECT setseed(0.5); " + sql);
-      }
-      List<Message> messages =
-          PgoutputReplay.take(server, "slot", "SET TimeZone = 'Asia/Kathmandu'");
-      try (PgoutputDifferential both =
-          new PgoutputDifferential(Map.of(), PgoutputReplay.catalogOf(server), 0, true)) {
-        assertThat(both.check(messages).planned.metric("decodedRowCount")).isGreaterThan(40);
-      }
-      if (System.getProperty("pgoutput.record") != null) {
-        Files.write(
-            Path.of(System.getProperty("pgoutput.record")),
-            messages.stream()
-                .map(
-                    message ->
-                        message.lsn() + " " + Base64.getEncoder().encodeToString(message.bytes()))
-                .toList());
-      }
+    PostgresServer server = start();
+    RandomPostgresTable full = new RandomPostgresTable("full_identity", 1);
+    RandomPostgresTable keyed = new RandomPostgresTable("keyed", 2);
+    server.execute(
+        full.create("FULL") + "; " + keyed.create("DEFAULT") + "; CREATE TABLE uncaptured (n int)");
+    for (String sql :
+        List.of(
+            full.changes(8),
+            keyed.changes(3),
+            "INSERT INTO uncaptured VALUES (1)",
+            "ALTER TABLE full_identity ALTER c3 TYPE int8",
+            full.insert(1, 2))) {
+      server.execute("SELECT setseed(0.5); " + sql);
+    }
+    List<Message> messages = PgoutputReplay.take(server, "slot", "SET TimeZone = 'Asia/Kathmandu'");
+    try (PgoutputDifferential both =
+        new PgoutputDifferential(Map.of(), PgoutputReplay.catalogOf(server), 0, true)) {
+      assertThat(both.check(messages).planned.metric("decodedRowCount")).isGreaterThan(40);
+    }
+    if (System.getProperty("pgoutput.record") != null) {
+      Files.write(
+          Path.of(System.getProperty("pgoutput.record")),
+          messages.stream()
+              .map(
+                  message ->
+                      message.lsn() + " " + Base64.getEncoder().encodeToString(message.bytes()))
+              .toList());
     }
   }
 
   private static PostgresServer start() throws Exception {
-    PostgresServer server = new PostgresServer();
+    PostgresServer server = Shared.postgres();
     server.useNew("random");
     server.execute("SELECT pg_create_logical_replication_slot('slot', 'pgoutput')");
     return server;

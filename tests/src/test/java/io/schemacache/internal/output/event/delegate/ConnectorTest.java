@@ -7,7 +7,7 @@ import io.schemacache.internal.output.event.FastPath;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.mysql.CachingDeserializer;
 import io.schemacache.testkit.Release;
-import io.schemacache.testkit.Stock;
+import io.schemacache.testkit.StandInDeserializer;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
-import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,11 +46,10 @@ class ConnectorTest {
   }
 
   @Test
-  void onlyTheOfficialDeserializerKeepsItsRecordsToItself() {
-    CachingDeserializer cached = CachingDeserializer.wrap(Stock.create(DebeziumChangelogMode.ALL));
+  void aUsersDeserializerMayShowItsRecordsToOthers() {
+    CachingDeserializer cached = CachingDeserializer.wrap(new StandInDeserializer());
 
-    assertThat(FastPath.of(cached).servesOnly(Connector.named("mysql")))
-        .isEqualTo(Stock.isOfficial());
+    assertThat(FastPath.of(cached).servesOnly(Connector.named("mysql"))).isFalse();
   }
 
   @Test

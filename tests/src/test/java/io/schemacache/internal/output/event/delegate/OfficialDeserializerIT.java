@@ -3,6 +3,8 @@ package io.schemacache.internal.output.event.delegate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.debezium.data.geometry.Geometry;
+import io.schemacache.internal.output.event.FastPath;
+import io.schemacache.internal.runtime.Connector;
 import io.schemacache.mysql.CachingDeserializer;
 import io.schemacache.testkit.Capture;
 import io.schemacache.testkit.Differential;
@@ -32,6 +34,12 @@ class OfficialDeserializerIT {
     assertThat(Release.locationOf(official.getClass()).getPath())
         .endsWith("flink-cdc-pipeline-connector-mysql-3.2.0.jar");
     assertThat(Release.locationOf(CachingDeserializer.class).getPath()).endsWith("-shaded.jar");
+  }
+
+  @Test
+  void itKeepsItsRecordsToItself() {
+    assertThat(FastPath.of(CachingDeserializer.wrap(official)).servesOnly(Connector.named("mysql")))
+        .isTrue();
   }
 
   @Test
