@@ -23,9 +23,9 @@ public final class ShopJob {
     PostgresIncrementalSource<Event> source =
         PostgresIncrementalSource.<Event>builder()
             .hostname("127.0.0.1")
-            .port(5432)
+            .port(Integer.parseInt(args[0]))
             .username("cdc")
-            .password(System.getenv("CDC_PASSWORD"))
+            .password(args[1])
             .database("shop")
             .tableList("public.orders")
             .decodingPluginName("pgoutput")

@@ -33,8 +33,20 @@ public final class Adoption {
         || fast.stats().fastPathCount() != 1) {
       throw new AssertionError("Expected the same event, from the fast path: " + fast.stats());
     }
+    verify(deserializer);
     cacheOwnValues(TableId.tableId("shop", "orders"), (Struct) order().value());
     System.out.println("Same events on Java " + System.getProperty("java.specification.version"));
+  }
+
+  private static void verify(DebeziumEventDeserializationSchema deserializer) throws Exception {
+    CachingDeserializer fast =
+        CachingDeserializer.builder(deserializer).verifyEvery(10_000).build();
+    for (int i = 0; i < 10_000; i++) {
+      fast.deserialize(order());
+    }
+    if (fast.stats().verifiedCount() != 1 || fast.stats().mismatchCount() != 0) {
+      throw new AssertionError("Expected one comparison, with no difference: " + fast.stats());
+    }
   }
 
   private static void cacheOwnValues(TableId tableId, Struct row) {

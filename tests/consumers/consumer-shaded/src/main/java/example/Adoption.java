@@ -1,9 +1,14 @@
 package example;
 
 import io.schemacache.mysql.CachingDeserializer;
+import io.schemacache.mysql.CachingTypeInference;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlEventDeserializer;
+import org.apache.flink.cdc.connectors.mysql.source.MySqlSchemaDataTypeInference;
 import org.apache.flink.cdc.connectors.shaded.org.apache.kafka.connect.data.Schema;
 import org.apache.flink.cdc.connectors.shaded.org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.flink.cdc.connectors.shaded.org.apache.kafka.connect.data.Struct;
@@ -17,6 +22,7 @@ public final class Adoption {
 
   public static void main(String[] args) throws Exception {
     check(new MySqlEventDeserializer(DebeziumChangelogMode.ALL, true));
+    check(new OwnDeserializer(DebeziumChangelogMode.ALL));
     check(
         new MySqlEventDeserializer(DebeziumChangelogMode.ALL, true) {
           @Override
@@ -24,6 +30,40 @@ public final class Adoption {
             return Collections.singletonMap("topic", record.topic());
           }
         });
+  }
+
+  /** A custom connector's deserializer, which caches its row types. */
+  private static final class OwnDeserializer extends DebeziumEventDeserializationSchema {
+    private static final long serialVersionUID = 1L;
+
+    OwnDeserializer(DebeziumChangelogMode changelogMode) {
+      super(CachingTypeInference.wrap(new MySqlSchemaDataTypeInference()), changelogMode);
+    }
+
+    @Override
+    protected boolean isDataChangeRecord(SourceRecord record) {
+      return true;
+    }
+
+    @Override
+    protected boolean isSchemaChangeRecord(SourceRecord record) {
+      return false;
+    }
+
+    @Override
+    protected List<SchemaChangeEvent> deserializeSchemaChangeRecord(SourceRecord record) {
+      return Collections.emptyList();
+    }
+
+    @Override
+    protected TableId getTableId(SourceRecord record) {
+      return TableId.parse(record.topic());
+    }
+
+    @Override
+    protected Map<String, String> getMetadata(SourceRecord record) {
+      return Collections.emptyMap();
+    }
   }
 
   private static void check(DebeziumEventDeserializationSchema deserializer) throws Exception {

@@ -82,7 +82,8 @@ enum Suite {
         path.addAll(row.resolve("cluster,relocated-postgres"));
       }
       default -> {
-        // Another checkout's jars write the savepoints of a release.
+        // Another checkout's jars write the savepoints of a release. The kit needs today's core
+        // too.
         Path checkout = Project.ROOT.resolve(System.getProperty("savepoint.from", ""));
         path.addAll(
             List.of(
@@ -92,7 +93,8 @@ enum Suite {
                     checkout,
                     profile.equals("postgres") ? "postgres-adapter" : "mysql-adapter",
                     ""),
-                Project.jarIn(checkout, "core", "")));
+                Project.jarIn(checkout, "core", ""),
+                Project.jar("core", "")));
         path.addAll(libraries(row));
       }
     }

@@ -2,48 +2,56 @@ package io.schemacache.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.stefanbirkner.systemlambda.SystemLambda;
+import example.CsvHeaders;
 import io.schemacache.HandOverReason;
 import io.schemacache.mysql.CachedMySqlSourceFactory;
 import io.schemacache.postgres.CachedPostgresSourceFactory;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.schemacache.testkit.Project;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * Ties what the docs tell users to type to what the consumer projects and the factory really take.
- */
+/** Ties what the manual tells users to type to code that the build compiles and runs. */
 class DocsTest {
   @ParameterizedTest
   @CsvSource({"consumer-plain, 0", "consumer-shaded, 1"})
-  void aConsumerProjectUsesTheDocumentedDependencyAndTheReadmesSnippet(
-      String project, int dependency) throws IOException {
-    Path folder = Path.of("consumers", project);
-    assertThat(Files.readString(folder.resolve("pom.xml")))
+  void aConsumerProjectUsesTheDocumentedDependency(String project, int dependency) {
+    assertThat(Project.read("tests/consumers/" + project + "/pom.xml"))
         .containsIgnoringWhitespaces(blocks("docs/connectors.md", "xml").get(dependency));
-    assertThat(Files.readString(folder.resolve("src/main/java/example/Adoption.java")))
-        .containsIgnoringWhitespaces(blocks("README.md", "java").get(0));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"README.md", "docs/connectors.md", "docs/cache.md"})
+  void everyJavaExampleIsPartOfAProgramThatIsRun(String page) {
+    String programs =
+        Stream.of(
+                "src/test/java/example/ShopJob",
+                "src/test/java/example/CsvHeaders",
+                "consumers/consumer-plain/src/main/java/example/Adoption",
+                "consumers/consumer-shaded/src/main/java/example/Adoption")
+            .map(program -> Project.read("tests/" + program + ".java"))
+            .collect(Collectors.joining());
+
+    assertThat(blocks(page, "java"))
+        .isNotEmpty()
+        .allSatisfy(block -> assertThat(programs).containsIgnoringWhitespaces(block));
   }
 
   @Test
-  void theWholeExamplesAreCodeThatIsCompiled() throws IOException {
-    assertThat(Files.readString(Path.of("src/test/java/example/ShopJob.java")))
-        .isEqualToIgnoringWhitespace(
-            "package example;" + blocks("docs/connectors.md", "java").get(0));
-    assertThat(
-            Files.readString(
-                Path.of("consumers/consumer-plain/src/main/java/example/Adoption.java")))
-        .containsIgnoringWhitespaces(blocks("README.md", "java").get(1));
+  void theCachesExamplePrintsWhatTheManualSays() throws Exception {
+    assertThat(SystemLambda.tapSystemOut(() -> CsvHeaders.main(new String[0])))
+        .isEqualTo(blocks("docs/cache.md", "text").get(0).stripLeading());
   }
 
   @Test
-  void everyOptionAndHandOverReasonIsDocumented() throws IOException {
-    assertThat(Files.readString(Path.of("../docs/yaml.md")))
+  void everyOptionAndHandOverReasonIsDocumented() {
+    assertThat(Project.read("docs/yaml.md"))
         .contains(
             Stream.of(new CachedMySqlSourceFactory(), new CachedPostgresSourceFactory())
                 .flatMap(factory -> factory.optionalOptions().stream())
@@ -56,14 +64,14 @@ class DocsTest {
                                 ? "`" + option.defaultValue() + "`"
                                 : "unset"))
                 .toList());
-    assertThat(Files.readString(Path.of("../docs/guarantees.md")))
+    assertThat(Project.read("docs/guarantees.md"))
         .contains(
             Stream.of(HandOverReason.values()).map(reason -> "| `" + reason + "` |").toList());
   }
 
-  private static List<String> blocks(String page, String language) throws IOException {
+  private static List<String> blocks(String page, String language) {
     return Pattern.compile("(?s)```" + language + "(.*?)```")
-        .matcher(Files.readString(Path.of("..", page)))
+        .matcher(Project.read(page))
         .results()
         .map(block -> block.group(1))
         .toList();
