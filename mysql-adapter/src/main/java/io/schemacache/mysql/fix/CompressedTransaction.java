@@ -14,7 +14,8 @@ import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskC
  * are packed too, so this cannot spare a transaction that touches no captured table.
  *
  * <p>Stock's binlog thread dies for want of a zstd library, and the job idles. With that library,
- * Debezium would ignore the event. Every release has the fault; only later Debezium releases read such events.
+ * Debezium would ignore the event. Every release has the fault; only later Debezium releases read
+ * such events.
  */
 final class CompressedTransaction implements EventFix.Factory {
   private final Slot<EventDeserializer> decoders =
