@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * gives nothing, on 3.5 and 3.6. This links to no connector: the trial asks it too.
  */
 public final class Publication {
-  /** Each table with rows, followed by the partitioned tables above it. */
+  /**
+   * Each table with rows, followed by the partitioned tables above it. The view {@code
+   * pg_publication_tables} would wait for the tables' locks.
+   */
   private static final String LINEAGE =
       "WITH RECURSIVE line (leaf, member, depth) AS ("
           + " SELECT oid, oid, 0 FROM pg_class WHERE relkind = 'r' AND relpersistence <> 't'"
@@ -25,11 +28,16 @@ public final class Publication {
           + " UNION ALL SELECT leaf, inhparent, depth + 1 FROM line"
           + " JOIN pg_class ON oid = member AND relispartition JOIN pg_inherits ON inhrelid = member)"
           + " SELECT depth, nspname, relname, relpersistence = 'p',"
-          + " EXISTS (SELECT FROM pg_publication WHERE pubname = ?),"
-          + " (nspname, relname) IN"
-          + " (SELECT schemaname, tablename FROM pg_publication_tables WHERE pubname = ?)"
+          + " p.oid IS NULL OR puballtables OR (p.oid, member) IN"
+          + " (SELECT prpubid, prrelid FROM pg_publication_rel) %s,"
+          + " coalesce(to_jsonb(p) ->> 'pubviaroot', '') = 'true'"
           + " FROM line JOIN pg_class c ON c.oid = member JOIN pg_namespace n ON n.oid = relnamespace"
+          + " LEFT JOIN pg_publication p ON pubname = ?"
           + " WHERE nspname NOT IN ('pg_catalog', 'information_schema') ORDER BY leaf, depth";
+
+  /** From Postgres 15, a publication can have a whole schema. */
+  private static final String BY_SCHEMA =
+      "OR (p.oid, n.oid) IN (SELECT pnpubid, pnnspid FROM pg_publication_namespace)";
 
   public static final String DEFAULT_NAME = "dbz_publication";
 
@@ -147,11 +155,13 @@ public final class Publication {
       Connection database, @Nullable String publication, @Nullable String relation)
       throws SQLException {
     List<Leaf> leaves = new ArrayList<>();
-    try (PreparedStatement query = database.prepareStatement(LINEAGE)) {
+    boolean hasSchemas = database.getMetaData().getDatabaseMajorVersion() >= 15;
+    try (PreparedStatement query =
+        database.prepareStatement(LINEAGE.replace("%s", hasSchemas ? BY_SCHEMA : ""))) {
       query.setString(1, relation);
       query.setString(2, relation);
       query.setString(3, publication);
-      query.setString(4, publication);
+
       try (ResultSet rows = query.executeQuery()) {
         while (rows.next()) {
           TableId table = new TableId(null, rows.getString(2), rows.getString(3));
@@ -164,8 +174,8 @@ public final class Publication {
             leaf.parents.add(table);
           }
           // The connector creates a publication that is missing, with all the tables it can have.
-          if (rows.getBoolean(5) ? rows.getBoolean(6) : isLeaf && leaf.logged) {
-            leaf.publishedAs = table;
+          if (rows.getBoolean(5) && leaf.logged) {
+            leaf.publishedAs = rows.getBoolean(6) ? table : leaf.id;
           }
         }
       }
