@@ -18,12 +18,12 @@ enum Suite {
   /** The relocated jar, with the published connector in the build that relocates alike. */
   POSTGRES_FACTORY("postgres", "Postgres(?!Yaml).*IT", Route.FACTORY),
   /** Runs on the configured distribution instead of its row's release. */
-  YAML("mysql", "Yaml(?!Jars).*IT", Route.YAML),
+  YAML("mysql", "Yaml(?!Jars|Soak).*IT", Route.YAML),
   POSTGRES("postgres", "Postgres(?!Yaml|Trial|Manual).*IT|DialectIT|Pgoutput.*IT", Route.JAVA),
   /** Has no row, and runs only on an unpacked distribution. */
   POSTGRES_YAML("postgres", "Postgres(?!Manual).*IT", Route.YAML),
-  /** The same. */
-  LATER_YAML("mysql", "AddedTableIT|StockFaultsIT", Route.YAML),
+  /** The same. The schema registry of 3.2.0 can hang after a failure, so the soak is among them. */
+  LATER_YAML("mysql", "AddedTableIT|StockFaultsIT|YamlSoakIT", Route.YAML),
   /** The tests of {@link #YAML} that need the jars to come with each job. */
   YAML_JARS("mysql", "YamlJarsIT", Route.YAML),
   MYSQL_LOSSES("mysql", "LostMySqlRowsIT", Route.JAVA),

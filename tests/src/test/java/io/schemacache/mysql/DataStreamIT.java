@@ -117,7 +117,6 @@ class DataStreamIT {
                     0,
                     new Step("DELETE FROM other.t", 2)));
     assertThat(log)
-        .filteredOn(line -> !line.contains("enumerator starts"))
         .singleElement()
         .asString()
         .contains("INFO", "Foreign converts the rows itself", "Binlog plans are on", "Fixes on: ");

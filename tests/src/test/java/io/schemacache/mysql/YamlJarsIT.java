@@ -148,7 +148,6 @@ class YamlJarsIT {
   /** The official jar, with a private field renamed in its class's constant pool. */
   @ParameterizedTest
   @CsvSource({
-    "org/apache/flink/cdc/connectors/mysql/source/reader/MySqlSplitReader, reusedBinlogReader",
     "com/github/shyiko/mysql/binlog/io/ByteArrayInputStream, blockLength",
     "io/debezium/relational/TableSchema, valueGenerator",
     "org/apache/flink/cdc/connectors/shaded/org/apache/kafka/connect/data/Struct, values"

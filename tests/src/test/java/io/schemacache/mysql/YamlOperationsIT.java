@@ -80,7 +80,6 @@ class YamlOperationsIT {
               }
             });
     assertThat(log)
-        .filteredOn(each -> !each.contains("enumerator starts"))
         .singleElement()
         .asString()
         .contains(line)

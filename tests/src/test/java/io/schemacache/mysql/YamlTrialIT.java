@@ -110,7 +110,7 @@ class YamlTrialIT {
     from = position();
     rig.server.execute(
         "SET binlog_row_value_options = PARTIAL_JSON; UPDATE fixed.u SET doc = JSON_SET(doc, '$.a', 'z');"
-            + " UPDATE fixed.t SET n = 6");
+            + " DELETE FROM fixed.u");
     assertThat(trial(yaml, "--from", from).report(2)).contains("table fixed.u", "PARTIAL_JSON");
   }
 

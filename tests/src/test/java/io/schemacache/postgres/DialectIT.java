@@ -92,7 +92,7 @@ class DialectIT {
           unreadable.add(id.table());
         }
       }
-      assertThat(unreadable).containsExactly("seen", "absent");
+      assertThat(unreadable).containsExactly("hollow", "seen", "absent");
     }
     RecordedMetrics metrics = new RecordedMetrics();
     parts.register(metrics.addGroup("schemaCache"));

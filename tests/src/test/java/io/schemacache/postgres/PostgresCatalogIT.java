@@ -6,6 +6,7 @@ import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Cluster.Job;
 import io.schemacache.testkit.Events;
 import io.schemacache.testkit.Pipeline;
+import io.schemacache.testkit.Release;
 import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.SideBySide;
 import io.schemacache.testkit.SideBySide.Side;
@@ -79,14 +80,22 @@ class PostgresCatalogIT extends OnPostgres {
                             .formatted(table, Math.abs(table.hashCode() % 1000)))
                 .collect(Collectors.joining("; ")));
     try (SideBySide both =
-        rig.sideBySide(pipeline -> pipeline.set("tables", "names.public.\\.*,names.other.\\.*"))) {
-      assertThat(both.assertSame()).isEmpty();
+        rig.sideBySide(
+            pipeline ->
+                pipeline
+                    .set("tables", "names.public.\\.*,names.other.\\.*")
+                    .set("scan.incremental.snapshot.backfill.skip", "true"))) {
+      both.sync();
+      // Stock gives the row of a%b under the name a_b.
+      assertThat(Events.describe(SideBySide.eventsOf(both.cached)))
+          .map(event -> event.replace("a%b", "a_b"))
+          .containsExactlyInAnyOrderElementsOf(Events.describe(SideBySide.eventsOf(both.stock)));
       assertThat(SideBySide.eventsOf(both.cached))
           .filteredOn(DataChangeEvent.class::isInstance)
           .hasSameSizeAs(names);
-      // A chunk of each table and of the marks, less the twins: stock's filter takes both of them.
+      // A chunk of each table and of the marks, less the twins on 3.5, which reads both for either.
       assertThat(both.cached.job().total("catalog.singleReadCount"))
-          .isEqualTo(names.size() + 1 - 2 + (Rig.ROUTE == Rig.Route.YAML ? names.size() : 0));
+          .isEqualTo(names.size() + 1 - (Release.atLeast("3.6") ? 0 : 2) + (Rig.ROUTE == Rig.Route.YAML ? names.size() : 0));
     }
   }
 
@@ -141,36 +150,21 @@ class PostgresCatalogIT extends OnPostgres {
   @Test
   @Tag("not-YAML") // The official pipeline connector has no such option.
   void aNewlyAddedTableIsReadAlone() throws Exception {
-    List<Set<String>> both = new ArrayList<>();
-    for (boolean cached : List.of(false, true)) {
-      rig.create("grown" + cached, tables(3, 2));
-      String prefix = postgres.database() + ".public.";
-      Pipeline pipeline =
-          rig.pipeline(cached)
-              .slot("grown")
-              .set("scan.newly-added-table.enabled", "true")
-              .set("tables", prefix + "zz_mark");
-      Side side = pipeline.side(null);
-      new SideBySide(postgres, "public", side, side).sync();
-      String savepoint = side.job().stopWithSavepoint(rig.folder);
-      side = pipeline.set("tables", prefix + "\\.*").side(savepoint);
-      try (SideBySide again = new SideBySide(postgres, "public", side, side)) {
-        side.job()
-            .await(
-                "the added tables",
-                () -> rows(pipeline).stream().filter(row -> !row.contains("zz_mark")).count() == 6);
-        again.sync();
-        assertThat(side.job().total("catalog.singleReadCount") >= 3).isEqualTo(cached);
-        if (cached) {
-          PostgresStreamIT.assertServed(side.job(), 1);
-        }
-      }
-      both.add(
-          rows(pipeline).stream()
-              .filter(row -> !row.contains("zz_mark"))
-              .collect(Collectors.toSet()));
+    // The connector takes half a minute for each added table.
+    rig.create("grown", tables(1, 6));
+    Pipeline pipeline =
+        rig.pipeline(true).slot("grown").set("scan.newly-added-table.enabled", "true").set("tables", "grown.public.zz_mark");
+    Side side = pipeline.side(null);
+    new SideBySide(postgres, "public", side, side).sync();
+    String savepoint = side.job().stopWithSavepoint(rig.folder);
+
+    Side cached = pipeline.set("tables", "grown.public.\\.*").side(savepoint);
+    try (SideBySide both = new SideBySide(postgres, "public", rig.pipeline(false).side(null), cached)) {
+      cached.job().await("the added table", () -> SideBySide.eventsOf(cached).size() == 6);
+      assertThat(both.assertSame()).isEmpty();
+      assertThat(cached.job().total("catalog.singleReadCount")).isEqualTo(1);
+      PostgresStreamIT.assertServed(cached.job(), 1);
     }
-    assertThat(both.get(1)).isEqualTo(both.get(0));
   }
 
   @Test

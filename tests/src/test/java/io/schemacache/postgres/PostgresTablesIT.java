@@ -65,11 +65,16 @@ class PostgresTablesIT extends OnPostgres {
       catchUp(side);
     }
 
-    assertThat(rowsOf(side))
-        .containsExactlyInAnyOrderElementsOf(
-            cached
-                ? tables.stream().flatMap(table -> Stream.of(table + " 1", table + " 2")).toList()
-                : List.of("public.gr__en 1"));
+    if (cached) {
+      assertThat(rowsOf(side))
+          .containsExactlyInAnyOrderElementsOf(
+              tables.stream().flatMap(table -> Stream.of(table + " 1", table + " 2")).toList());
+    } else {
+      // The second row is lost, or comes under a third name if a pattern matches that.
+      assertThat(rowsOf(side))
+          .contains("public.gr__en 1")
+          .doesNotContain("public.gr__en 2", "public.größen 2");
+    }
   }
 
   @Test

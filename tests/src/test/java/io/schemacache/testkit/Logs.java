@@ -4,7 +4,10 @@ import com.github.stefanbirkner.systemlambda.SystemLambda;
 import java.util.List;
 import org.apache.flink.util.function.RunnableWithException;
 
-/** Captures what this library logs. The tests' SLF4J binding writes to standard error. */
+/**
+ * Captures what this library logs, but for the enumerator's start-up line. The tests' SLF4J binding
+ * writes to standard error.
+ */
 public final class Logs {
   private Logs() {}
 
@@ -12,6 +15,7 @@ public final class Logs {
     return all(action)
         .lines()
         .filter(line -> line.matches(".*(INFO|WARN|ERROR) io[.]schemacache[.].*"))
+        .filter(line -> !line.contains("enumerator starts"))
         .toList();
   }
 
