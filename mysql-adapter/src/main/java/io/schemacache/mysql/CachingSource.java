@@ -3,7 +3,7 @@ package io.schemacache.mysql;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.fix.Fixes;
-import io.schemacache.internal.fix.Stop;
+import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;

@@ -2,7 +2,7 @@ package io.schemacache.internal.source;
 
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.SplitterLock;
-import io.schemacache.internal.fix.Stop;
+import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.log.ReaderBusyTime;
 import io.schemacache.internal.log.SnapshotPoll;
 import io.schemacache.internal.runtime.Connector;

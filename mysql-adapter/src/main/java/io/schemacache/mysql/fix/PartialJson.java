@@ -5,7 +5,7 @@ import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import io.debezium.relational.TableId;
-import io.schemacache.internal.fix.Stop;
+import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.reflect.Slot;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 

@@ -1,7 +1,7 @@
 package io.schemacache.mysql.fix;
 
 import io.debezium.jdbc.JdbcConnection;
-import io.schemacache.internal.fix.Stop;
+import io.schemacache.internal.runtime.Stop;
 import java.sql.SQLException;
 import org.apache.flink.cdc.connectors.mysql.debezium.DebeziumUtils;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;

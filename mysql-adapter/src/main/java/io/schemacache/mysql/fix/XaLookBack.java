@@ -11,7 +11,7 @@ import com.github.shyiko.mysql.binlog.event.XAPrepareEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.network.SSLSocketFactory;
 import io.debezium.connector.mysql.EventDataDeserializationExceptionData;
-import io.schemacache.internal.fix.Stop;
+import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.reflect.Slot;
 import java.io.IOException;
 import java.util.ArrayList;

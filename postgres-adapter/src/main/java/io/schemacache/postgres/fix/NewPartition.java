@@ -2,7 +2,7 @@ package io.schemacache.postgres.fix;
 
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.relational.TableId;
-import io.schemacache.internal.fix.Stop;
+import io.schemacache.internal.runtime.Stop;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package io.schemacache.postgres.fix;
 
 import io.debezium.connector.postgresql.connection.PostgresConnection;
-import io.schemacache.internal.fix.Stop;
+import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.reflect.Fields;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,4 +1,4 @@
-package io.schemacache.internal.fix;
+package io.schemacache.internal.runtime;
 
 import java.util.List;
 import org.apache.flink.runtime.throwable.ThrowableAnnotation;
