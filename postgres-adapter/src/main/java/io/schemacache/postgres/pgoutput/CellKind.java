@@ -1,5 +1,6 @@
 package io.schemacache.postgres.pgoutput;
 
+import io.schemacache.postgres.text.Cells;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.schemacache.postgres.pgoutput;
+package io.schemacache.postgres.text;
 
 import io.debezium.data.SpecialValueDecimal;
 import java.math.BigDecimal;
@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * The plain texts of numbers, dates and times, as the objects that Debezium's decoder makes of
  * them. Each method returns null for any other text.
  */
-final class Cells {
-  static final int DATE_LENGTH = "2024-02-29".length();
+public final class Cells {
+  public static final int DATE_LENGTH = "2024-02-29".length();
   private static final int TIMESTAMP_LENGTH = "2024-02-29 12:34:56".length();
 
   /** The first whole year of the Gregorian calendar. */
@@ -31,7 +31,7 @@ final class Cells {
 
   private Cells() {}
 
-  static @Nullable Integer integer(byte[] text, int at, int end) {
+  public static @Nullable Integer integer(byte[] text, int at, int end) {
     boolean negative = at < end && text[at] == '-';
     long value = digits(text, negative ? at + 1 : at, end);
     return value < 0 || value > Integer.MAX_VALUE
@@ -39,14 +39,14 @@ final class Cells {
         : (Integer) (int) (negative ? -value : value);
   }
 
-  static @Nullable Long bigInteger(byte[] text, int at, int end) {
+  public static @Nullable Long bigInteger(byte[] text, int at, int end) {
     boolean negative = at < end && text[at] == '-';
     long value = digits(text, negative ? at + 1 : at, end);
     return value < 0 ? null : (Long) (negative ? -value : value);
   }
 
   /** Whether a text is digits with at most one point among them, after a minus or none. */
-  static boolean isNumeral(byte[] text, int at, int end) {
+  public static boolean isNumeral(byte[] text, int at, int end) {
     int first = at < end && text[at] == '-' ? at + 1 : at;
     int points = 0;
     for (int i = first; i < end; i++) {
@@ -59,7 +59,7 @@ final class Cells {
     return points <= 1 && end - first > points;
   }
 
-  static @Nullable SpecialValueDecimal decimal(byte[] text, int at, int end) {
+  public static @Nullable SpecialValueDecimal decimal(byte[] text, int at, int end) {
     if (end - at > MOST_DIGITS || !isNumeral(text, at, end)) {
       return null;
     }
@@ -77,7 +77,7 @@ final class Cells {
   }
 
   /** Reads {@code 2024-02-29}, which the array must hold from {@code at}. */
-  static @Nullable LocalDate date(byte[] text, int at) {
+  public static @Nullable LocalDate date(byte[] text, int at) {
     int year = (int) digits(text, at, at + 4);
     int month = (int) digits(text, at + 5, at + 7);
     int day = (int) digits(text, at + 8, at + 10);
@@ -93,13 +93,13 @@ final class Cells {
         : null;
   }
 
-  static @Nullable Instant timestamp(byte[] text, int at, int end) {
+  public static @Nullable Instant timestamp(byte[] text, int at, int end) {
     LocalDateTime time = dateTime(text, at, end);
     return time == null ? null : time.toInstant(ZoneOffset.UTC);
   }
 
   /** Reads a timestamp that ends in {@code +05} or {@code -03:30}, and moves it to UTC. */
-  static @Nullable OffsetDateTime zonedTimestamp(byte[] text, int at, int end) {
+  public static @Nullable OffsetDateTime zonedTimestamp(byte[] text, int at, int end) {
     if (end - at < TIMESTAMP_LENGTH + 3) {
       return null;
     }

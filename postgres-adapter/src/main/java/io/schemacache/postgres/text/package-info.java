@@ -1,0 +1,2 @@
+/** Reads the texts in which Postgres gives its values. <b>Not API.</b> */
+package io.schemacache.postgres.text;
