@@ -181,7 +181,7 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
-          <!-- A second jar, with Kafka's classes where the official connector jars have them. -->
+          <!-- A second jar, with Kafka's and ANTLR's classes where the official connector jars have them. -->
           <executions>
             <execution>
               <id>shaded</id>
@@ -206,6 +206,10 @@
               <relocation>
                 <pattern>org.apache.kafka</pattern>
                 <shadedPattern>${official.prefix}.org.apache.kafka</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.antlr</pattern>
+                <shadedPattern>${official.prefix}.org.antlr</shadedPattern>
               </relocation>
             </relocations>
             <transformers>

@@ -30,14 +30,20 @@ public final class DebeziumAccess {
   final List<Column> columns;
 
   @SuppressWarnings("unchecked")
-  DebeziumAccess(TableSchema table) throws ReflectiveOperationException {
-    Object generator = Fields.read(table, "valueGenerator", StructGenerator.class);
+  DebeziumAccess(StructGenerator generator) throws ReflectiveOperationException {
     this.cells = required(generator, int[].class);
     this.fields = required(generator, Field[].class);
     this.converters = required(generator, ValueConverter[].class);
     // The generator has captured the columns before any was excluded.
     List<Column> all = required(generator, List.class);
     this.columns = Arrays.stream(cells).mapToObj(all::get).collect(Collectors.toList());
+  }
+
+  static DebeziumAccess of(TableSchema table) throws ReflectiveOperationException {
+    StructGenerator generator = Fields.read(table, "valueGenerator", StructGenerator.class);
+    return generator instanceof CheckedGenerator
+        ? ((CheckedGenerator) generator).parts
+        : new DebeziumAccess(generator);
   }
 
   @SuppressWarnings("unchecked")
@@ -82,11 +88,12 @@ public final class DebeziumAccess {
   static boolean isStateless(ValueConverter converter, StructRules rules) {
     String name = converter.getClass().getName();
     // The last only chains two of the others'.
-    return Stream.of(
-            rules.converterClass(),
-            "io.debezium.jdbc.JdbcValueConverters",
-            "io.debezium.relational.ValueConverter")
-        .anyMatch(owner -> name.startsWith(owner + "$$Lambda"));
+    return converter instanceof CheckedConverter
+        || Stream.of(
+                rules.converterClass(),
+                "io.debezium.jdbc.JdbcValueConverters",
+                "io.debezium.relational.ValueConverter")
+            .anyMatch(owner -> name.startsWith(owner + "$$Lambda"));
   }
 
   private static <T> T required(Object lambda, Class<T> type) throws ReflectiveOperationException {

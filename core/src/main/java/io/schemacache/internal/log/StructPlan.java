@@ -2,12 +2,14 @@ package io.schemacache.internal.log;
 
 import static java.util.Objects.requireNonNull;
 
+import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.debezium.relational.ValueConverter;
 import io.schemacache.internal.reflect.Failures;
 import io.schemacache.internal.reflect.PrevalidatedStruct;
 import io.schemacache.internal.reflect.StructValues;
 import io.schemacache.internal.runtime.LeaveToStock;
+import io.schemacache.internal.runtime.Stop;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
@@ -58,7 +60,7 @@ public final class StructPlan {
    */
   public StructPlan(TableSchema table, StructRules rules, boolean structsStayPrivate)
       throws ReflectiveOperationException {
-    DebeziumAccess stock = new DebeziumAccess(table);
+    DebeziumAccess stock = DebeziumAccess.of(table);
     this.table = table;
     this.cells = stock.cells;
     this.fields = stock.fields;
@@ -72,7 +74,9 @@ public final class StructPlan {
               && fields[i] != null
               && DebeziumAccess.isStateless(converters[i], rules);
       kinds[i] =
-          planned[i] ? rules.kindOf(stock.columns.get(i), fields[i].schema(), converters[i]) : null;
+          planned[i]
+              ? rules.kindOf(stock.columns.get(i), fields[i].schema(), unchecked(converters[i]))
+              : null;
       if (kinds[i] != null) {
         unconfirmed[i] = (byte) (fields[i].schema().isOptional() ? VALUE | NULL : VALUE);
       }
@@ -84,6 +88,12 @@ public final class StructPlan {
     this.leastCells = Arrays.stream(cells).max().orElse(-1) + 1;
     this.prevalidates =
         structsStayPrivate && IntStream.range(0, kinds.length).allMatch(i -> planned[i]);
+  }
+
+  private static ValueConverter unchecked(ValueConverter converter) {
+    return converter instanceof CheckedConverter
+        ? ((CheckedConverter) converter).unchecked
+        : converter;
   }
 
   /** Estimates the heap that a plan takes, erring high. */
@@ -142,22 +152,30 @@ public final class StructPlan {
     try {
       struct.put(fields[column], converters[column].convert(cell));
     } catch (RuntimeException e) {
-      throw new LeaveToStock(); // Stock logs a converter's failure, and leaves the column NULL.
+      throw new LeaveToStock(); // The table's generator decides what a failure means.
     }
   }
 
-  /** Adds the custom columns. As in stock, one whose converter fails stays NULL. */
+  /** Adds the custom columns. */
   void finish(Struct struct, Object[] row) {
     for (int i : customColumns) {
-      try {
-        struct.put(fields[i], converters[i].convert(row[cells[i]]));
-      } catch (Exception e) {
-        LOG.error(
-            "The converter of column {} of table {} failed. The column is NULL, as without Schema Cache.",
-            cells[i] + 1,
-            table.id(),
-            Failures.withoutMessages(e));
-      }
+      putCustom(struct, fields[i], converters[i], row, cells[i], table.id());
+    }
+  }
+
+  /** As in stock, a column stays NULL if the user's own converter fails. */
+  static void putCustom(
+      Struct struct, Field field, ValueConverter converter, Object[] row, int cell, TableId table) {
+    try {
+      struct.put(field, converter.convert(row[cell]));
+    } catch (Stop e) {
+      throw e; // From one of ours, beneath a mask.
+    } catch (Exception e) {
+      LOG.error(
+          "The converter of column {} of table {} failed. The column is NULL, as without Schema Cache.",
+          cell + 1,
+          table,
+          Failures.withoutMessages(e));
     }
   }
 

@@ -27,4 +27,13 @@ public final class Copies {
     }
     return copy;
   }
+
+  /** The same, for an original whose class is known. */
+  public static <T> T subclass(Object original, Class<T> type) {
+    try {
+      return shallow(original, type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
 }

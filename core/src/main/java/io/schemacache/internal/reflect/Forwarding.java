@@ -1,5 +1,6 @@
 package io.schemacache.internal.reflect;
 
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -36,17 +37,35 @@ public final class Forwarding {
   public static <T> T to(Class<T> type, Object target, Interceptor interceptor) {
     return type.cast(
         Proxy.newProxyInstance(
-            type.getClassLoader(),
-            new Class<?>[] {type},
-            (proxy, method, arguments) -> {
-              if (method.getName().equals("equals") && method.getDeclaringClass() == Object.class) {
-                return proxy == arguments[0];
-              }
-              return interceptor.intercept(
-                  method.getName(),
-                  arguments == null ? NO_ARGUMENTS : arguments,
-                  () -> invoke(method, target, arguments));
-            }));
+            type.getClassLoader(), new Class<?>[] {type}, new Handler(target, interceptor)));
+  }
+
+  /** Returns what is behind any number of interceptors. */
+  public static Object targetOf(Object object) {
+    InvocationHandler handler =
+        Proxy.isProxyClass(object.getClass()) ? Proxy.getInvocationHandler(object) : null;
+    return handler instanceof Handler ? targetOf(((Handler) handler).target) : object;
+  }
+
+  private static final class Handler implements InvocationHandler {
+    final Object target;
+    private final Interceptor interceptor;
+
+    Handler(Object target, Interceptor interceptor) {
+      this.target = target;
+      this.interceptor = interceptor;
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments)
+        throws Exception {
+      Object[] given = arguments == null ? NO_ARGUMENTS : arguments;
+      if (method.getName().equals("equals") && method.getDeclaringClass() == Object.class) {
+        return proxy == given[0];
+      }
+      return interceptor.intercept(
+          method.getName(), given, () -> Forwarding.invoke(method, target, arguments));
+    }
   }
 
   /** Calls a method, and throws what it throws. */
