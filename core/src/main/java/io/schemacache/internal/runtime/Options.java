@@ -4,6 +4,7 @@ import io.schemacache.SchemaInferenceCache;
 import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.cache.Preconditions;
 import java.io.Serializable;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
@@ -22,6 +23,9 @@ public final class Options implements Serializable, Cloneable {
 
   /** The adapter's parts that are switched off, by name. */
   private TreeSet<String> off = new TreeSet<>();
+
+  /** Options of stock's that concern us, as the user has set them. */
+  private TreeMap<String, String> stockSettings = new TreeMap<>();
 
   private Options() {}
 
@@ -49,6 +53,18 @@ public final class Options implements Serializable, Cloneable {
   /** Whether a part that the adapter brings is switched on, as each is by default. */
   public boolean isOn(String part) {
     return !off.contains(part);
+  }
+
+  public String stockSetting(String key, String unset) {
+    return stockSettings.getOrDefault(key, unset);
+  }
+
+  public Options withStockSetting(String key, String value) {
+    return with(
+        copy -> {
+          copy.stockSettings = new TreeMap<>(stockSettings);
+          copy.stockSettings.put(key, value.trim());
+        });
   }
 
   public Options withEnabled(boolean value) {

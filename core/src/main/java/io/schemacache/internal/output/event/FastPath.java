@@ -6,8 +6,12 @@ import io.debezium.data.Envelope;
 import io.schemacache.CacheStats;
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.cache.Budget;
+import io.schemacache.internal.output.event.declared.Corrections;
+import io.schemacache.internal.output.event.declared.Declarations;
+import io.schemacache.internal.output.event.declared.Settings;
 import io.schemacache.internal.output.event.delegate.DelegateAccess;
 import io.schemacache.internal.output.event.delegate.KnownInference;
+import io.schemacache.internal.output.event.row.Layout;
 import io.schemacache.internal.output.event.row.Outcome;
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import io.schemacache.internal.output.event.row.Outcome.Rows;
@@ -27,6 +31,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
@@ -56,6 +61,7 @@ public final class FastPath {
   private final Verifier verifier;
   private final DebeziumChangelogMode mode;
   private final Eligibility eligibility;
+  private final RowPlanner planner;
   private final RowPlans plans;
   private final HandOvers handOvers;
   private final AtomicBoolean inUse = new AtomicBoolean();
@@ -63,6 +69,9 @@ public final class FastPath {
 
   /** Guarded by {@link #inUse}. Absent after a failure. */
   private @Nullable RowEncoder idleEncoder;
+
+  /** Null unless this serves a pipeline's reader, which has one thread. */
+  private @Nullable Declarations declarations;
 
   FastPath(DebeziumEventDeserializationSchema delegate, Subtask subtask) {
     Options options = subtask.options;
@@ -74,12 +83,10 @@ public final class FastPath {
     this.mode = DelegateAccess.changelogMode(delegate);
     this.eligibility = new Eligibility(delegate, options);
 
+    this.planner = new RowPlanner(eligibility.overrides, eligibility.selfCheck.capabilities());
     this.plans =
         new RowPlans(
-            options.newCache(Budget.ROW_PLANS.bytes(), RowPlan::bytes),
-            DelegateAccess.inference(delegate),
-            new RowPlanner(eligibility.overrides, eligibility.selfCheck.capabilities()),
-            counters);
+            options.newCache(Budget.ROW_PLANS.bytes(), RowPlan::bytes), this::plan, counters);
     if (eligibility.objection == null) {
       KnownInference.shareBudget(DelegateAccess.inference(delegate));
     }
@@ -97,6 +104,31 @@ public final class FastPath {
     }
   }
 
+  /** Has each row follow its table's declaration from now on. The reader must pass those on. */
+  public Declarations declare(Corrections corrections, Settings settings) {
+    declarations =
+        new Declarations(
+            corrections,
+            settings,
+            DelegateAccess.inference(delegate),
+            eligibility.overrides,
+            plans::invalidate);
+    return declarations;
+  }
+
+  /** Returns the columns of each table that stock would declare or write otherwise. */
+  public Map<TableId, Set<String>> correctedColumns() {
+    return declarations == null ? Collections.emptyMap() : declarations.correctedColumns();
+  }
+
+  private RowPlan plan(TableId table, Struct row) {
+    RowPlan declared =
+        declarations == null ? null : declarations.plan(table, row.schema(), planner);
+    return declared != null
+        ? declared
+        : planner.plan(row.schema(), DelegateAccess.inference(delegate).infer(row, row.schema()));
+  }
+
   /** Whether the delegate must get this record before any of its methods is asked about it. */
   boolean bypasses(SourceRecord record) {
     boolean bypasses = eligibility.objection == HandOverReason.ROW_LEVEL_OVERRIDE;
@@ -112,36 +144,70 @@ public final class FastPath {
    */
   List<DataChangeEvent> deserialize(SourceRecord record) throws Exception {
     HandOverReason off = offReason();
-    if (off != null) {
+    if (off != null && declarations == null) {
       counters.increment(off);
       return delegate.deserializeDataChangeRecord(record);
     }
     Operation operation = Operation.of(record, mode);
+    if (declarations != null
+        && operation == Operation.OTHER
+        && Envelope.operationFor(record) == Envelope.Operation.TRUNCATE) {
+      declarations.truncated(DelegateAccess.tableId(delegate, record));
+      return Collections.emptyList();
+    }
     if (operation == Operation.OTHER || operation == Operation.NONE) {
       handOvers.countAndLog(UNUSUAL_RECORD, record.topic());
       return delegate.deserializeDataChangeRecord(record);
     }
     TableId table = DelegateAccess.tableId(delegate, record);
     Map<String, String> metadata = DelegateAccess.metadata(delegate, record);
-    Outcome outcome =
-        inUse.compareAndSet(false, true) ? serve(record, operation, table) : CONCURRENT_USE;
+    RowPlan declared = declarations == null ? null : checkedPlan(record, operation, table);
+    Outcome outcome;
+    if (off != null) {
+      counters.increment(off);
+      outcome = slowRows(record, operation, declared);
+    } else {
+      outcome =
+          inUse.compareAndSet(false, true)
+              ? serve(record, operation, table, declared)
+              : CONCURRENT_USE;
+    }
     if (outcome instanceof HandOver) {
       handOvers.countAndLog((HandOver) outcome, table);
-      outcome = delegatesRows(record, operation);
+      outcome = slowRows(record, operation, declared);
     }
     return Collections.singletonList(operation.event(table, (Rows) outcome, metadata));
   }
 
+  /** Returns a record's plan, and throws {@link Stop} if a value does not fit its declared type. */
+  private @Nullable RowPlan checkedPlan(SourceRecord record, Operation operation, TableId table) {
+    Struct first = image(record, operation.firstImage);
+    Struct second = operation.hasSecondImage ? image(record, Envelope.FieldName.BEFORE) : first;
+    if (first == null || second == null) {
+      return null;
+    }
+    RowPlan plan = plans.planFor(table, first);
+    if (plan.layout != null) {
+      plan.layout.check(first);
+      if (operation.hasSecondImage) {
+        plan.layout.check(second);
+      }
+    }
+    return plan;
+  }
+
   /** Encodes the rows, has the delegate confirm them if it is their turn, and frees the encoder. */
-  private Outcome serve(SourceRecord record, Operation operation, TableId table) throws Exception {
+  private Outcome serve(
+      SourceRecord record, Operation operation, TableId table, @Nullable RowPlan declared)
+      throws Exception {
     try {
       boolean verify = verifier.isDue(counters.get(Count.FAST_RECORDS), 1);
-      Outcome outcome = encode(record, operation, table, !verify);
+      Outcome outcome = encode(record, operation, table, declared, !verify);
       if (outcome instanceof HandOver) {
         return outcome;
       }
       if (verify) {
-        return verify(record, operation, table, (Rows) outcome);
+        return verify(record, operation, table, declared, (Rows) outcome);
       }
       counters.add(Count.FAST_RECORDS, 1);
       return outcome;
@@ -150,14 +216,19 @@ public final class FastPath {
     }
   }
 
-  private Outcome encode(SourceRecord record, Operation operation, TableId table, boolean consume) {
+  private Outcome encode(
+      SourceRecord record,
+      Operation operation,
+      TableId table,
+      @Nullable RowPlan declared,
+      boolean consume) {
     try {
       Struct first = image(record, operation.firstImage);
       Struct second = operation.hasSecondImage ? image(record, Envelope.FieldName.BEFORE) : null;
       if (table == null || first == null || (operation.hasSecondImage && second == null)) {
         return UNUSUAL_RECORD;
       }
-      RowPlan plan = plans.planFor(table, first);
+      RowPlan plan = declared != null ? declared : plans.planFor(table, first);
       RowPlan secondPlan =
           second == null || second.schema() == first.schema() ? plan : plans.planFor(table, second);
       // The encoder is put back only after a normal return, so no half-written state survives.
@@ -177,24 +248,50 @@ public final class FastPath {
     }
   }
 
-  private Rows verify(SourceRecord record, Operation operation, TableId table, Rows ours)
+  private Rows verify(
+      SourceRecord record,
+      Operation operation,
+      TableId table,
+      @Nullable RowPlan declared,
+      Rows ours)
       throws Exception {
     verifier.countComparison();
     Rows theirs;
     try {
-      theirs = delegatesRows(record, operation);
+      theirs = slowRows(record, operation, declared);
     } catch (Exception e) {
       leaveForGood(table, "the delegate threw " + e.getClass().getName());
       throw e;
     }
     if (!ours.first.equals(theirs.first)) {
-      leaveForGood(table, locate(record, operation.firstImage, theirs.first, ours.first));
+      leaveForGood(table, locate(record, operation.firstImage, declared, theirs.first, ours.first));
     } else if (!Objects.equals(ours.second, theirs.second)) {
-      leaveForGood(table, locate(record, Envelope.FieldName.BEFORE, theirs.second, ours.second));
+      leaveForGood(
+          table, locate(record, Envelope.FieldName.BEFORE, declared, theirs.second, ours.second));
     } else {
       counters.add(Count.FAST_RECORDS, 1);
     }
     return theirs;
+  }
+
+  /** Returns stock's rows, unless they would not follow the declaration, or stock fails on them. */
+  private Rows slowRows(SourceRecord record, Operation operation, @Nullable RowPlan declared) {
+    Layout layout = declared == null ? null : declared.layout;
+    if (layout == null) {
+      return delegatesRows(record, operation);
+    }
+    // These come first, since stock consumes the byte buffers even if it fails.
+    Rows right =
+        new Rows(
+            layout.write(requireNonNull(image(record, operation.firstImage))),
+            operation.hasSecondImage
+                ? layout.write(requireNonNull(image(record, Envelope.FieldName.BEFORE)))
+                : null);
+    try {
+      return layout.isStocks() ? delegatesRows(record, operation) : right;
+    } catch (RuntimeException e) {
+      return right;
+    }
   }
 
   private Rows delegatesRows(SourceRecord record, Operation operation) {
@@ -223,10 +320,18 @@ public final class FastPath {
   }
 
   private String locate(
-      SourceRecord record, String image, @Nullable RecordData theirs, @Nullable RecordData ours) {
+      SourceRecord record,
+      String image,
+      @Nullable RowPlan declared,
+      @Nullable RecordData theirs,
+      @Nullable RecordData ours) {
     Struct row = requireNonNull(image(record, image));
     return RowDifference.column(
-            DelegateAccess.inference(delegate).infer(row, row.schema()), theirs, ours)
+            declared != null && declared.layout != null
+                ? declared.layout.type()
+                : DelegateAccess.inference(delegate).infer(row, row.schema()),
+            theirs,
+            ours)
         .map(name -> "column " + name)
         .orElse("outside the columns");
   }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * How to write one column of a {@link RowPlan}. Immutable. It has no name or position, so that all
  * columns of one directly written type can be one object.
  */
-final class Column {
+public final class Column {
   final RowKind kind;
   final DataType type;
   final boolean failsOnNull;

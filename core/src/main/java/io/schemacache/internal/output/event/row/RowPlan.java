@@ -2,7 +2,6 @@ package io.schemacache.internal.output.event.row;
 
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import io.schemacache.internal.reflect.StructValues;
-import java.util.Arrays;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -18,7 +17,10 @@ public final class RowPlan {
 
   final Column[] columns;
 
-  /** Each column's position in the struct; empty unless a custom inference has changed them. */
+  /**
+   * Each column's position in the struct; empty unless a declaration or a custom inference has
+   * changed them.
+   */
   private final int[] sources;
 
   /** The arrays and maps whose elements' schema is mutable, so that their type may change. */
@@ -26,14 +28,19 @@ public final class RowPlan {
 
   final @Nullable HandOver obstacle;
 
-  RowPlan(Column[] columns, int[] sources, int[] unsettled) {
+  /** Null unless the rows follow their table's declaration. */
+  public final @Nullable Layout layout;
+
+  RowPlan(Column[] columns, int[] sources, int[] unsettled, @Nullable Layout layout) {
+    this.layout = layout;
     this.columns = columns;
     this.sources = isIdentity(sources) ? NONE : sources;
     this.unsettled = unsettled;
     this.obstacle = null;
   }
 
-  RowPlan(HandOver obstacle) {
+  RowPlan(HandOver obstacle, @Nullable Layout layout) {
+    this.layout = layout;
     this.columns = new Column[0];
     this.sources = NONE;
     this.unsettled = NONE;
@@ -48,6 +55,7 @@ public final class RowPlan {
   /** Estimates the heap that this plan takes, erring high. */
   public long bytes() {
     long bytes = 64 + 8L * columns.length + 4L * (sources.length + unsettled.length);
+    bytes += layout == null ? 0 : 128 + 16L * columns.length;
     for (Column column : columns) {
       bytes += column.kind == RowKind.CONVERTED ? 48 + bytes(column.type) : 0;
     }
@@ -57,7 +65,14 @@ public final class RowPlan {
   /** Returns the struct's values, each at its column's position. They must not be changed. */
   Object[] valuesOf(Struct row) {
     Object[] values = StructValues.of(row);
-    return sources.length == 0 ? values : Arrays.stream(sources).mapToObj(i -> values[i]).toArray();
+    if (sources.length == 0) {
+      return values;
+    }
+    Object[] placed = new Object[sources.length];
+    for (int i = 0; i < placed.length; i++) {
+      placed[i] = values[sources[i]];
+    }
+    return placed;
   }
 
   Field fieldOf(int column, Schema row) {

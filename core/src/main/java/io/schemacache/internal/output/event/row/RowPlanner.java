@@ -13,6 +13,7 @@ import org.apache.flink.cdc.common.types.DataField;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.types.DataTypeRoot;
 import org.apache.flink.cdc.common.types.RowType;
+import org.apache.flink.cdc.debezium.table.DeserializationRuntimeConverter;
 import org.apache.kafka.connect.data.ConnectSchema;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -52,7 +53,8 @@ public final class RowPlanner {
   /** Plans a row schema, given the type that the deserializer inferred for one of its rows. */
   public RowPlan plan(Schema schema, DataType inferred) {
     if (!(inferred instanceof RowType)) {
-      return new RowPlan(new HandOver(HandOverReason.UNSUPPORTED_COLUMN, "its type is not a row"));
+      return new RowPlan(
+          new HandOver(HandOverReason.UNSUPPORTED_COLUMN, "its type is not a row"), null);
     }
     List<DataField> fields = ((RowType) inferred).getFields();
     Column[] columns = new Column[fields.size()];
@@ -86,11 +88,31 @@ public final class RowPlanner {
         return blocked(HandOverReason.UNSUPPORTED_COLUMN, source.name());
       }
     }
-    return new RowPlan(columns, sources, unsettled);
+    return new RowPlan(columns, sources, unsettled, null);
+  }
+
+  /** Plans a declared table, given each column and its position in the struct. */
+  public RowPlan plan(Layout layout, List<Column> columns, int[] sources) {
+    for (int i = 0; i < sources.length; i++) {
+      if (!capabilities.contains(columns.get(i).kind)) {
+        return new RowPlan(
+            new HandOver(
+                HandOverReason.SELF_CHECK_FAILED, "column " + layout.type().getFieldNames().get(i)),
+            layout);
+      }
+    }
+    return new RowPlan(columns.toArray(new Column[0]), sources, RowPlan.NONE, layout);
+  }
+
+  /** Returns a column that is written directly, or else through this converter. */
+  public Column column(RowKind kind, DataType type, DeserializationRuntimeConverter converter) {
+    return kind == RowKind.CONVERTED
+        ? new Column(kind, type, false, converter)
+        : direct(kind, type);
   }
 
   private static RowPlan blocked(HandOverReason reason, String column) {
-    return new RowPlan(new HandOver(reason, "column " + column));
+    return new RowPlan(new HandOver(reason, "column " + column), null);
   }
 
   private static boolean isCollection(Schema column) {
@@ -126,9 +148,10 @@ public final class RowPlanner {
     if (kind == RowKind.CONVERTED || converters.isCustom(schema, type)) {
       return new Column(RowKind.CONVERTED, type, failsOnNull, converters.converterFor(type));
     }
-    if (failsOnNull) {
-      return new Column(kind, type, true, null);
-    }
+    return failsOnNull ? new Column(kind, type, true, null) : direct(kind, type);
+  }
+
+  private Column direct(RowKind kind, DataType type) {
     Map<DataType, Column> ofKind = shared.computeIfAbsent(kind, key -> new HashMap<>());
     // Only a decimal's type says more to the encoder than its kind does.
     DataType key = type.is(DataTypeRoot.DECIMAL) ? type : null;

@@ -4,8 +4,8 @@ import io.schemacache.CacheStats;
 import io.schemacache.SchemaInferenceCache;
 import io.schemacache.internal.runtime.Counters;
 import io.schemacache.internal.runtime.Counters.Count;
+import java.util.function.BiFunction;
 import org.apache.flink.cdc.common.event.TableId;
-import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class RowPlans {
 
   private final SchemaInferenceCache<RowPlan> cache;
-  private final SchemaDataTypeInference inference;
-  private final RowPlanner planner;
+  private final BiFunction<TableId, Struct, RowPlan> planner;
 
   private final Counters counters;
 
@@ -27,12 +26,11 @@ public final class RowPlans {
 
   public RowPlans(
       SchemaInferenceCache<RowPlan> cache,
-      SchemaDataTypeInference inference,
-      RowPlanner planner,
+      BiFunction<TableId, Struct, RowPlan> planner,
       Counters counters) {
     this.counters = counters;
     this.cache = cache;
-    this.inference = inference;
+
     this.planner = planner;
   }
 
@@ -49,7 +47,7 @@ public final class RowPlans {
       return hit(plan);
     }
     counters.add(Count.PLAN_MISSES, 1);
-    plan = planner.plan(schema, inference.infer(row, schema));
+    plan = planner.apply(table, row);
     if (RowPlanner.isSettled(schema)) {
       cache.put(table, schema, plan);
     }

@@ -1,0 +1,137 @@
+package io.schemacache.internal.output.event.declared;
+
+import io.debezium.util.HexConverter;
+import io.schemacache.internal.output.event.row.ColumnConverters;
+import io.schemacache.internal.output.event.row.RowKind;
+import io.schemacache.internal.output.event.row.ValueDependence;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.Base64;
+import java.util.stream.Stream;
+import org.apache.flink.cdc.common.data.GenericArrayData;
+import org.apache.flink.cdc.common.data.binary.BinaryStringData;
+import org.apache.flink.cdc.common.types.DataType;
+import org.apache.flink.cdc.common.types.DataTypeRoot;
+import org.apache.flink.cdc.common.types.DataTypes;
+import org.apache.flink.cdc.common.types.DecimalType;
+import org.apache.kafka.connect.data.Decimal;
+import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the way from a column of Debezium's to its declared type, if there is one. */
+final class Conversions {
+  private static final Conversion BOOLEAN =
+      Conversion.asStock(RowKind.BOOLEAN, DataTypes.BOOLEAN(), value -> value);
+  private static final Conversion STRING =
+      Conversion.asStock(RowKind.STRING, DataTypes.STRING(), Conversions::text);
+  private static final Conversion DIGITS =
+      Conversion.asStock(RowKind.DECIMAL_AS_STRING, DataTypes.STRING(), Conversions::text);
+  private static final Conversion BYTES =
+      Conversion.asStock(RowKind.BINARY, DataTypes.BYTES(), Conversions::bytes);
+
+  /** No member of a SET has a comma. */
+  private static final Conversion SET =
+      Conversion.corrected(
+          DataTypes.ARRAY(DataTypes.STRING()),
+          value ->
+              new GenericArrayData(
+                  value.equals("")
+                      ? new Object[0]
+                      : Stream.of(((String) value).split(",", -1))
+                          .map(Conversions::text)
+                          .toArray()));
+
+  private final Settings settings;
+  private final ColumnConverters delegate;
+  private final NumberConversions numbers;
+
+  Conversions(Settings settings, ColumnConverters delegate) {
+    this.settings = settings;
+    this.delegate = delegate;
+    this.numbers = new NumberConversions(settings);
+  }
+
+  /** Returns a schema's logical type, or else its plain one, such as {@code INT32}. */
+  static String nameOf(Schema column) {
+    return column.name() == null ? column.type().name() : column.name();
+  }
+
+  /** Returns null if the declared type cannot hold such values. */
+  @Nullable Conversion between(Schema from, DataType to) {
+    switch (to.getTypeRoot()) {
+      case BOOLEAN:
+        return from.type() == Schema.Type.BOOLEAN ? BOOLEAN : numbers.between(from, to);
+      case CHAR:
+      case VARCHAR:
+        return toText(from);
+      case BINARY:
+      case VARBINARY:
+        return toBytes(from);
+      case DATE:
+      case TIME_WITHOUT_TIME_ZONE:
+      case TIMESTAMP_WITHOUT_TIME_ZONE:
+      case TIMESTAMP_WITH_LOCAL_TIME_ZONE:
+        return TimeConversions.between(from, to);
+      case ARRAY:
+        if (io.debezium.data.EnumSet.LOGICAL_NAME.equals(from.name())) {
+          return to.getChildren().get(0).is(DataTypeRoot.VARCHAR) ? SET : null;
+        }
+        Conversion element =
+            from.type() == Schema.Type.ARRAY
+                ? between(from.valueSchema(), to.getChildren().get(0))
+                : null;
+        return element == null ? null : element.ofEach();
+      case MAP:
+        return from.type() == Schema.Type.MAP
+            ? Conversion.byDelegate(to, delegate.converterFor(to))
+            : null;
+      default:
+        return numbers.between(from, to);
+    }
+  }
+
+  private @Nullable Conversion toText(Schema from) {
+    if (nameOf(from).startsWith("io.debezium.data.geometry.")) {
+      return Conversion.byDelegate(DataTypes.STRING(), delegate.converterFor(DataTypes.STRING()));
+    }
+    if (Decimal.LOGICAL_NAME.equals(from.name())) {
+      return NumberConversions.precisionOf(from) > DecimalType.MAX_PRECISION
+          ? DIGITS
+          : Conversion.corrected(
+              DataTypes.STRING(), value -> text(((BigDecimal) value).toPlainString()));
+    }
+    if (ValueDependence.isZonedTimestamp(from)) {
+      return Conversion.corrected(DataTypes.STRING(), Conversions::text);
+    }
+    return from.type() == Schema.Type.STRING ? STRING : null;
+  }
+
+  private @Nullable Conversion toBytes(Schema from) {
+    if (from.type() == Schema.Type.BYTES) {
+      return Decimal.LOGICAL_NAME.equals(from.name()) ? null : BYTES;
+    }
+    switch (from.type() == Schema.Type.STRING ? settings.binaryMode : "") {
+      case "base64":
+        return Conversion.corrected(
+            DataTypes.BYTES(), value -> Base64.getDecoder().decode((String) value));
+      case "hex":
+        return Conversion.corrected(
+            DataTypes.BYTES(), value -> HexConverter.convertFromHex((String) value));
+      default:
+        return null;
+    }
+  }
+
+  private static Object text(Object value) {
+    return BinaryStringData.fromString(value.toString());
+  }
+
+  private static Object bytes(Object value) {
+    if (value instanceof byte[]) {
+      return value;
+    }
+    byte[] bytes = new byte[((ByteBuffer) value).remaining()];
+    ((ByteBuffer) value).duplicate().get(bytes);
+    return bytes;
+  }
+}

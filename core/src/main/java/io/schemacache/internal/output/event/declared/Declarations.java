@@ -1,0 +1,259 @@
+package io.schemacache.internal.output.event.declared;
+
+import static java.util.Objects.requireNonNull;
+
+import io.schemacache.internal.output.event.row.ColumnConverters;
+import io.schemacache.internal.output.event.row.RowPlan;
+import io.schemacache.internal.output.event.row.RowPlanner;
+import io.schemacache.internal.runtime.Stop;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.flink.cdc.common.event.AddColumnEvent;
+import org.apache.flink.cdc.common.event.AlterColumnTypeEvent;
+import org.apache.flink.cdc.common.event.CreateTableEvent;
+import org.apache.flink.cdc.common.event.DropColumnEvent;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.common.event.TruncateTableEvent;
+import org.apache.flink.cdc.common.schema.Column;
+import org.apache.flink.cdc.common.schema.Schema;
+import org.apache.flink.cdc.common.types.DataType;
+import org.apache.flink.cdc.common.utils.SchemaUtils;
+import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The tables as one reader has declared them to the pipeline. It corrects the declarations that
+ * stock makes, announces what a row shows and stock has not said, and plans each row by the result.
+ * For the task's thread.
+ */
+public final class Declarations {
+  private static final Logger LOG = LoggerFactory.getLogger(Declarations.class);
+
+  private final Corrections corrections;
+  private final Settings settings;
+  private final SchemaDataTypeInference inference;
+  private final Conversions conversions;
+  private final Consumer<TableId> changed;
+  private final Map<TableId, Schema> tables = new HashMap<>();
+
+  /** The tables whose declaration a row has matched, so that no later row is older than it. */
+  private final Set<TableId> confirmed = new HashSet<>();
+
+  /** The events that must come before the next one. */
+  private final List<Event> waiting = new ArrayList<>();
+
+  /** The corrected columns that the log has named, by table. */
+  private final Map<TableId, Set<String>> named = new HashMap<>();
+
+  private final History history;
+
+  /** Calls {@code changed} whenever a table's plans are out of date. */
+  public Declarations(
+      Corrections corrections,
+      Settings settings,
+      SchemaDataTypeInference inference,
+      ColumnConverters delegate,
+      Consumer<TableId> changed) {
+    this.corrections = corrections;
+    this.settings = settings;
+    this.inference = inference;
+    this.conversions = new Conversions(settings, delegate);
+    this.changed = changed;
+    this.history = new History(tables);
+  }
+
+  public History history() {
+    return history;
+  }
+
+  /** Returns the columns of each table that stock would declare or write otherwise. */
+  public Map<TableId, Set<String>> correctedColumns() {
+    return Collections.unmodifiableMap(named);
+  }
+
+  /** Emits what stands for one of stock's schema events. */
+  public void pass(SchemaChangeEvent stock, Consumer<Event> out) {
+    Schema known = tables.get(stock.tableId());
+    if (stock instanceof CreateTableEvent) {
+      create((CreateTableEvent) stock, known, out);
+    } else if (known == null) {
+      out.accept(stock);
+    } else {
+      SchemaChanges.fitted(stock, known, columns -> correct(stock.tableId(), columns))
+          .ifPresent(
+              event -> {
+                apply(event);
+                out.accept(event);
+              });
+    }
+  }
+
+  /** Emits the events that rows have called for. */
+  public void flush(Consumer<Event> out) {
+    if (!waiting.isEmpty()) {
+      waiting.forEach(out);
+      waiting.clear();
+    }
+  }
+
+  /** Stock drops the record of a TRUNCATE, even if the user has asked Debezium for it. */
+  public void truncated(TableId table) {
+    waiting.add(new TruncateTableEvent(table));
+  }
+
+  /** Plans the rows of a schema, or returns null if their table has not been declared. */
+  public @Nullable RowPlan plan(
+      TableId table, org.apache.kafka.connect.data.Schema row, RowPlanner planner) {
+    if (!tables.containsKey(table)) {
+      return null;
+    }
+    follow(table, new RowShape(columnsOf(table), row, settings));
+    DeclaredLayout layout =
+        new DeclaredLayout(
+            table,
+            columnsOf(table),
+            new RowShape(columnsOf(table), row, settings).fields,
+            row.fields().size(),
+            conversions);
+    confirmed.add(table);
+    layout
+        .correctedColumns()
+        .forEach(column -> name(table, column, "is written by its declared type and place"));
+    return layout.plan(planner);
+  }
+
+  /** A table can change with no event, as when another is renamed to it. */
+  private void follow(TableId table, RowShape shape) {
+    List<Column> added = correct(table, shape.added(inference));
+    if (!settings.announces) {
+      added.forEach(
+          column ->
+              name(
+                  table,
+                  column.getName(),
+                  "is left out, because it is new and the source gives no schema changes"));
+      return;
+    }
+    if (confirmed.contains(table) && !shape.missing().isEmpty()) {
+      announce(new DropColumnEvent(table, shape.missing()));
+    }
+    if (!added.isEmpty()) {
+      announce(
+          new AddColumnEvent(
+              table,
+              added.stream()
+                  .map(AddColumnEvent.ColumnWithPosition::new)
+                  .collect(Collectors.toList())));
+      added.forEach(column -> name(table, column.getName(), "is announced, because rows have it"));
+    }
+    Map<String, DataType> widened = shape.widened(inference);
+    if (!widened.isEmpty()) {
+      announce(new AlterColumnTypeEvent(table, widened));
+      widened.forEach((column, type) -> name(table, column, "is announced as " + type));
+    }
+  }
+
+  /** A pipeline keeps the first declaration of a table that it hears, even across a restore. */
+  private void create(CreateTableEvent stock, @Nullable Schema known, Consumer<Event> out) {
+    TableId table = stock.tableId();
+    if (known != null) {
+      out.accept(known.equals(stock.getSchema()) ? stock : new CreateTableEvent(table, known));
+      return;
+    }
+    Schema before = history.asStockHadIt(table, stock.getSchema());
+    List<Column> corrected = correct(table, before.getColumns());
+    Optional<List<Column>> remembered = history.take(table, corrected);
+    Schema schema = before.copy(remembered.orElse(corrected));
+    for (String key : schema.primaryKeys()) {
+      if (!schema.getColumn(key).isPresent() && !corrected.equals(before.getColumns())) {
+        throw Stop.at(
+            table,
+            key,
+            "is a part of its key, but is excluded or not in the log. Take it in, or leave the table out.");
+      }
+    }
+    List<SchemaChangeEvent> upgrade =
+        remembered.isPresent()
+            ? Collections.emptyList()
+            : SchemaChanges.between(table, before.getColumns(), corrected);
+    if (!upgrade.isEmpty() && !settings.evolves && history.beganWithStock()) {
+      throw new Stop(
+          String.format(
+              "The savepoint has stock's declaration of table %s, which is wrong: it needs %s. With this"
+                  + " %s, the sink would keep it, and get NULLs or shifted times. Set that option to"
+                  + " lenient or evolve, or%s",
+              table, upgrade, Settings.BEHAVIOR_OPTION, DeclaredLayout.START_ANEW));
+    }
+    tables.put(table, schema);
+    if (remembered.isPresent()) {
+      confirmed.add(table);
+    }
+    noteChange(table);
+    out.accept(
+        schema.getColumns().equals(stock.getSchema().getColumns())
+            ? stock
+            : new CreateTableEvent(table, schema));
+    if (settings.evolves) {
+      // A pipeline that has stock's declaration applies these, and any other skips them.
+      upgrade.forEach(out);
+    }
+  }
+
+  private List<Column> correct(TableId table, List<Column> columns) {
+    if (columns.isEmpty()) {
+      return columns;
+    }
+    List<Correction> found = corrections.of(table, columns);
+    found.forEach(correction -> name(table, correction.column, correction.explanation));
+    return Corrections.apply(found, columns);
+  }
+
+  private void announce(SchemaChangeEvent event) {
+    apply(event);
+    waiting.add(event);
+  }
+
+  private void apply(SchemaChangeEvent event) {
+    TableId table = event.tableId();
+    // Flink CDC 3.2 has no class for this event.
+    boolean dropped = event.getType().name().equals("DROP_TABLE");
+    if (dropped) {
+      tables.remove(table);
+      named.remove(table);
+    } else {
+      tables.put(table, SchemaUtils.applySchemaChangeEvent(tables.get(table), event));
+    }
+    if (dropped || event instanceof AddColumnEvent) {
+      confirmed.remove(table);
+    }
+    noteChange(table);
+  }
+
+  private void noteChange(TableId table) {
+    history.changed();
+    changed.accept(table);
+  }
+
+  private void name(TableId table, String column, @Nullable String explanation) {
+    if (named.computeIfAbsent(table, key -> new TreeSet<>()).add(column) && explanation != null) {
+      LOG.info("Schema Cache corrects table {}: column {} {}.", table, column, explanation);
+    }
+  }
+
+  private List<Column> columnsOf(TableId table) {
+    return requireNonNull(tables.get(table)).getColumns();
+  }
+}

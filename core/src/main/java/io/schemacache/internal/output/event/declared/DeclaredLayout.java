@@ -1,0 +1,210 @@
+package io.schemacache.internal.output.event.declared;
+
+import static java.util.Objects.requireNonNull;
+
+import io.schemacache.internal.output.event.row.Layout;
+import io.schemacache.internal.output.event.row.RowPlan;
+import io.schemacache.internal.output.event.row.RowPlanner;
+import io.schemacache.internal.reflect.Failures;
+import io.schemacache.internal.reflect.StructValues;
+import io.schemacache.internal.runtime.Stop;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.cdc.common.data.RecordData;
+import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.common.schema.Column;
+import org.apache.flink.cdc.common.types.DataField;
+import org.apache.flink.cdc.common.types.DataType;
+import org.apache.flink.cdc.common.types.DataTypes;
+import org.apache.flink.cdc.common.types.RowType;
+import org.apache.flink.cdc.runtime.serializer.InternalSerializers;
+import org.apache.flink.cdc.runtime.serializer.data.writer.BinaryRecordDataWriter;
+import org.apache.flink.cdc.runtime.serializer.data.writer.BinaryWriter;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/** The one comparison of a row's schema with its table's declaration, and what follows from it. */
+final class DeclaredLayout implements Layout {
+  static final String START_ANEW = " start the job anew, with a snapshot and no savepoint.";
+
+  private final TableId table;
+  private final List<Column> declared;
+
+  /** Each declared column's position in the struct. */
+  private final int[] sources;
+
+  private final Conversion[] conversions;
+
+  /** The columns that can hold a value which does not fit, and those that must not be NULL. */
+  private final int[] guarded;
+
+  private final int[] required;
+  private final boolean isStocks;
+
+  /**
+   * Throws {@link Stop} unless each declared column can be written.
+   *
+   * @param fields each declared column's field, or null if the row has none
+   */
+  DeclaredLayout(
+      TableId table,
+      List<Column> declared,
+      @Nullable Field[] fields,
+      int rowWidth,
+      Conversions ways) {
+    this.table = table;
+    this.declared = declared;
+    this.sources = new int[fields.length];
+    this.conversions = new Conversion[fields.length];
+    for (int i = 0; i < fields.length; i++) {
+      Field field = fields[i];
+      if (field == null) {
+        throw stop(
+            i,
+            "but its rows lack it. If it was dropped or renamed, set schema-change.enabled to true."
+                + " If the connector does not know its type, leave it out with"
+                + " debezium.column.exclude.list. Then"
+                + START_ANEW);
+      }
+      Conversion conversion = ways.between(field.schema(), declared.get(i).getType());
+      if (conversion == null) {
+        throw stop(
+            i,
+            "but its rows have it as "
+                + Conversions.nameOf(field.schema())
+                + ". If a converter or a debezium.*.handling.mode option makes it so, remove that,"
+                + " and go on from the last checkpoint. If the column was altered,"
+                + START_ANEW);
+      }
+      sources[i] = field.index();
+      conversions[i] = conversion;
+    }
+    this.guarded = columns().filter(i -> conversions[i].fits != null).toArray();
+    this.required =
+        columns()
+            .filter(
+                i ->
+                    !declared.get(i).getType().isNullable()
+                        && requireNonNull(fields[i]).schema().isOptional())
+            .toArray();
+    this.isStocks =
+        rowWidth == sources.length
+            && columns().allMatch(i -> sources[i] == i && conversions[i].isStocks);
+  }
+
+  RowPlan plan(RowPlanner planner) {
+    return planner.plan(
+        this,
+        columns()
+            .mapToObj(
+                i ->
+                    planner.column(
+                        conversions[i].kind, conversions[i].type, conversions[i].converter))
+            .collect(Collectors.toList()),
+        sources);
+  }
+
+  /** Names the columns that stock would write otherwise. */
+  List<String> correctedColumns() {
+    return columns()
+        .filter(i -> sources[i] != i || !conversions[i].isStocks)
+        .mapToObj(i -> declared.get(i).getName())
+        .collect(Collectors.toList());
+  }
+
+  @Override
+  public void check(Struct row) {
+    Object[] values = StructValues.of(row);
+    for (int i : required) {
+      if (values[sources[i]] == null) {
+        throw stop(i, "but a row has NULL there. If the column was altered," + START_ANEW);
+      }
+    }
+    for (int i : guarded) {
+      Object value = values[sources[i]];
+      if (value != null && !requireNonNull(conversions[i].fits).test(value)) {
+        throw stop(i, misfit(declared.get(i).getType(), row.schema().fields().get(sources[i])));
+      }
+    }
+  }
+
+  @Override
+  public RecordData write(Struct row) {
+    Object[] values = StructValues.of(row);
+    // Flink CDC 3.2's generator of rows fails on an array.
+    BinaryRecordData written = new BinaryRecordData(sources.length);
+    BinaryRecordDataWriter writer = new BinaryRecordDataWriter(written);
+    for (int i = 0; i < sources.length; i++) {
+      Field field = row.schema().fields().get(sources[i]);
+      try {
+        Object value = values[sources[i]];
+        DataType type = conversions[i].type;
+        if (value == null) {
+          writer.setNullAt(i);
+        } else {
+          BinaryWriter.write(
+              writer,
+              i,
+              conversions[i].converter.convert(value, field.schema()),
+              type,
+              InternalSerializers.create(type));
+        }
+      } catch (Exception e) {
+        throw (Stop)
+            stop(i, misfit(declared.get(i).getType(), field))
+                .initCause(Failures.withoutMessages(e));
+      }
+    }
+    writer.complete();
+    return written.copy();
+  }
+
+  @Override
+  public boolean isStocks() {
+    return isStocks;
+  }
+
+  @Override
+  public RowType type() {
+    return DataTypes.ROW(
+        columns()
+            .mapToObj(i -> DataTypes.FIELD(declared.get(i).getName(), conversions[i].type))
+            .toArray(DataField[]::new));
+  }
+
+  private static String misfit(DataType type, Field field) {
+    String fact =
+        "but a row has a value of type "
+            + Conversions.nameOf(field.schema())
+            + " that this cannot hold.";
+    switch (type.getTypeRoot()) {
+      case BOOLEAN:
+        return fact
+            + " It is neither 0 nor 1. Set "
+            + Settings.TINYINT_OPTION
+            + " to false, or make the"
+            + " column a SMALLINT, and"
+            + START_ANEW
+            + " To have every number but 0 be true, set that option to true."
+            + " Flink CDC 3.2 does not have it.";
+      case TIME_WITHOUT_TIME_ZONE:
+        return fact + " It is below zero or above 24 hours." + Stop.CHANGE_OR_EXCLUDE;
+      default:
+        return fact + " If the column was altered," + START_ANEW;
+    }
+  }
+
+  private Stop stop(int column, String but) {
+    return Stop.at(
+        table,
+        declared.get(column).getName(),
+        "is declared " + declared.get(column).getType() + ", " + but);
+  }
+
+  private IntStream columns() {
+    return IntStream.range(0, sources.length);
+  }
+}

@@ -1,0 +1,112 @@
+package io.schemacache.internal.output.event.declared;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.flink.cdc.common.event.AddColumnEvent;
+import org.apache.flink.cdc.common.event.AlterColumnTypeEvent;
+import org.apache.flink.cdc.common.event.DropColumnEvent;
+import org.apache.flink.cdc.common.event.RenameColumnEvent;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.common.schema.Column;
+import org.apache.flink.cdc.common.schema.Schema;
+import org.apache.flink.cdc.common.types.DataType;
+
+/** Makes the schema events that a corrected declaration needs. */
+final class SchemaChanges {
+  private SchemaChanges() {}
+
+  /** Returns the events that lead from stock's columns to the corrected ones. */
+  static List<SchemaChangeEvent> between(
+      TableId table, List<Column> stock, List<Column> corrected) {
+    Map<String, DataType> retyped = new HashMap<>();
+    corrected.forEach(column -> retyped.put(column.getName(), column.getType()));
+    List<String> dropped =
+        stock.stream()
+            .map(Column::getName)
+            .filter(name -> !retyped.containsKey(name))
+            .collect(Collectors.toList());
+    stock.forEach(column -> retyped.remove(column.getName(), column.getType()));
+    List<SchemaChangeEvent> events = new ArrayList<>();
+    if (!dropped.isEmpty()) {
+      events.add(new DropColumnEvent(table, dropped));
+    }
+    if (!retyped.isEmpty()) {
+      events.add(new AlterColumnTypeEvent(table, retyped));
+    }
+    return events;
+  }
+
+  /**
+   * Returns stock's event without the columns that are left out or have been announced, and with
+   * the true types. That is the very event, if it is right.
+   */
+  static Optional<SchemaChangeEvent> fitted(
+      SchemaChangeEvent stock, Schema declared, UnaryOperator<List<Column>> correct) {
+    TableId table = stock.tableId();
+    Predicate<String> isDeclared = name -> declared.getColumn(name).isPresent();
+    if (stock instanceof AddColumnEvent) {
+      List<AddColumnEvent.ColumnWithPosition> added = ((AddColumnEvent) stock).getAddedColumns();
+      List<AddColumnEvent.ColumnWithPosition> kept = new ArrayList<>();
+      for (AddColumnEvent.ColumnWithPosition each : added) {
+        if (!isDeclared.test(each.getAddColumn().getName())) {
+          correct
+              .apply(Collections.singletonList(each.getAddColumn()))
+              .forEach(column -> kept.add(placed(column, each, isDeclared)));
+        }
+      }
+      return choose(
+          stock, kept.equals(added), kept.isEmpty(), () -> new AddColumnEvent(table, kept));
+    }
+    if (stock instanceof AlterColumnTypeEvent) {
+      Map<String, DataType> types = ((AlterColumnTypeEvent) stock).getTypeMapping();
+      Map<String, DataType> kept =
+          correct
+              .apply(
+                  types.keySet().stream()
+                      .filter(isDeclared)
+                      .map(name -> Column.physicalColumn(name, types.get(name)))
+                      .collect(Collectors.toList()))
+              .stream()
+              .collect(Collectors.toMap(Column::getName, Column::getType));
+      return choose(
+          stock, kept.equals(types), kept.isEmpty(), () -> new AlterColumnTypeEvent(table, kept));
+    }
+    if (stock instanceof DropColumnEvent) {
+      List<String> dropped = ((DropColumnEvent) stock).getDroppedColumnNames();
+      List<String> kept = dropped.stream().filter(isDeclared).collect(Collectors.toList());
+      return choose(
+          stock, kept.equals(dropped), kept.isEmpty(), () -> new DropColumnEvent(table, kept));
+    }
+    if (stock instanceof RenameColumnEvent) {
+      Map<String, String> names = ((RenameColumnEvent) stock).getNameMapping();
+      Map<String, String> kept = new HashMap<>(names);
+      kept.keySet().removeIf(isDeclared.negate());
+      return choose(
+          stock, kept.equals(names), kept.isEmpty(), () -> new RenameColumnEvent(table, kept));
+    }
+    return Optional.of(stock);
+  }
+
+  /** A column goes last if its neighbour is not declared. Rows go by name, so any place will do. */
+  private static AddColumnEvent.ColumnWithPosition placed(
+      Column column, AddColumnEvent.ColumnWithPosition stock, Predicate<String> isDeclared) {
+    String neighbour = stock.getExistedColumnName();
+    return neighbour == null || isDeclared.test(neighbour)
+        ? new AddColumnEvent.ColumnWithPosition(column, stock.getPosition(), neighbour)
+        : new AddColumnEvent.ColumnWithPosition(column);
+  }
+
+  private static Optional<SchemaChangeEvent> choose(
+      SchemaChangeEvent stock, boolean same, boolean empty, Supplier<SchemaChangeEvent> other) {
+    return same ? Optional.of(stock) : empty ? Optional.empty() : Optional.of(other.get());
+  }
+}

@@ -1,0 +1,45 @@
+package io.schemacache.internal.output.event.declared;
+
+import io.schemacache.internal.runtime.Options;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+
+/** The settings of a pipeline that decide how its rows are kept true to their declarations. */
+public final class Settings {
+  static final String TINYINT_OPTION = "treat-tinyint1-as-boolean.enabled";
+  static final String BEHAVIOR_OPTION = "schema.change.behavior";
+
+  /**
+   * The options of stock's that {@link Options#stockSetting} must have, if the user has set them.
+   */
+  public static final List<String> OPTIONS =
+      Collections.unmodifiableList(Arrays.asList(TINYINT_OPTION, BEHAVIOR_OPTION));
+
+  /** Whether the source gives schema changes. */
+  final boolean announces;
+
+  /** Whether the pipeline is sure to apply a change of a column's type to its sink. */
+  final boolean evolves;
+
+  /** Whether the user has asked for any number but 0 to be true. */
+  final boolean numbersAreBooleans;
+
+  final boolean sanitizesNames;
+  final boolean wrapsUnsigned;
+  final String binaryMode;
+
+  /** Takes the source's {@code debezium.*} options, without that prefix. */
+  public Settings(boolean includesSchemaChanges, Properties debezium, Options options) {
+    this.announces = includesSchemaChanges;
+    this.evolves = options.stockSetting(BEHAVIOR_OPTION, "lenient").matches("(?i)lenient|evolve");
+    this.numbersAreBooleans = Boolean.parseBoolean(options.stockSetting(TINYINT_OPTION, "false"));
+    this.sanitizesNames = Boolean.parseBoolean(debezium.getProperty("sanitize.field.names"));
+    this.wrapsUnsigned =
+        "long".equalsIgnoreCase(debezium.getProperty("bigint.unsigned.handling.mode"));
+    this.binaryMode =
+        debezium.getProperty("binary.handling.mode", "bytes").trim().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,20 @@
+package io.schemacache.internal.output.event.row;
+
+import org.apache.flink.cdc.common.data.RecordData;
+import org.apache.flink.cdc.common.types.RowType;
+import org.apache.kafka.connect.data.Struct;
+
+/** How the rows of one schema are written under their table's declaration. Immutable. */
+public interface Layout {
+  /** Throws {@link Stop} if a value of the row does not fit its declared type. */
+  void check(Struct row);
+
+  /** Writes a row that has been checked, slowly, and leaves its byte buffers as they are. */
+  RecordData write(Struct row);
+
+  /** Whether stock writes these rows with the same bytes, if it does not fail. */
+  boolean isStocks();
+
+  /** Returns the columns as they are written. */
+  RowType type();
+}
