@@ -3,13 +3,15 @@ package io.schemacache.mysql;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.fix.Fixes;
-import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.runtime.Subtask;
+import io.schemacache.internal.source.Declarer;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
 import io.schemacache.internal.source.yaml.YamlOptions;
+import io.schemacache.mysql.fix.MySqlDeclarer;
 import io.schemacache.mysql.fix.ServerCheck;
 import java.sql.SQLException;
 import org.apache.flink.api.connector.source.Source;
@@ -81,5 +83,10 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
   @Override
   protected void checkServer() throws SQLException {
     ServerCheck.run(delegate);
+  }
+
+  @Override
+  protected Declarer declarer() throws ReflectiveOperationException {
+    return new MySqlDeclarer(delegate);
   }
 }

@@ -9,6 +9,7 @@ import io.schemacache.internal.reflect.Copies;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.Slot;
+import io.schemacache.internal.source.RecordUse;
 import io.schemacache.mysql.fix.FixedListener;
 import io.schemacache.mysql.fix.MySqlFixes;
 import io.schemacache.mysql.fix.SecondChunk;
@@ -50,27 +51,20 @@ final class HookedSplitReader extends MySqlSplitReader {
    * @param plans gets the {@code StatefulTaskContext} of each reader of the binlog split, on the
    *     binlog thread and before the first event
    */
-  static void install(SourceReader<?, ?> reader, Fixes report, Consumer<Object> plans)
+  static void install(
+      SourceReader<?, ?> reader, RecordUse use, Fixes report, Consumer<Object> plans)
       throws ReflectiveOperationException {
     Members members = new Members();
-    MySqlFixes fixes = new MySqlFixes(report);
+    MySqlFixes fixes = new MySqlFixes(report, use.declaresTables);
     SplitReaderAccess.replace(
         reader,
         stock -> {
-          HookedSplitReader ours = copyOf(stock);
+          HookedSplitReader ours = Copies.subclass(stock, HookedSplitReader.class);
           ours.members = members;
           ours.fixes = fixes;
           ours.plans = plans;
           return ours;
         });
-  }
-
-  private static HookedSplitReader copyOf(Object stock) {
-    try {
-      return Copies.shallow(stock, HookedSplitReader.class);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("A MySQL reader's split reader is not the connector's", e);
-    }
   }
 
   @Override
@@ -104,7 +98,7 @@ final class HookedSplitReader extends MySqlSplitReader {
     } else if (!members.chunks.get(this).isEmpty()) {
       SnapshotSplitReader reader = (SnapshotSplitReader) make(members.makeChunkReader);
       StatefulTaskContext context = members.chunkContext.get(reader);
-      fixes.addTo(reader);
+      fixes.addTo(reader, context);
       FixedListener.install(
           context, () -> fixes.forEvents(context, true), () -> startKeepAlive(context));
     }

@@ -34,7 +34,7 @@ final class MySqlAdditions implements ReaderAdditions {
   public <T, S extends SourceSplit> SourceReader<T, S> fix(
       SourceReader<T, S> reader, RecordUse use, Fixes fixes) {
     try {
-      HookedSplitReader.install(reader, fixes, this::plan);
+      HookedSplitReader.install(reader, use, fixes, this::plan);
     } catch (ReflectiveOperationException | LinkageError e) {
       failure = e;
       fixes.turnAllOff(e);

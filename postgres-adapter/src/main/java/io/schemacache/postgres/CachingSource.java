@@ -6,10 +6,12 @@ import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
+import io.schemacache.internal.source.Declarer;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
 import io.schemacache.internal.source.yaml.YamlOptions;
 import io.schemacache.postgres.fix.PatternCharacters;
+import io.schemacache.postgres.fix.PostgresDeclarer;
 import io.schemacache.postgres.fix.ResumedSplitting;
 import io.schemacache.postgres.fix.ServerCheck;
 import java.sql.SQLException;
@@ -90,5 +92,10 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
   @Override
   protected void checkServer() throws SQLException {
     ServerCheck.run(delegate, exclusions);
+  }
+
+  @Override
+  protected Declarer declarer() throws ReflectiveOperationException {
+    return new PostgresDeclarer(delegate);
   }
 }

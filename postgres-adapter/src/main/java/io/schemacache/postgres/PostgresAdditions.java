@@ -61,7 +61,7 @@ final class PostgresAdditions implements ReaderAdditions {
       report.turnAllOff(failure);
       return reader;
     }
-    fixes = new PostgresFixes(requireNonNull(config), exclusions, use.namesTablesByTopic, report);
+    fixes = new PostgresFixes(requireNonNull(config), exclusions, use, report);
     return fixes.watch(reader);
   }
 

@@ -58,7 +58,7 @@ class RealReaderTest {
         .asString()
         .contains("fast path is on")
         .endsWith(
-            " Binlog plans are on. Snapshot chunks are polled every 25 ms. Fixes on: restore-inside-event, chunk-key-order, second-chunk, compressed-transaction, partial-json, xa-rollback. Version "
+            " Binlog plans are on. Snapshot chunks are polled every 25 ms. Fixes on: values, snapshot-values, restore-inside-event, chunk-key-order, second-chunk, compressed-transaction, partial-json, xa-rollback, partial-image, negative-time, altered-columns. Version "
                 + Project.version()
                 + ".");
   }
@@ -101,6 +101,7 @@ class RealReaderTest {
     YamlOptions off =
         new YamlOptions(
             Configuration.fromMap(Map.of("schema-cache.enabled", "false")),
+            new Configuration(),
             Connector.named("mysql"));
 
     SourceReader<Event, ?> reader = Readers.of(CachingSource.of(stock, off), metrics);

@@ -1,7 +1,6 @@
 package io.schemacache.internal.source;
 
 import io.schemacache.internal.reflect.Fields;
-import org.apache.flink.api.connector.source.SourceReader;
 
 /**
  * The one way to the deserializer inside a source reader. A pipeline connector's emitter may
@@ -12,7 +11,7 @@ final class DeserializerAccess {
   private final java.lang.reflect.Field slot;
 
   /** Throws {@link ReflectiveOperationException} if the reader has no such place. */
-  DeserializerAccess(SourceReader<?, ?> reader) throws ReflectiveOperationException {
+  DeserializerAccess(Object reader) throws ReflectiveOperationException {
     this.emitter = Fields.read(reader, "recordEmitter", Object.class);
     // A pipeline's emitter has a field of the same name, but its superclass's is the one called.
     this.slot = Fields.topmost(emitter.getClass(), "debeziumDeserializationSchema");

@@ -1,9 +1,12 @@
 package io.schemacache.internal.source;
 
+import static java.util.Objects.requireNonNull;
+
 import io.schemacache.internal.output.event.CacheMetrics;
 import io.schemacache.internal.output.event.Decorator;
 import io.schemacache.internal.output.event.FastPath;
 import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Metrics;
 import io.schemacache.internal.runtime.Options;
@@ -11,6 +14,7 @@ import io.schemacache.internal.runtime.Subtask;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +83,15 @@ public final class ReaderDecoration {
     return new RecordUse(fastPath != null && fastPath.servesOnly(connector), makesEvents);
   }
 
+  /** Has the rows follow the tables' declarations. Returns the reader that Flink is to use. */
+  <T, S extends SourceSplit> SourceReader<T, S> declaring(
+      SourceReader<T, S> reader, Declarer declarer) {
+    return DeclaringReader.around(
+        reader,
+        requireNonNull(fastPath).declare(declarer, declarer.settings(subtask.options)),
+        declarer);
+  }
+
   /** Logs the start-up line, with the other stages' sentences, and registers the metrics. */
   void start(List<String> sentences, MetricGroup metrics) {
     String remarks = " " + String.join(" ", sentences) + Metrics.signature(metrics);
@@ -101,7 +114,7 @@ public final class ReaderDecoration {
   /** Returns the state of the decorator in a reader, if it has one. */
   public static Optional<FastPath> fastPathIn(SourceReader<?, ?> reader)
       throws ReflectiveOperationException {
-    Object current = new DeserializerAccess(reader).deserializer();
+    Object current = new DeserializerAccess(Forwarding.targetOf(reader)).deserializer();
     return current instanceof Decorator
         ? Optional.of(FastPath.of((Decorator) current))
         : Optional.empty();

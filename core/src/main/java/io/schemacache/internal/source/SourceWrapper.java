@@ -2,12 +2,13 @@ package io.schemacache.internal.source;
 
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.SplitterLock;
-import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.log.ReaderBusyTime;
 import io.schemacache.internal.log.SnapshotPoll;
+import io.schemacache.internal.output.event.declared.Corrections;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Metrics;
 import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.runtime.Versions;
 import java.io.IOException;
@@ -79,6 +80,14 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
    */
   protected abstract void beforeEnumerator(@Nullable C restored, Subtask subtask, Fixes fixes);
 
+  /** Describes the declarations of a pipeline source of the adapter's own connector. */
+  protected abstract Declarer declarer() throws ReflectiveOperationException;
+
+  /** Returns the corrections to the tables that such a source declares. */
+  public final Corrections corrections() throws ReflectiveOperationException {
+    return declarer();
+  }
+
   /** Throws {@link Stop} if the server is set up so that a new job would lose rows. */
   protected abstract void checkServer() throws SQLException;
 
@@ -107,6 +116,9 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
     if (connector.owns(reader)) {
       RecordUse use = output.recordUse(connector);
       fixed = additions.fix(reader, use, fixes);
+      Declarer declarer =
+          use.declaresTables ? fixes.turnOn("declared-types", this::declarer) : null;
+      fixed = declarer == null ? fixed : output.declaring(fixed, declarer);
       sentences.add(additions.speedUp(use));
       SnapshotPoll.install(reader, connector).ifPresent(sentences::add);
     }

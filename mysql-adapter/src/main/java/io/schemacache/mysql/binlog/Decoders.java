@@ -6,6 +6,7 @@ import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.GtidEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
 import io.schemacache.internal.log.Supervisor;
+import io.schemacache.mysql.fix.NegativeTime;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -44,7 +45,7 @@ final class Decoders {
 
   private <T> T stock(EventType type, Class<T> expected) throws ReflectiveOperationException {
     Object decoder = slots.get(type);
-    if (decoder == null || decoder.getClass() != expected) {
+    if (decoder == null || (decoder.getClass() != expected && !NegativeTime.owns(decoder))) {
       throw new ReflectiveOperationException(type + " is not decoded by " + expected.getName());
     }
     return expected.cast(decoder);

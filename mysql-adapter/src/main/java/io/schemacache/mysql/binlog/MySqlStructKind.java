@@ -104,7 +104,7 @@ enum MySqlStructKind implements StructKind {
       case UNSIGNED_DECIMAL:
         return cell instanceof Long && (Long) cell >= 0 ? BigDecimal.valueOf((Long) cell) : null;
       case BOOLEAN:
-        return cell instanceof Integer ? (Object) ((Integer) cell != 0) : null;
+        return isNatural(cell) && (Integer) cell <= 1 ? (Object) ((Integer) cell != 0) : null;
       case FLOAT:
         return cell instanceof Float ? cell : null;
       case DOUBLE:
@@ -121,7 +121,8 @@ enum MySqlStructKind implements StructKind {
       case DATETIME_MICROS:
         return sinceEpoch(cell, 1_000_000, 1_000);
       case TIMESTAMP:
-        return cell instanceof ZonedDateTime
+        // The first second stands for the zero TIMESTAMP.
+        return cell instanceof ZonedDateTime && ((ZonedDateTime) cell).toEpochSecond() != 0
             ? TimestampText.of(
                 ((ZonedDateTime) cell).toLocalDateTime(), ((ZonedDateTime) cell).getZone())
             : null;

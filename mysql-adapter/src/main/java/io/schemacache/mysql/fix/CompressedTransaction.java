@@ -4,8 +4,8 @@ import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.TransactionPayloadEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
-import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.reflect.Slot;
+import io.schemacache.internal.runtime.Stop;
 import java.util.ArrayList;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 

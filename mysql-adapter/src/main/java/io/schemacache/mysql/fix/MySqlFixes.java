@@ -5,6 +5,7 @@ import io.schemacache.internal.fix.Fixes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.cdc.connectors.mysql.debezium.reader.SnapshotSplitReader;
@@ -19,19 +20,36 @@ import org.jspecify.annotations.Nullable;
 public final class MySqlFixes {
   private final @Nullable RestoreInsideEvent restore;
   private final @Nullable ChunkKeyOrder chunkKeys;
+  private final @Nullable ChunkRows chunkRows;
   private final List<EventFix.Factory> eventFixes = new ArrayList<>();
+  private final List<Consumer<StatefulTaskContext>> readerFixes = new ArrayList<>();
 
-  /** Turns on each fix that has a place in this release. */
-  public MySqlFixes(Fixes fixes) {
+  /**
+   * Turns on each fix that has a place in this release.
+   *
+   * @param declared whether the rows will be written by their tables' declared types
+   */
+  public MySqlFixes(Fixes fixes, boolean declared) {
+    MySqlValues.Installer values =
+        fixes.turnOn("values", () -> new MySqlValues.Installer(declared));
+    chunkRows =
+        values == null ? null : fixes.turnOn("snapshot-values", () -> new ChunkRows(values));
     restore = fixes.turnOn("restore-inside-event", RestoreInsideEvent::new);
     chunkKeys = fixes.turnOn(ChunkBounds.NAME, ChunkKeyOrder::new);
     fixes.turnOn("second-chunk");
     Stream.of(
             fixes.<EventFix.Factory>turnOn("compressed-transaction", CompressedTransaction::new),
             fixes.<EventFix.Factory>turnOn("partial-json", PartialJson::new),
-            fixes.<EventFix.Factory>turnOn("xa-rollback", XaTransactions::factory))
+            fixes.<EventFix.Factory>turnOn("xa-rollback", XaTransactions::factory),
+            fixes.<EventFix.Factory>turnOn("partial-image", PartialImage::new))
         .filter(Objects::nonNull)
         .forEach(eventFixes::add);
+    Stream.<@Nullable Consumer<StatefulTaskContext>>of(
+            values,
+            fixes.turnOn("negative-time", NegativeTime::new),
+            fixes.turnOn("altered-columns", AlteredColumns.Installer::new))
+        .filter(Objects::nonNull)
+        .forEach(readerFixes::add);
   }
 
   /** Returns the split that the split reader is to read. Checkpoints keep the original. */
@@ -60,18 +78,22 @@ public final class MySqlFixes {
   }
 
   /** Fixes a reader of chunks that has not started. */
-  public void addTo(SnapshotSplitReader reader) {
+  public void addTo(SnapshotSplitReader reader, StatefulTaskContext context) {
+    if (chunkRows != null) {
+      chunkRows.addTo(reader, context);
+    }
     if (chunkKeys != null) {
       chunkKeys.addTo(reader);
     }
   }
 
   /**
-   * Returns the fixes for the events of a binlog client that has just connected.
+   * Fixes a binlog client that has just connected, and returns the fixes for its events.
    *
    * @param backfill whether the client reads what changed while one chunk was read
    */
   public List<EventFix> forEvents(StatefulTaskContext context, boolean backfill) {
+    readerFixes.forEach(fix -> fix.accept(context));
     return eventFixes.stream()
         .map(factory -> factory.create(context, backfill))
         .collect(Collectors.toList());

@@ -5,8 +5,8 @@ import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import io.debezium.relational.TableId;
-import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.reflect.Slot;
+import io.schemacache.internal.runtime.Stop;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 
 /**

@@ -22,11 +22,16 @@ final class DecoderAccess {
   void replace(
       PostgresSourceFetchTaskContext context,
       List<MessageFix> fixes,
+      WholeImages images,
       @Nullable NamesBeyondAscii names) {
     Object replication = context.getReplicationConnection();
     decoder.set(
         replication,
         new FixedDecoder(
-            decoderContext.get(decoder.get(replication)), context.getConnection(), fixes, names));
+            decoderContext.get(decoder.get(replication)),
+            context.getConnection(),
+            fixes,
+            images,
+            names));
   }
 }

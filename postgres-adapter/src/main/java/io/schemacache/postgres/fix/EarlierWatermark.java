@@ -8,20 +8,19 @@ import org.apache.flink.cdc.connectors.base.source.meta.split.SnapshotSplit;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
 import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
 import org.apache.flink.cdc.connectors.base.source.reader.external.FetchTask;
-import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresScanFetchTask;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a chunk, skips its backfill, and reports an earlier watermark than stock would. The stream
  * then repeats the table's changes from there, which leaves a keyed sink right.
  */
-final class EarlierWatermark extends PostgresScanFetchTask {
+final class EarlierWatermark extends ChunkTask {
   private final UnaryOperator<Offset> choice;
   private @Nullable Offset watermark;
 
   /** Takes a function from the chunk's low watermark to the one to report. */
-  EarlierWatermark(SnapshotSplit chunk, UnaryOperator<Offset> choice) {
-    super(chunk);
+  EarlierWatermark(SnapshotSplit chunk, @Nullable ChunkQuery query, UnaryOperator<Offset> choice) {
+    super(chunk, query);
     this.choice = choice;
   }
 

@@ -18,6 +18,7 @@ import org.postgresql.replication.fluent.logical.ChainedLogicalStreamBuilder;
 /** Stock's decoder of {@code pgoutput}, with the fixes that need to see its messages. */
 public final class FixedDecoder extends PgOutputMessageDecoder {
   private final List<MessageFix> fixes;
+  private final WholeImages images;
   private final @Nullable NamesBeyondAscii names;
   private final MessageDecoderContext context;
   private final PostgresConnection connection;
@@ -26,11 +27,13 @@ public final class FixedDecoder extends PgOutputMessageDecoder {
       MessageDecoderContext context,
       PostgresConnection connection,
       List<MessageFix> fixes,
+      WholeImages images,
       @Nullable NamesBeyondAscii names) {
     super(context, connection);
     this.context = context;
     this.connection = connection;
     this.fixes = fixes;
+    this.images = images;
     this.names = names;
   }
 
@@ -46,6 +49,9 @@ public final class FixedDecoder extends PgOutputMessageDecoder {
       }
     } catch (SQLException e) {
       throw Failures.rethrow(e); // Debezium's loop declares it.
+    }
+    if (!dropped) {
+      images.check(type, message);
     }
     return dropped;
   }
@@ -64,7 +70,8 @@ public final class FixedDecoder extends PgOutputMessageDecoder {
         return;
       }
     }
-    super.processNotEmptyMessage(message, processor, types);
+    super.processNotEmptyMessage(
+        message, change -> processor.process(StreamCells.in(change)), types);
   }
 
   @Override

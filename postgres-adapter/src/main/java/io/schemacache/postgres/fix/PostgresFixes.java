@@ -5,6 +5,7 @@ import io.debezium.connector.postgresql.connection.PostgresReplicationConnection
 import io.schemacache.internal.fix.ChunkBounds;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.reflect.Slot;
+import io.schemacache.internal.source.RecordUse;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 /** The fixes of one Postgres reader, and where each takes hold. */
 public final class PostgresFixes {
   private final PostgresSourceConfig config;
-  private final boolean namesInTopics;
+  private final RecordUse use;
+  private final PostgresValues.@Nullable Installer values;
+  private final @Nullable ChunkQuery chunkQuery;
+  private final @Nullable OutputSettings outputSettings;
   private final @Nullable ChunkKeyOrder chunkKeys;
   private final @Nullable RestoredChunks restoredChunks;
   private final @Nullable Slot<PostgresReplicationConnection> chunkConnection;
@@ -45,15 +49,10 @@ public final class PostgresFixes {
    * Turns on each fix that this configuration needs, and that has a place in this release.
    *
    * @param exclusions a YAML source's {@code tables.exclude}, if it has one
-   * @param namesInTopics whether a record's topic is to hold its table's real name, which Kafka may
-   *     refuse
    */
   public PostgresFixes(
-      PostgresSourceConfig config,
-      @Nullable String exclusions,
-      boolean namesInTopics,
-      Fixes fixes) {
-    this.namesInTopics = namesInTopics;
+      PostgresSourceConfig config, @Nullable String exclusions, RecordUse use, Fixes fixes) {
+    this.use = use;
     this.config = config;
     boolean snapshot = !config.getStartupOptions().isStreamOnly();
     boolean backfill = snapshot && !config.isSkipSnapshotBackfill();
@@ -76,6 +75,15 @@ public final class PostgresFixes {
     ServerCheck check = new ServerCheck(config, exclusions);
     publication =
         decoders != null && check.applies() ? fixes.turnOn("publication", () -> check) : null;
+    values = fixes.turnOn("values", () -> new PostgresValues.Installer(use.declaresTables));
+    outputSettings = fixes.turnOn("output-settings", OutputSettings::new);
+    chunkQuery =
+        values == null || !snapshot
+            ? null
+            : fixes.turnOn("snapshot-values", () -> new ChunkQuery(values, config));
+    if (decoders != null && use.needsWholeValues) {
+      fixes.turnOn("replica-identity");
+    }
   }
 
   static boolean isPgoutput(PostgresSourceConfig config) {
@@ -98,11 +106,11 @@ public final class PostgresFixes {
     }
     SnapshotSplit chunk = split.asSnapshotSplit();
     if (restoredChunks != null && restoredChunks.contains(chunk)) {
-      return new EarlierWatermark(chunk, low -> dialect.displayCommittedOffset(config));
+      return new EarlierWatermark(chunk, chunkQuery, low -> dialect.displayCommittedOffset(config));
     }
     return chunkKeys != null && chunkKeys.concerns(chunk)
-        ? new EarlierWatermark(chunk, low -> low)
-        : stock.apply(split);
+        ? new EarlierWatermark(chunk, chunkQuery, low -> low)
+        : new ChunkTask(chunk, chunkQuery);
   }
 
   /** Has stock configure a context for a split, and adds the fixes before its thread starts. */
@@ -122,7 +130,13 @@ public final class PostgresFixes {
         patterns != null && split.isSnapshotSplit()
             ? patterns.quote(split.asSnapshotSplit())
             : split);
-    if (names != null && namesInTopics) {
+    if (values != null) {
+      values.addTo(context);
+    }
+    if (outputSettings != null) {
+      outputSettings.addTo(context);
+    }
+    if (names != null && use.namesTablesByTopic) {
       names.keepInTopics(context);
     }
     if (decoders != null && (split.isStreamSplit() || chunkConnection != null)) {
@@ -132,6 +146,7 @@ public final class PostgresFixes {
             split.isStreamSplit()
                 ? forStream(context, split.asStreamSplit())
                 : forBackfill(context),
+            new WholeImages(context, use),
             names);
       } catch (SQLException e) {
         throw new IllegalStateException("Schema Cache could not check the publication", e);

@@ -20,8 +20,11 @@ final class Relation {
     final int type;
     final int modifier;
 
+    /** Whether the old image of a change has it. */
+    final boolean inIdentity;
+
     private Attribute(ByteBuffer bytes) {
-      bytes.get();
+      this.inIdentity = (bytes.get() & 1) != 0;
       this.name = name(bytes);
       this.type = bytes.getInt();
       this.modifier = bytes.getInt();
@@ -30,6 +33,7 @@ final class Relation {
 
   final int id;
   final TableId table;
+  final boolean hasFullIdentity;
   final List<Attribute> attributes = new ArrayList<>();
 
   /** Leaves the message's position as it is. */
@@ -38,7 +42,7 @@ final class Relation {
     bytes.get();
     this.id = bytes.getInt();
     this.table = new TableId(null, name(bytes), name(bytes));
-    bytes.get();
+    this.hasFullIdentity = bytes.get() == 'f';
     for (int left = bytes.getShort(); left > 0; left--) {
       attributes.add(new Attribute(bytes));
     }

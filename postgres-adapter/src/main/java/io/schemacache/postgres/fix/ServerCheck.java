@@ -1,8 +1,8 @@
 package io.schemacache.postgres.fix;
 
 import io.debezium.connector.postgresql.connection.PostgresConnection;
-import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.runtime.Stop;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;

@@ -1,10 +1,10 @@
 package io.schemacache.postgres.pgoutput;
 
-import io.schemacache.postgres.text.Cells;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.debezium.connector.postgresql.PostgresType;
+import io.schemacache.postgres.text.Cells;
 import org.jspecify.annotations.Nullable;
 
 /**

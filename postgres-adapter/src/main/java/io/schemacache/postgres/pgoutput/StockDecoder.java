@@ -16,6 +16,7 @@ import io.schemacache.internal.reflect.Failures;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.runtime.LeaveToStock;
 import io.schemacache.postgres.fix.FixedDecoder;
+import io.schemacache.postgres.fix.StreamCells;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -24,6 +25,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
@@ -64,15 +66,20 @@ final class StockDecoder implements CellReader.Fallback {
   @Override
   public @Nullable Object read(CellPlan plan, int index, String text) throws LeaveToStock {
     Column column = plan.table.columns().get(index);
+    Supplier<@Nullable Object> stock =
+        () ->
+            PgOutputReplicationMessage.getValue(
+                column.name(),
+                plan.types[index],
+                column.typeExpression(),
+                text,
+                () -> (BaseConnection) connection.connection(),
+                includeUnknown,
+                schema.getTypeRegistry());
     try {
-      return PgOutputReplicationMessage.getValue(
-          column.name(),
-          plan.types[index],
-          column.typeExpression(),
-          text,
-          () -> (BaseConnection) connection.connection(),
-          includeUnknown,
-          schema.getTypeRegistry());
+      return decoder instanceof FixedDecoder
+          ? StreamCells.read(plan.types[index], text, stock)
+          : stock.get();
     } catch (RuntimeException e) {
       throw new LeaveToStock(); // Stock throws this later, where its failure handling mode applies.
     }

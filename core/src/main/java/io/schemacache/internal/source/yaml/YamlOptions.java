@@ -1,13 +1,16 @@
 package io.schemacache.internal.source.yaml;
 
 import io.schemacache.internal.cache.Preconditions;
+import io.schemacache.internal.output.event.declared.Settings;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Options;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.cdc.common.configuration.ConfigOption;
@@ -34,7 +37,7 @@ public final class YamlOptions {
   public final Configuration stock;
 
   /** Throws {@link IllegalArgumentException}, naming the option, if one of ours is bad. */
-  public YamlOptions(Configuration source, Connector connector) {
+  public YamlOptions(Configuration source, Configuration pipeline, Connector connector) {
     refuseUnknown(source.getKeys(), of(connector));
     Options options =
         Options.DEFAULTS
@@ -47,6 +50,11 @@ public final class YamlOptions {
     }
     if (source.getKeys().contains(MAXIMUM_SIZE.key())) {
       options = options.withMaximumSize(readNumber(source, MAXIMUM_SIZE, 1));
+    }
+    Map<String, String> given = new HashMap<>(pipeline.toMap());
+    given.putAll(source.toMap());
+    for (String key : Settings.OPTIONS) {
+      options = given.containsKey(key) ? options.withStockSetting(key, given.get(key)) : options;
     }
     this.stock = new Configuration(source);
     of(connector).forEach(stock::remove);

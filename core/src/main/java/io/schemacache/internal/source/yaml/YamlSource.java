@@ -14,11 +14,13 @@ import java.util.function.BiFunction;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.configuration.ConfigOption;
 import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.factories.DataSourceFactory;
 import org.apache.flink.cdc.common.factories.Factory;
 import org.apache.flink.cdc.common.source.DataSource;
 import org.apache.flink.cdc.common.source.EventSourceProvider;
 import org.apache.flink.cdc.common.source.FlinkSourceProvider;
+import org.apache.flink.cdc.common.source.MetadataAccessor;
 import org.slf4j.LoggerFactory;
 
 /** A YAML source type that is the stock one, in a {@link SourceWrapper}. */
@@ -58,16 +60,43 @@ public final class YamlSource {
     DataSourceFactory factory =
         stockFactory(context.getClassLoader()).orElseThrow(() -> JarCheck.missing(connector));
     JarCheck.requireMatching(connector, recordClass);
-    YamlOptions options = new YamlOptions(context.getFactoryConfiguration(), connector);
+    YamlOptions options =
+        new YamlOptions(
+            context.getFactoryConfiguration(), context.getPipelineConfiguration(), connector);
     DataSource stock =
         factory.createDataSource(
             Forwarding.allBut(
                 Factory.Context.class, context, "getFactoryConfiguration", () -> options.stock));
-    return Forwarding.allBut(
+    return Forwarding.to(
         DataSource.class,
         stock,
-        "getEventSourceProvider",
-        () -> wrap(stock.getEventSourceProvider(), options));
+        (method, arguments, call) -> {
+          switch (method) {
+            case "getEventSourceProvider":
+              return wrap(stock.getEventSourceProvider(), options);
+            case "getMetadataAccessor":
+              return correct(stock, options);
+            default:
+              return call.call();
+          }
+        });
+  }
+
+  private MetadataAccessor correct(DataSource stock, YamlOptions options) {
+    MetadataAccessor tables = stock.getMetadataAccessor();
+    return Forwarding.to(
+        MetadataAccessor.class,
+        tables,
+        (method, arguments, call) -> {
+          if (!method.equals("getTableSchema") || !options.ours.enabled()) {
+            return call.call();
+          }
+          TableId table = (TableId) arguments[0];
+          return wrapper
+              .apply(((FlinkSourceProvider) stock.getEventSourceProvider()).getSource(), options)
+              .corrections()
+              .applyTo(table, tables.getTableSchema(table));
+        });
   }
 
   private EventSourceProvider wrap(EventSourceProvider stock, YamlOptions options) {

@@ -112,7 +112,9 @@ class FactoryContractTest {
             "9");
     create(options);
     assertThat(seenByStock.getFactoryConfiguration().toMap()).isEqualTo(Map.of("hostname", "db"));
-    YamlOptions parsed = new YamlOptions(Configuration.fromMap(options), Connector.named("mysql"));
+    YamlOptions parsed =
+        new YamlOptions(
+            Configuration.fromMap(options), new Configuration(), Connector.named("mysql"));
     assertThat(parsed.ours.enabled()).isFalse();
     assertThat(parsed.ours)
         .hasToString(

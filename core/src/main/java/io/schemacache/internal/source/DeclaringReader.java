@@ -1,0 +1,152 @@
+package io.schemacache.internal.source;
+
+import io.schemacache.internal.output.event.declared.Declarations;
+import io.schemacache.internal.reflect.Forwarding;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.core.io.InputStatus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a reader's schema events through its {@link Declarations}, and those through checkpoints.
+ */
+final class DeclaringReader {
+  private final Declarations declarations;
+  private final Declarer declarer;
+  private boolean started;
+  private @Nullable Output output;
+
+  private DeclaringReader(Declarations declarations, Declarer declarer) {
+    this.declarations = declarations;
+    this.declarer = declarer;
+  }
+
+  /** Takes a reader of events. Flink gives one its restored splits before it starts it. */
+  @SuppressWarnings("unchecked")
+  static <T, S extends SourceSplit> SourceReader<T, S> around(
+      SourceReader<T, S> reader, Declarations declarations, Declarer declarer) {
+    DeclaringReader ours = new DeclaringReader(declarations, declarer);
+    SourceReader<Event, SourceSplit> stock = (SourceReader<Event, SourceSplit>) reader;
+    return Forwarding.to(
+        SourceReader.class,
+        reader,
+        (method, arguments, call) -> {
+          switch (method) {
+            case "pollNext":
+              return ours.poll(stock, (ReaderOutput<Event>) arguments[0]);
+            case "addSplits":
+              stock.addSplits(ours.withoutNotes((List<SourceSplit>) arguments[0]));
+              return null;
+            case "snapshotState":
+              return ours.withNotes(stock.snapshotState((Long) arguments[0]));
+            default:
+              ours.started |= method.equals("start");
+              return call.call();
+          }
+        });
+  }
+
+  private InputStatus poll(SourceReader<Event, ?> stock, ReaderOutput<Event> flinks)
+      throws Exception {
+    if (output == null || output.target != flinks) {
+      output = new Output(flinks, flinks);
+    }
+    InputStatus status = stock.pollNext(output);
+    declarations.flush(flinks::collect);
+    return status;
+  }
+
+  private List<SourceSplit> withoutNotes(List<SourceSplit> splits) throws IOException {
+    List<SourceSplit> plain = new ArrayList<>();
+    for (SourceSplit split : splits) {
+      Map<String, String> offset = declarer.offsetOf(split);
+      plain.add(
+          offset == null
+              ? split
+              : declarer.withOffset(
+                  split, declarations.history().read(offset, !started, declarer.tablesOf(split))));
+    }
+    return plain;
+  }
+
+  private List<SourceSplit> withNotes(List<SourceSplit> splits) throws IOException {
+    List<SourceSplit> noted = new ArrayList<>();
+    for (SourceSplit split : splits) {
+      Map<String, String> offset = declarer.offsetOf(split);
+      noted.add(
+          offset == null
+              ? split
+              : declarer.withOffset(split, declarations.history().write(offset)));
+    }
+    return noted;
+  }
+
+  /** The reader's output, or that of one of its splits. */
+  private final class Output implements ReaderOutput<Event> {
+    private final ReaderOutput<Event> main;
+    private final SourceOutput<Event> target;
+    private final Consumer<Event> untimed;
+
+    Output(ReaderOutput<Event> main, SourceOutput<Event> target) {
+      this.main = main;
+      this.target = target;
+      this.untimed = target::collect;
+    }
+
+    @Override
+    public void collect(Event event) {
+      declarations.flush(untimed);
+      if (event instanceof DataChangeEvent) {
+        target.collect(event);
+      } else {
+        declarations.pass((SchemaChangeEvent) event, untimed);
+      }
+    }
+
+    @Override
+    public void collect(Event event, long timestamp) {
+      declarations.flush(untimed);
+      if (event instanceof DataChangeEvent) {
+        target.collect(event, timestamp);
+      } else {
+        declarations.pass((SchemaChangeEvent) event, each -> target.collect(each, timestamp));
+      }
+    }
+
+    @Override
+    public void emitWatermark(Watermark watermark) {
+      target.emitWatermark(watermark);
+    }
+
+    @Override
+    public void markIdle() {
+      target.markIdle();
+    }
+
+    @Override
+    public void markActive() {
+      target.markActive();
+    }
+
+    @Override
+    public SourceOutput<Event> createOutputForSplit(String split) {
+      return new Output(main, main.createOutputForSplit(split));
+    }
+
+    @Override
+    public void releaseOutputForSplit(String split) {
+      main.releaseOutputForSplit(split);
+    }
+  }
+}
