@@ -23,7 +23,7 @@ enum Suite {
   /** Has no row, and runs only on an unpacked distribution. */
   POSTGRES_YAML("postgres", "Postgres(?!Manual).*IT", Route.YAML),
   /** The same. The schema registry of 3.2.0 can hang after a failure, so the soak is among them. */
-  LATER_YAML("mysql", "AddedTableIT|StockFaultsIT|YamlSoakIT", Route.YAML),
+  LATER_YAML("mysql", "AddedTableIT|YamlSoakIT", Route.YAML),
   /** The tests of {@link #YAML} that need the jars to come with each job. */
   YAML_JARS("mysql", "YamlJarsIT", Route.YAML),
   MYSQL_LOSSES("mysql", "LostMySqlRowsIT", Route.JAVA),

@@ -41,7 +41,7 @@ class YamlTrialIT {
   @Test
   void besideARunningJobItComparesALiveRangeAndLeavesTheJobAlone() throws Exception {
     rig.server.execute(
-        Sql.database("live", 1) + "; CREATE TABLE quiet (id INT PRIMARY KEY, y YEAR)");
+        Sql.database("live", 1) + "; CREATE TABLE quiet (id INT PRIMARY KEY, y TIME)");
     Pipeline pipeline = rig.pipeline(true, "live");
     try (Cluster.Job job = pipeline.start()) {
       pipeline.awaitChanges(job, 1);
@@ -53,15 +53,18 @@ class YamlTrialIT {
                 + "; ALTER TABLE live.t ADD extra INT; UPDATE live.t SET label = 'secret'; DELETE FROM live.t");
         assertThat(trial.report(0))
             .containsPattern("live.t +600 +identical +all\n")
-            .containsPattern("live.quiet +0 +- +all, judged by its schema")
+            .containsPattern("live.quiet +0 +- +-")
             .contains(
-                "too small to time", "YEAR 0000", "[live.quiet.y]", "Identical: all 600 changes");
+                "too small to time",
+                "would stop at a TIME",
+                "[live.quiet.y]",
+                "Identical: all 600 changes");
         assertThat(trial.err())
             .containsSubsequence("the trial will:", "with server id", "Collecting");
       }
       // The job never restarts, so it would have failed if the trial had taken its id. Its sink got
       // each change once.
-      rig.server.execute("INSERT INTO live.quiet VALUES (1, 2000)");
+      rig.server.execute("INSERT INTO live.quiet VALUES (1, '12:00')");
       pipeline.awaitChanges(job, 901);
       assertThat(pipeline.recording.changes()).hasSize(901);
     }
@@ -90,7 +93,8 @@ class YamlTrialIT {
     rig.server.execute(
         Sql.database("fixed", 1)
             + "; CREATE TABLE u (id INT PRIMARY KEY, doc JSON, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE)"
-            + "; INSERT INTO u VALUES (1, JSON_OBJECT('a', 'x', 'pad', REPEAT('p', 200)))");
+            + "; INSERT INTO u VALUES (1, JSON_OBJECT('a', 'x', 'pad', REPEAT('p', 200)))"
+            + "; CREATE TABLE v (id INT PRIMARY KEY, tags SET('x', 'y'))");
     String yaml =
         rig.pipeline(false, "fixed")
             .set("debezium.database.initial.statements", "SET  GLOBAL max_connections = 77")
@@ -100,10 +104,11 @@ class YamlTrialIT {
     String from = position();
     rig.server.execute(
         "XA START 'x'; UPDATE fixed.t SET n = 5; XA END 'x'; XA PREPARE 'x'; XA ROLLBACK 'x';"
-            + " UPDATE fixed.u SET doc = JSON_SET(doc, '$.a', 'y')");
+            + " UPDATE fixed.u SET doc = JSON_SET(doc, '$.a', 'y'); INSERT INTO fixed.v VALUES (1, 'x,y')");
 
     assertThat(trial(yaml, "--from", from).report(0))
         .containsPattern("fixed.t +2 +corrected")
+        .containsPattern("fixed.v +1 +corrected +all\n  Corrected columns: .tags.")
         .contains("Corrected: ", "cascade makes. [fixed.u]");
     assertThat(rig.server.query("SELECT @@max_connections")).doesNotContain("77");
 
@@ -180,7 +185,7 @@ class YamlTrialIT {
   @Test
   void withNoChangeItEndsAndClaimsNothing() throws Exception {
     assertThat(trial(rig.pipeline(false, "plain").yaml(), "--seconds", "1").report(2))
-        .contains("judged by its schema", "nothing was compared")
+        .contains("nothing was compared")
         .doesNotContain("Identical");
   }
 

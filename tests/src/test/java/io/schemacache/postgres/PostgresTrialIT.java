@@ -61,10 +61,12 @@ class PostgresTrialIT extends OnPostgres {
             "INSERT INTO t SELECT g, g FROM generate_series(1, 200) g; UPDATE t SET planted = 0");
         assertThat(trial.report(0))
             .containsPattern("public.t +400 +identical +all\n")
+            // Only the official connector declares its tables, and so has its numeric corrected.
             .containsPattern(
-                "public.bare +3 +identical +0\n  3 at stock's speed: UNSUPPORTED_COLUMN \\(column amount\\). If it is a numeric")
-            .containsPattern(
-                "public.quiet +0 +- +none, judged by its schema\n  All at stock's speed: UNSUPPORTED_COLUMN \\(column amount\\)");
+                Rig.ROUTE == Rig.Route.YAML
+                    ? "public.bare +3 +corrected +all\n  Corrected columns: .amount."
+                    : "public.bare +3 +identical +0\n  3 at stock's speed: UNSUPPORTED_COLUMN \\(column amount\\). If it is a numeric")
+            .containsPattern("corrects them. .public.bare.amount, public.quiet.amount.");
         assertThat(trial.err())
             .containsSubsequence("the trial will:", "temporary slot", "Collecting");
       }

@@ -28,7 +28,7 @@ public final class TwoFacedConverter implements CustomConverter<SchemaBuilder, R
                           .walk(
                               frames ->
                                   frames.anyMatch(
-                                      frame -> frame.getClassName().contains(".StructPlan"))))
+                                      frame -> frame.getClassName().contains(".StructPlans"))))
                   ? 1
                   : 0);
     }

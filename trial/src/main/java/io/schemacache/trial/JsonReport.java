@@ -47,6 +47,7 @@ final class JsonReport {
         .put("identical", (table.changes == 0 && table.identical) ? null : table.identical)
         .put("corrected", table.corrected)
         .put("fast", table.fast);
+    table.correctedColumns.forEach(json.putArray("correctedColumns")::add);
     ArrayNode reasons = json.putArray("slow");
     for (Report.Slow slow : table.slow) {
       reasons

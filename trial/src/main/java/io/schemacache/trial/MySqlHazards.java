@@ -6,9 +6,7 @@ import static io.schemacache.trial.Hazard.Scope.TABLES;
 import java.util.Arrays;
 import java.util.List;
 
-/**
- * What stock's MySQL source gets wrong. The conditions are on {@code information_schema.columns}.
- */
+/** What a MySQL job can meet. The conditions are on {@code information_schema.columns}. */
 final class MySqlHazards {
   private MySqlHazards() {}
 
@@ -22,34 +20,22 @@ final class MySqlHazards {
                 + " WHERE update_rule IN ('CASCADE', 'SET NULL') OR delete_rule IN ('CASCADE', 'SET NULL'))",
             "The binlog does not have the changes that a foreign key's cascade makes."),
         new Hazard(
-            "invisible-column",
-            COLUMNS,
-            true,
-            "extra LIKE '%INVISIBLE%'",
-            "An invisible column is NULL in the snapshot, or fails the job if it is the last."),
-        new Hazard(
-            "set-with-transform",
-            COLUMNS,
-            pipeline.transforms,
-            "data_type = 'set'",
-            "A SET column fails the job if its table has a transform."),
-        new Hazard(
             "time-range",
             COLUMNS,
             true,
             "data_type = 'time'",
-            "A TIME comes out wrong if it is negative, or above 596 hours."),
+            "The job would stop at a TIME below zero or above 24 hours."),
         new Hazard(
-            "zero-year",
+            "tinyint-boolean",
+            COLUMNS,
+            !pipeline.options.containsKey("treat-tinyint1-as-boolean.enabled"),
+            "column_type = 'tinyint(1)'",
+            "The job would stop at a TINYINT(1) that is neither 0 nor 1, unless treat-tinyint1-as-boolean.enabled is set."),
+        new Hazard(
+            "corrected-column",
             COLUMNS,
             true,
-            "data_type = 'year'",
-            "YEAR 0000 is 2000 in the snapshot, and 1900 in the binlog."),
-        new Hazard(
-            "zero-timestamp",
-            COLUMNS,
-            true,
-            "data_type = 'timestamp' AND is_nullable = 'YES'",
-            "A zero TIMESTAMP is NULL in the snapshot, and 1970-01-01 in the binlog."));
+            "data_type IN ('set', 'float') OR extra LIKE '%INVISIBLE%'",
+            "The stock source gets a SET, a FLOAT or an invisible column wrong. Schema Cache corrects it."));
   }
 }

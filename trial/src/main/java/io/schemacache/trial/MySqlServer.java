@@ -95,7 +95,7 @@ final class MySqlServer extends Server {
     return new Survey(
         connection,
         pipeline,
-        "SELECT table_schema, table_name, column_name, column_type, FALSE, %s FROM information_schema.columns c"
+        "SELECT table_schema, table_name, column_name, column_type, %s FROM information_schema.columns c"
             + " WHERE (table_schema, table_name) NOT IN (SELECT table_schema, table_name FROM information_schema.views) ORDER BY 1, 2, ordinal_position",
         MySqlHazards.of(pipeline));
   }

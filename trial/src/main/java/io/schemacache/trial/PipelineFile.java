@@ -28,7 +28,7 @@ final class PipelineFile {
   final String type;
 
   final Map<String, String> options = new TreeMap<>();
-  final boolean transforms;
+
   private final Selectors included;
   private final @Nullable Selectors excluded;
 
@@ -57,7 +57,7 @@ final class PipelineFile {
         throw new CannotRun("The source in " + file + " has no " + key + ".");
       }
     }
-    this.transforms = !pipeline.getTransforms().isEmpty();
+
     this.included = selectors("tables");
     this.excluded = options.containsKey("tables.exclude") ? selectors("tables.exclude") : null;
   }

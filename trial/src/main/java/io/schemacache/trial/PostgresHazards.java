@@ -8,63 +8,47 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * What stock's Postgres source gets wrong. The conditions are on a namespace {@code n}, its table
- * {@code c}, its column {@code a}, that column's {@code base} type and {@code modifier} beneath any
- * domain or array, and the publication's entry {@code p}.
+ * What a Postgres job can meet. The conditions are on a namespace {@code n}, its table {@code c},
+ * its column {@code a}, that column's {@code base} type and {@code modifier} beneath any domain or
+ * array, and the publication's entry {@code p}.
  */
 final class PostgresHazards {
   private PostgresHazards() {}
 
-  /** Returns the condition for a decimal whose scale changes with each value. */
-  static String bareNumeric(PipelineFile pipeline) {
-    return pipeline
-            .options
-            .getOrDefault("debezium.decimal.handling.mode", "precise")
-            .equalsIgnoreCase("precise")
-        ? "base = 'numeric' AND modifier = -1"
-        : "FALSE";
-  }
-
   static List<Hazard> of(PipelineFile pipeline, int serverVersion) {
-    String laterColumn =
-        "SELECT FROM pg_attribute later WHERE later.attrelid = c.oid AND later.attnum > a.attnum AND NOT later.attisdropped";
+
     return Arrays.asList(
         new Hazard(
             "replica-identity",
             TABLES,
             true,
             "c.relreplident <> 'f' AND c.relkind = 'r'",
-            "REPLICA IDENTITY is not FULL: an UPDATE fails the job, and a DELETE has zeros in place of values."),
+            "REPLICA IDENTITY is not FULL, so the job would stop at the first UPDATE or DELETE."),
         new Hazard(
-            "bare-numeric",
+            "twin-columns",
             COLUMNS,
             true,
-            bareNumeric(pipeline),
-            "A numeric with no precision gives wrong values or NULLs, or fails the job. debezium.decimal.handling.mode: string avoids it."),
+            "EXISTS (SELECT FROM pg_attribute twin WHERE twin.attrelid = c.oid AND twin.attnum <> a.attnum AND lower(twin.attname) = lower(a.attname))",
+            "The job would stop, because two columns' names differ only in letter case."),
         new Hazard(
-            "wide-numeric",
+            "array-dimensions",
             COLUMNS,
             true,
-            "base = 'numeric' AND (modifier - 4) >> 16 > 38",
-            "A numeric with a precision above 38 gives wrong values or NULLs, or fails the job."),
+            "a.attndims > 1",
+            "The job would stop at an array of several dimensions."),
         new Hazard(
-            "timestamptz",
+            "corrected-column",
             COLUMNS,
             true,
-            "base = 'timestamptz'",
-            "A timestamptz is written in a form that its declared type cannot read."),
+            "base = 'timestamptz' OR (base = 'numeric' AND (modifier = -1 OR (modifier - 4) >> 16 > 38))",
+            "The stock source gets a timestamptz, and a numeric with no precision or one above 38, wrong. Schema Cache corrects them."),
         new Hazard(
-            "generated-column",
+            "absent-column",
             COLUMNS,
             true,
-            "a.attgenerated = 's' AND EXISTS (" + laterColumn + " AND later.attgenerated = '')",
-            "The columns after a generated one are shifted in the stream."),
-        new Hazard(
-            "unpublished-column",
-            COLUMNS,
-            serverVersion >= 15,
-            "a.attgenerated = '' AND a.attname <> ALL (p.attnames)",
-            "The publication leaves a column out, so later ones are shifted in the stream."),
+            "a.attgenerated <> ''"
+                + (serverVersion >= 15 ? " OR a.attname <> ALL (p.attnames)" : ""),
+            "The log lacks a generated or unpublished column, so Schema Cache leaves it out of the declaration."),
         new Hazard(
             "twin-schemas",
             TABLES,
@@ -96,22 +80,10 @@ final class PostgresHazards {
             "EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'p' AND condeferrable)",
             "While a statement shifts a DEFERRABLE key, two rows share it. A sink that keeps rows by key loses one."),
         new Hazard(
-            "bytea-escape",
-            COLUMNS,
-            true,
-            "base = 'bytea' AND current_setting('bytea_output') = 'escape'",
-            "bytea_output is escape, which gives wrong bytes in the stream, or fails the job."),
-        new Hazard(
-            "rare-dates",
-            COLUMNS,
-            true,
-            "base IN ('date', 'timestamp', 'time')",
-            "Values that are BC, up to 1582 or infinite, and the time 24:00, can differ between the snapshot and the stream."),
-        new Hazard(
             "alter-table",
             NOTHING,
             !Boolean.parseBoolean(pipeline.options.get("schema-change.enabled")),
             "TRUE",
-            "After an ALTER TABLE, rows of the new shape come under the old schema. Flink CDC 3.6 has schema-change.enabled for that."));
+            "A new column would be left out, and a dropped or renamed one would stop the job. Flink CDC 3.6 has schema-change.enabled for that."));
   }
 }

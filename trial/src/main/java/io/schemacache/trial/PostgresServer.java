@@ -111,9 +111,7 @@ final class PostgresServer extends Server {
     return new Survey(
         connection,
         pipeline,
-        "SELECT n.nspname, c.relname, a.attname, format_type(a.atttypid, a.atttypmod), "
-            + PostgresHazards.bareNumeric(pipeline)
-            + ", %s FROM pg_namespace n JOIN pg_class c ON c.relnamespace = n.oid JOIN pg_attribute a ON a.attrelid = c.oid"
+        "SELECT n.nspname, c.relname, a.attname, format_type(a.atttypid, a.atttypmod), %s FROM pg_namespace n JOIN pg_class c ON c.relnamespace = n.oid JOIN pg_attribute a ON a.attrelid = c.oid"
             + " LEFT JOIN pg_publication_tables p ON p.schemaname = n.nspname AND p.tablename = c.relname AND p.pubname = ?"
             + " JOIN pg_type t ON t.oid = a.atttypid, LATERAL (SELECT typname AS base, greatest(a.atttypmod, t.typtypmod) AS modifier"
             + " FROM pg_type WHERE oid = CASE WHEN t.typtype = 'd' THEN t.typbasetype WHEN t.typcategory = 'A' THEN t.typelem ELSE t.oid END) b"

@@ -58,6 +58,11 @@ final class Reading implements Serializable {
     return new Reading(type, false, options, changes, seconds, end, null);
   }
 
+  /** Returns this first reading with Schema Cache, for a range on which the stock source fails. */
+  Reading withCache() {
+    return new Reading(type, true, options, changes, seconds, end, null);
+  }
+
   /** Returns this reading of Schema Cache's with the fixes alone: stock's code makes every row. */
   Reading withoutSpeedUps() {
     Map<String, String> plain = new TreeMap<>(options);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Report {
   /** Changes of one table that stock's code converts, for one reason. */
   static final class Slow {
-    /** Zero if this is judged by the table's schema. */
+
     final long changes;
 
     final HandOverReason reason;
@@ -34,30 +34,26 @@ final class Report {
     final long fast;
     final boolean identical;
 
-    /** Whether a fix gave it changes that the stock source lacks. */
+    /** Whether the fixes made its events differ from the stock source's. */
     final boolean corrected;
+
+    /** The columns that the stock source declares or places wrongly. */
+    final Set<String> correctedColumns;
 
     final List<Slow> slow = new ArrayList<>();
 
-    Table(
-        String name,
-        Result.Table stock,
-        Result.Table expected,
-        Result.Table ours,
-        @Nullable String slowColumn) {
+    Table(String name, Result.Table stock, Result.Table expected, Result.Table ours) {
       this.name = name;
       this.changes = Math.max(expected.changes, ours.changes);
       this.fast = ours.fast;
       this.identical = Arrays.equals(expected.digest, ours.digest);
-      this.corrected = expected.changes > stock.changes;
+      this.corrected = !Arrays.equals(expected.digest, stock.digest);
+      this.correctedColumns = ours.correctedColumns;
       ours.slow.forEach(
           (reason, details) ->
               details.forEach(
                   (detail, count) ->
                       slow.add(new Slow(count, HandOverReason.valueOf(reason), detail))));
-      if (changes == 0 && slowColumn != null) {
-        slow.add(new Slow(0, HandOverReason.UNSUPPORTED_COLUMN, "column " + slowColumn));
-      }
     }
   }
 
@@ -73,7 +69,7 @@ final class Report {
     return new Report(survey, stock, stock, ours, null);
   }
 
-  /** Compares with a reading that had the fixes alone, if they gave some table more changes. */
+  /** Compares with a reading that had the fixes alone, if they changed some table's events. */
   static Report corrected(Survey survey, Result stock, Result fixed, Result ours) {
     Report report = new Report(survey, stock, fixed, ours, null);
     return report.tables.stream().anyMatch(table -> table.corrected)
@@ -81,7 +77,7 @@ final class Report {
         : of(survey, stock, ours);
   }
 
-  /** Returns a report that compares nothing, and judges every table by its schema. */
+  /** Returns a report that compares nothing. */
   static Report without(Survey survey, String cause) {
     return new Report(survey, new Result(), new Result(), new Result(), cause);
   }
@@ -98,11 +94,10 @@ final class Report {
               name,
               stock.tables.getOrDefault(name, none),
               expected.tables.getOrDefault(name, none),
-              ours.tables.getOrDefault(name, none),
-              survey.slowColumns.get(name)));
+              ours.tables.getOrDefault(name, none)));
     }
     this.hazards = survey.hazards;
-    this.changes = stock.changes;
+    this.changes = expected.changes;
     this.stockTiming = stock.timing;
     this.cachedTiming = ours.timing;
     String difference = difference(tables, expected, ours);
@@ -123,7 +118,7 @@ final class Report {
     return String.format(
         Locale.ROOT,
         tables.stream().anyMatch(table -> table.corrected)
-            ? "Corrected: the fixes give changes that the stock source lacks. With them, all %,d changes are the same as stock's code makes, byte for byte. %s"
+            ? "Corrected: the fixes give changes or values that the stock source does not. With them, all %,d changes are the same with and without the speed-ups, byte for byte. %s"
             : "Identical: all %,d changes are the same, byte for byte. %s",
         changes,
         String.format(

@@ -2,6 +2,7 @@ package io.schemacache.trial;
 
 import java.io.Serializable;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Reading} saw. It holds no row value. */
@@ -14,6 +15,7 @@ final class Result implements Serializable {
 
     long changes;
     long fast;
+    final TreeSet<String> correctedColumns = new TreeSet<>();
 
     /** Of all of its events in their order, schema changes included. */
     byte[] digest = {};

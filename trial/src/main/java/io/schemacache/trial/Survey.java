@@ -17,17 +17,13 @@ final class Survey {
   /** Each table's columns, with their types. */
   final Map<String, List<String>> tables = new TreeMap<>();
 
-  /** The first column that will keep each table on stock's code. */
-  final Map<String, String> slowColumns = new TreeMap<>();
-
   /** Each hazard that applies, and where. */
   final Map<Hazard, Set<String>> hazards = new LinkedHashMap<>();
 
   /**
    * Asks the server.
    *
-   * @param query selects a schema, table, column and type, whether that column is slow, and then
-   *     {@code %s}
+   * @param query selects a schema, table, column and type, and then {@code %s}
    */
   Survey(
       Connection connection,
@@ -56,12 +52,10 @@ final class Survey {
     String table = row.get(0) + "." + row.get(1);
     String column = row.get(2);
     tables.computeIfAbsent(table, key -> new ArrayList<>()).add(column + " " + row.get(3));
-    if (isTrue(row.get(4))) {
-      slowColumns.putIfAbsent(table, column);
-    }
+
     for (int i = 0; i < known.size(); i++) {
       Hazard hazard = known.get(i);
-      if (isTrue(row.get(5 + i))) {
+      if (isTrue(row.get(4 + i))) {
         Set<String> places = hazards.computeIfAbsent(hazard, key -> new LinkedHashSet<>());
         if (hazard.scope != Hazard.Scope.NOTHING) {
           places.add(hazard.scope == Hazard.Scope.TABLES ? table : table + "." + column);

@@ -8,6 +8,7 @@ import io.schemacache.internal.runtime.Counters.Count;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -80,6 +81,10 @@ final class Tally {
     tables.forEach(
         (id, table) -> {
           table.sums.digest = table.digest.digest();
+          if (fastPath != null) {
+            table.sums.correctedColumns.addAll(
+                fastPath.correctedColumns().getOrDefault(id, Collections.emptySet()));
+          }
           result.tables.put(id.getSchemaName() + "." + id.getTableName(), table.sums);
         });
     result.mismatches = count(Count.MISMATCHES);

@@ -34,8 +34,7 @@ final class TextReport {
             + "s  %11s  %-9s  %s%n";
     out.format("%n" + row, "Table", "Changes", "Events", "Fast");
     for (Report.Table table : report.tables) {
-      String judged =
-          table.slow.isEmpty() ? "all, judged by its schema" : "none, judged by its schema";
+
       out.format(
           row,
           table.name,
@@ -43,14 +42,14 @@ final class TextReport {
           !table.identical
               ? "DIFFERENT"
               : table.corrected ? "corrected" : table.changes == 0 ? "-" : "identical",
-          table.changes == 0 ? judged : table.fast == table.changes ? "all" : number(table.fast));
+          table.changes == 0 ? "-" : table.fast == table.changes ? "all" : number(table.fast));
+      if (!table.correctedColumns.isEmpty()) {
+        out.format("  Corrected columns:%s%n", list(table.correctedColumns));
+      }
       for (Report.Slow slow : table.slow) {
         out.format(
             "  %s at stock's speed: %s (%s). %s%n",
-            slow.changes == 0 ? "All" : number(slow.changes),
-            slow.reason,
-            slow.detail,
-            slow.reason.remedy());
+            number(slow.changes), slow.reason, slow.detail, slow.reason.remedy());
       }
     }
   }

@@ -63,8 +63,7 @@ final class Trial {
     Reading first = server.noteStart(arguments.seconds(), arguments.changes);
     Result found = read("Collecting changes", first);
     if (found.failure != null) {
-      return Report.without(
-          survey, "The stock source failed after " + found.changes + " changes: " + found.failure);
+      return compareWithoutStock(survey, first, found);
     }
     if (found.changes == 0) {
       return Report.without(survey, "No captured table had a change, so nothing was compared.");
@@ -82,7 +81,8 @@ final class Trial {
     }
     Report report = Report.of(survey, stock, ours);
     if (report.verdict == Verdict.DIFFERENT && ours.failure == null) {
-      // A fix gives changes that stock lacks. Only the speed-ups must make no difference.
+      // A fix gives changes or values that stock does not. Only the speed-ups must make no
+      // difference.
       Result fixed = read("Reading them with the fixes alone", cached.withoutSpeedUps());
       Report corrected = Report.corrected(survey, stock, fixed, ours);
       report = corrected.verdict == Verdict.IDENTICAL ? corrected : report;
@@ -93,6 +93,21 @@ final class Trial {
           "A table was altered between the two readings, so they cannot be compared. Try again.");
     }
     return report;
+  }
+
+  /** Stock fails on some tables that we correct. Only the fixes alone can then be compared with. */
+  private Report compareWithoutStock(Survey survey, Reading first, Result stock) throws Exception {
+    String failed = "The stock source failed after " + stock.changes + " changes: " + stock.failure;
+    Result found = read("Collecting changes with Schema Cache", first.withCache());
+    if (found.failure != null || found.changes <= stock.changes) {
+      return Report.without(survey, found.stop == null ? failed : failed + ". " + found.stop);
+    }
+    Reading cached = first.again(true, found);
+    return Report.corrected(
+        survey,
+        stock,
+        read("Reading them with the fixes alone", cached.withoutSpeedUps()),
+        read("Reading them with Schema Cache", cached));
   }
 
   private Result read(String step, Reading reading) throws Exception {
