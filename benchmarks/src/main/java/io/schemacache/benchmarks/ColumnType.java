@@ -7,6 +7,7 @@ import io.schemacache.testkit.TestTable;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -32,6 +33,7 @@ enum ColumnType {
   NAME("VARCHAR(64)", "LEFT(SHA1(id), 8 + id % 33)"),
   JSON("JSON", "JSON_ARRAY(REPEAT(MD5(id), 32))"),
   UUID("CHAR(36)", "UUID()"),
+  NUMERIC("NUMERIC", "ROUND((RAND(id) * 1e6)::numeric, id::int % 5)"),
   PROSE("TEXT", "REPEAT('订单 ok 😀', 3 + id % 30)");
 
   private static final List<ColumnType> MIX =
@@ -68,6 +70,13 @@ enum ColumnType {
     return mixed(width).stream().map(type -> instead.getOrDefault(type, type)).toList();
   }
 
+  /** Returns the same, with a numeric that has no precision in place of the last decimal. */
+  static List<ColumnType> withBareNumeric(int width) {
+    List<ColumnType> columns = new ArrayList<>(mixed(width));
+    columns.set(columns.lastIndexOf(DECIMAL), NUMERIC);
+    return columns;
+  }
+
   String postgresType() {
     return switch (this) {
       case TINYINT -> "SMALLINT";
@@ -101,7 +110,7 @@ enum ColumnType {
           case INT -> SchemaBuilder.int32();
           case TINYINT -> SchemaBuilder.int16();
           case DOUBLE -> SchemaBuilder.float64();
-          case DECIMAL -> TestTable.decimal(12, 2);
+          case DECIMAL, NUMERIC -> TestTable.decimal(12, 2);
           case UNSIGNED -> Decimal.builder(0);
           case DATE -> Date.builder();
           case DATETIME -> Timestamp.builder();
@@ -118,7 +127,7 @@ enum ColumnType {
       case INT -> random.nextInt(1_000_000);
       case TINYINT -> (short) random.nextInt(100);
       case DOUBLE -> random.nextDouble();
-      case DECIMAL -> BigDecimal.valueOf(random.nextInt(100_000_000), 2);
+      case DECIMAL, NUMERIC -> BigDecimal.valueOf(random.nextInt(100_000_000), 2);
       case UNSIGNED -> BigDecimal.valueOf(random.nextLong(1_000_000_000_000_000L));
       case DATE -> (int) (millis / 86_400_000);
       case DATETIME -> millis;

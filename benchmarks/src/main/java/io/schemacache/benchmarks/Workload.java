@@ -34,6 +34,7 @@ enum Workload {
   POSTGRES_REWRITES("Postgres UPDATEs of every column", 700_000, SourceSetup.PGOUTPUT_OFF),
   POSTGRES_TYPES(
       "Postgres UPDATEs with timestamptz, jsonb and uuid", 700_000, SourceSetup.PGOUTPUT_OFF),
+  POSTGRES_NUMERIC("Postgres UPDATEs with timestamptz and a bare numeric", 700_000),
   POSTGRES_TABLES("Postgres, 200 tables, 10 rows per statement", 700_000, SourceSetup.PGOUTPUT_OFF),
   POSTGRES_SNAPSHOT("Postgres snapshot", 500_000, SourceSetup.STOCK_POLLING),
   POSTGRES_KAFKA("Postgres UPDATEs into Kafka", 600_000),
@@ -145,9 +146,13 @@ enum Workload {
           repeat(sql, count / 1_000, i -> hot.copy(model, i * 1_000L));
           sql.execute("ANALYZE TABLE hot; SET sql_log_bin = 1");
         }
-        case POSTGRES, POSTGRES_REWRITES, POSTGRES_TYPES -> {
+        case POSTGRES, POSTGRES_REWRITES, POSTGRES_TYPES, POSTGRES_NUMERIC -> {
           SqlTable table =
-              this == POSTGRES_TYPES ? new SqlTable("hot", ColumnType.withDocuments(50)) : hot;
+              switch (this) {
+                case POSTGRES_TYPES -> new SqlTable("hot", ColumnType.withDocuments(50));
+                case POSTGRES_NUMERIC -> new SqlTable("hot", ColumnType.withBareNumeric(50));
+                default -> hot;
+              };
           sql.execute(table.createInPostgresWith(BATCH));
           slot(
               sql,
@@ -155,7 +160,7 @@ enum Workload {
               i -> this == POSTGRES_REWRITES ? table.rewriteInPostgres(i + 1) : table.touch());
         }
         case POSTGRES_KAFKA, POSTGRES_KAFKA_TRANSFORM, POSTGRES_DORIS, POSTGRES_DORIS_TRANSFORM -> {
-          // No sink can read the connector's timestamptz.
+          // No sink can read stock's timestamptz.
           SqlTable table =
               new SqlTable(
                   "hot",
