@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.cdc.common.event.ChangeEvent;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.Event;
 
@@ -51,6 +52,12 @@ public final class Recording {
 
   public synchronized List<Event> events() {
     return List.copyOf(events);
+  }
+
+  public List<Event> withoutMarks() {
+    return events().stream()
+        .filter(event -> !((ChangeEvent) event).tableId().getTableName().equals("zz_mark"))
+        .toList();
   }
 
   public List<DataChangeEvent> changes() {

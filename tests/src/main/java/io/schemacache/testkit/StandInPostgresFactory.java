@@ -21,7 +21,7 @@ import org.apache.flink.cdc.common.source.FlinkSourceProvider;
 import org.apache.flink.cdc.connectors.base.options.StartupOptions;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresSourceBuilder;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresSourceBuilder.PostgresIncrementalSource;
-import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
+import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
@@ -54,7 +54,7 @@ public final class StandInPostgresFactory implements DataSourceFactory {
 
   /** Builds a source of the pipeline connector's options. It refuses any that it does not know. */
   public static Source<Event, ?, ?> source(
-      Map<String, String> options, DebeziumEventDeserializationSchema deserializer) {
+      Map<String, String> options, DebeziumDeserializationSchema<Event> deserializer) {
     PostgresSourceBuilder<Event> builder =
         PostgresIncrementalSource.<Event>builder().deserializer(deserializer);
     Properties debezium = new Properties();

@@ -87,9 +87,8 @@ class YamlOperationsIT {
             "Version " + Project.version() + ", job 'shop' .\\p{XDigit}{32}., subtask 0[.]$")
         .doesNotContain(MySqlServer.PASSWORD);
     assertThat(log)
-        .filteredOn(
-            each -> each.matches(".*Fixes on: .*(xa-rollback|checkpoint-while-splitting).*"))
-        .hasSize(2 * (int) enabled);
+        .filteredOn(each -> each.matches(".*Fixes on: .*xa-rollback.*declared-types.*"))
+        .hasSize((int) enabled);
   }
 
   @ParameterizedTest

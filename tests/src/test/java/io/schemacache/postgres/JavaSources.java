@@ -2,6 +2,7 @@ package io.schemacache.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.testkit.CellDeserializer;
 import io.schemacache.testkit.Release;
 import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.Shared;
@@ -31,6 +32,12 @@ final class JavaSources {
   static Source<Event, ?, ?> of(boolean cached, Map<String, String> options) throws IOException {
     Map<String, String> stock = new TreeMap<>(options);
     stock.keySet().removeIf(key -> key.startsWith("schema-cache."));
+    String cellsInto = stock.remove(CellDeserializer.OPTION);
+    if (cellsInto != null) {
+      Source<Event, ?, ?> own =
+          StandInPostgresFactory.source(stock, new CellDeserializer(cellsInto));
+      return cached ? CachingSource.wrap(own) : own;
+    }
     if (Rig.ROUTE == Rig.Route.FACTORY) {
       DataSource source = cached ? fromOurFactory(options) : StandInPostgresFactory.create(stock);
       return ((FlinkSourceProvider) source.getEventSourceProvider()).getSource();

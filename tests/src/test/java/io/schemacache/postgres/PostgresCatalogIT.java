@@ -95,7 +95,11 @@ class PostgresCatalogIT extends OnPostgres {
           .hasSameSizeAs(names);
       // A chunk of each table and of the marks, less the twins on 3.5, which reads both for either.
       assertThat(both.cached.job().total("catalog.singleReadCount"))
-          .isEqualTo(names.size() + 1 - (Release.atLeast("3.6") ? 0 : 2) + (Rig.ROUTE == Rig.Route.YAML ? names.size() : 0));
+          .isEqualTo(
+              names.size()
+                  + 1
+                  - (Release.atLeast("3.6") ? 0 : 2)
+                  + (Rig.ROUTE == Rig.Route.YAML ? names.size() : 0));
     }
   }
 
@@ -153,13 +157,17 @@ class PostgresCatalogIT extends OnPostgres {
     // The connector takes half a minute for each added table.
     rig.create("grown", tables(1, 6));
     Pipeline pipeline =
-        rig.pipeline(true).slot("grown").set("scan.newly-added-table.enabled", "true").set("tables", "grown.public.zz_mark");
+        rig.pipeline(true)
+            .slot("grown")
+            .set("scan.newly-added-table.enabled", "true")
+            .set("tables", "grown.public.zz_mark");
     Side side = pipeline.side(null);
     new SideBySide(postgres, "public", side, side).sync();
     String savepoint = side.job().stopWithSavepoint(rig.folder);
 
     Side cached = pipeline.set("tables", "grown.public.\\.*").side(savepoint);
-    try (SideBySide both = new SideBySide(postgres, "public", rig.pipeline(false).side(null), cached)) {
+    try (SideBySide both =
+        new SideBySide(postgres, "public", rig.pipeline(false).side(null), cached)) {
       cached.job().await("the added table", () -> SideBySide.eventsOf(cached).size() == 6);
       assertThat(both.assertSame()).isEmpty();
       assertThat(cached.job().total("catalog.singleReadCount")).isEqualTo(1);

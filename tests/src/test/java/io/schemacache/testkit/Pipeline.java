@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 
 /**
  * A job of a {@link Rig}: the manual's example pipeline for its database, with a test's changes.
@@ -53,8 +54,7 @@ public final class Pipeline {
 
   /** Adds a source option, or replaces it. */
   public Pipeline set(String key, String value) {
-    options.put(key, value);
-    yaml = yaml.replaceAll("(?m)^  " + Pattern.quote(key) + ":.*\n", "");
+    unset(key).options.put(key, value);
     return option(key + ": " + (value.matches("\\w[\\w.\\\\*-]*") ? value : "'" + value + "'"));
   }
 
@@ -81,6 +81,23 @@ public final class Pipeline {
     return edit("recording\n  into: " + recording.name(), "keyed\n  into: " + round.rows().name())
         .edit("parallelism: 1", "parallelism: " + Soak.PARALLELISM)
         .set("scan.incremental.snapshot.chunk.size", Integer.toString(Soak.CHUNK_SIZE));
+  }
+
+  /** Has the sink get each schema change as the source gives it. */
+  public Pipeline evolving() {
+    return behavior("evolve");
+  }
+
+  public Pipeline behavior(String name) {
+    yaml = yaml.replaceAll("(?m)^  schema.change.behavior:.*\n", "");
+    return edit("\npipeline:\n", "\npipeline:\n  schema.change.behavior: " + name + "\n");
+  }
+
+  /** Takes a source option out. */
+  public Pipeline unset(String key) {
+    options.remove(key);
+    yaml = yaml.replaceAll("(?m)^  " + Pattern.quote(key) + ":.*\n", "");
+    return this;
   }
 
   public Pipeline restartable() {
@@ -129,7 +146,8 @@ public final class Pipeline {
   public Job restore(String savepoint) throws Exception {
     Job job = submit(savepoint);
     // A checkpoint while stock's splitter is at work can fail the stock job.
-    job.checkpointRegularlyOnce(() -> !recording.changes().isEmpty());
+    job.checkpointRegularlyOnce(
+        () -> !recording.events().stream().allMatch(SchemaChangeEvent.class::isInstance));
     return job;
   }
 

@@ -85,7 +85,7 @@ public final class SideBySide implements AutoCloseable {
   }
 
   public static List<Event> eventsOf(Side side) {
-    return side.recording().events().stream().filter(event -> !isMark(event)).toList();
+    return side.recording().withoutMarks();
   }
 
   private boolean hasCaughtUp(Side side) throws Exception {

@@ -12,18 +12,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Every MySQL column type, with a source of ordinary and extreme literals for it. */
-record RandomSqlColumn(String type, Function<Random, String> values) {
+public record RandomSqlColumn(String type, Function<Random, String> values) {
   /** The first kinds have no length field wider than two bytes. */
   static final int SHORT_KINDS = 26;
 
-  static final int KINDS = 32;
+  public static final int KINDS = 32;
 
   private static final List<String> CHARSETS =
       List.of(
           "utf8mb4", "utf8mb3", "latin1", "ascii", "gbk", "gb18030", "big5", "sjis", "ucs2",
           "utf16", "utf16le", "utf32", "cp1251", "euckr", "binary");
 
-  static RandomSqlColumn of(int kind, Random random) {
+  public static RandomSqlColumn of(int kind, Random random) {
     int digits = random.nextInt(7);
     return switch (kind) {
       case 0, 1, 2, 3, 4, 5, 6, 7, 8, 9 -> integer(kind / 2, kind % 2 == 1, random);

@@ -1,5 +1,7 @@
 package io.schemacache.postgres.pgoutput;
 
+import io.schemacache.testkit.Rig;
+import io.schemacache.testkit.SqlCase;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -9,12 +11,13 @@ import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A table of random types, and random statements on it, with the values at which each type's plain
  * form ends.
  */
-final class RandomPostgresTable {
+public final class RandomPostgresTable {
   /**
    * A type, an expression for its common values, given a number {@code $} from 0 to 1, and its
    * boundary values.
@@ -123,6 +126,55 @@ final class RandomPostgresTable {
     this.name = name;
     this.random = new Random(seed);
     columns.addAll(SCALARS);
+  }
+
+  /**
+   * Returns a case with a table of every type that a pipeline can declare, and some random ones.
+   *
+   * @param alters whether DDL is to come between the writes
+   */
+  public static SqlCase caseOf(int seed, boolean alters) {
+    Random random = new Random(seed);
+    List<Type> declarable =
+        Stream.concat(SCALARS.stream(), OTHERS.stream())
+            .filter(type -> !type.sql().matches("timetz|tsvector|pair|box|name|mood\\[\\]"))
+            .toList();
+    StringBuilder setUp =
+        new StringBuilder(
+            alters && Rig.ROUTE == Rig.Route.YAML
+                ? "-- @option schema-change.enabled: true\n"
+                : "");
+    StringBuilder changes = new StringBuilder();
+    setUp.append(TYPES).append("; SELECT setseed(").append(seed / 1e6).append(");\n");
+    for (int i = 0; i < 4; i++) {
+      RandomPostgresTable table = new RandomPostgresTable("t" + i, random);
+      table.columns.replaceAll(type -> declarable.get(random.nextInt(declarable.size())));
+      table.required.removeIf(column -> table.columns.get(column - 1).sql().startsWith("numeric("));
+      table.columns.addAll(i == 0 ? declarable : List.of());
+      setUp.append(table.create("FULL")).append("; ").append(table.insert(1, 20)).append(";\n");
+      for (int step = 1; step <= 4; step++) {
+        changes
+            .append(alters ? table.alter(declarable) : "")
+            .append(table.insert(20 * step + 1, 10))
+            .append("; ");
+        changes.append(
+            "UPDATE %s SET u = -u WHERE id %% 2 = 0; DELETE FROM %1$s WHERE id %% 9 = %d;\n"
+                .formatted(table.name, step));
+      }
+    }
+    return SqlCase.of("random" + seed, setUp + "-- @start\n" + changes);
+  }
+
+  /** Adds a column, or drops the last. */
+  private String alter(List<Type> types) {
+    if (columns.size() > 1 && random.nextBoolean()) {
+      required.remove(columns.size());
+      columns.remove(columns.size() - 1);
+      return "ALTER TABLE %s DROP c%d; ".formatted(name, columns.size() + 1);
+    }
+    columns.add(types.get(random.nextInt(types.size())));
+    return "ALTER TABLE %s ADD c%d %s; "
+        .formatted(name, columns.size(), columns.get(columns.size() - 1).sql());
   }
 
   /** Takes FULL, DEFAULT, NOTHING or INDEX. */

@@ -1,0 +1,112 @@
+package io.schemacache.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.testkit.Cluster;
+import io.schemacache.testkit.Judge;
+import io.schemacache.testkit.Logs;
+import io.schemacache.testkit.Pipeline;
+import io.schemacache.testkit.Rig;
+import io.schemacache.testkit.Shared;
+import io.schemacache.testkit.TwoFacedConverter;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A MySQL pipeline's declarations, through restores and under each of our switches. */
+class YamlDeclarationsIT {
+  private static Rig rig;
+
+  @BeforeAll
+  static void start() throws Exception {
+    rig = new Rig(Shared.mysql());
+  }
+
+  @Test
+  void aMovedAndAWidenedColumnKeepTheirDeclarationThroughARestore() throws Exception {
+    create("kept", "a INT, b INT", "1, 10, 20");
+    Pipeline pipeline = rig.pipeline(true).set("schema-change.enabled", "false");
+    Judge judge = new Judge(pipeline.recording);
+    String savepoint =
+        judge.savepointAfter(rig, pipeline.start(), "ALTER TABLE kept.t MODIFY a BIGINT AFTER b");
+
+    rig.server.execute("INSERT INTO kept.t (id, a, b) VALUES (2, -11, 21)");
+    judge.assertRightIn(rig, pipeline.restore(savepoint));
+  }
+
+  @Test
+  void stocksSavepointGoesOnRightlyWithAnExcludedColumnAndDdlStillToRead() throws Exception {
+    rig.create(
+        "older", "CREATE TABLE older.t (id INT PRIMARY KEY, photo INT, a INT, gone INT, b INT)");
+    Pipeline pipeline =
+        rig.pipeline(false).evolving().set("debezium.column.exclude.list", "older.t.photo");
+    Judge judge = new Judge(pipeline.recording);
+    // A row that is gone again has stock declare the table, and leaves the sink right.
+    String savepoint =
+        judge.savepointAfter(
+            rig, pipeline.start(), "INSERT INTO older.t (id) VALUES (9); DELETE FROM older.t");
+    judge.wrong.clear();
+
+    rig.server.execute(
+        "INSERT INTO older.t VALUES (1, 5, 10, 7, 20); ALTER TABLE older.t DROP gone, ADD c INT AFTER photo; INSERT INTO older.t VALUES (2, 5, 30, 11, 21)");
+    judge.assertRightIn(rig, pipeline.cached(true).restore(savepoint), "photo");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "verified, schema-cache.verify-every, 1",
+    "unplanned, schema-cache.binlog.enabled, false"
+  })
+  void aCorrectedTableStaysRightAndFastAndIsNamedOnce(String name, String option, String value)
+      throws Exception {
+    create(name, "s SET('x', 'y'), y YEAR", "1, 'x,y', 0");
+    Pipeline pipeline = rig.pipeline(true).set(option, value);
+    Judge judge = new Judge(pipeline.recording);
+    List<String> log =
+        Logs.of(
+            () -> {
+              try (Cluster.Job job = pipeline.start()) {
+                Judge.sync(rig.server, Map.of(judge, job));
+                rig.server.execute(
+                    "ALTER TABLE %s.t ADD n INT; UPDATE %<s.t SET s = 'y', n = 1".formatted(name));
+                Judge.sync(rig.server, Map.of(judge, job));
+                judge.assertRight(rig.server);
+                assertThat(
+                        Stream.of("handOverCount", "mismatchCount", "fastPathEnabled")
+                            .map(job::total))
+                    .containsExactly(0L, 0L, 1L);
+              }
+            });
+    assertThat(log)
+        .filteredOn(line -> line.contains("corrects"))
+        .singleElement()
+        .asString()
+        .contains(name + ".t: column s ");
+  }
+
+  @Test
+  void aConverterThatChangesATypeStopsTheJobAndBothTypesAreNamed() throws Exception {
+    create("converted", "planted VARCHAR(9)", "1, 'x'");
+    Pipeline pipeline =
+        rig.pipeline(true)
+            .set("debezium.converters", "two")
+            .set("debezium.two.type", TwoFacedConverter.NAME);
+    try (Cluster.Job job = pipeline.start()) {
+      assertThat(job.awaitFailure())
+          .contains("Column planted of table converted.t", "VARCHAR(9)", "INT32", "converter");
+      assertThat(pipeline.recording.withoutMarks()).noneMatch(DataChangeEvent.class::isInstance);
+    }
+  }
+
+  private static void create(String database, String columns, String row) throws Exception {
+    rig.create(
+        database,
+        "CREATE TABLE %s.t (id INT PRIMARY KEY, %s); INSERT INTO %1$s.t VALUES (%s)"
+            .formatted(database, columns, row));
+  }
+}

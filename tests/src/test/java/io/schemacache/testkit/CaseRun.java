@@ -1,0 +1,162 @@
+package io.schemacache.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Runs a case through stock and through us, with the database as the oracle. Our sink must be right
+ * whenever the job has caught up, until the job stops as the case says. If stock's sink is right
+ * too, both jobs must have given the same bytes.
+ */
+public final class CaseRun {
+  /**
+   * Only a YAML source declares its tables. On another route, a user's own deserializer reads them.
+   */
+  private final String output = Rig.ROUTE == Rig.Route.YAML ? "yaml" : "own";
+
+  private final Rig rig;
+  private final SqlCase example;
+  private final Map<Judge, Cluster.Job> jobs = new LinkedHashMap<>();
+  private final List<Integer> snapshotEvents = new ArrayList<>();
+
+  private CaseRun(Rig rig, SqlCase example) {
+    this.rig = rig;
+    this.example = example;
+  }
+
+  /** Takes the test's changes to both pipelines, and its own checks of our job if that has run. */
+  public static void run(
+      Rig rig, SqlCase example, Consumer<Pipeline> edit, Consumer<Cluster.Job> check)
+      throws Exception {
+    rig.create(example.database(), "SELECT 1");
+    try (Connection connection = rig.server.connect();
+        Statement session = connection.createStatement()) {
+      session.execute(rig.server.type().equals("mysql") ? "USE " + example.database() : "SELECT 1");
+      example.setUp(session);
+      CaseRun run = new CaseRun(rig, example);
+      try {
+        run.play(session, edit, check);
+      } finally {
+        run.jobs.values().forEach(Cluster.Job::close);
+      }
+    }
+  }
+
+  private void play(Statement session, Consumer<Pipeline> edit, Consumer<Cluster.Job> check)
+      throws Exception {
+    Pipeline stocks = rig.pipeline(false).evolving();
+    Pipeline ours = rig.pipeline(true).evolving();
+    // A job that fails closes every pool of connections in the JVM, so ours starts undisturbed.
+    Judge cached = start(ours, edit);
+    Judge.sync(rig.server, jobs);
+    Judge stock = start(stocks, edit);
+    example.play(
+        session,
+        () -> {
+          sync();
+          snapshotEvents.add(stocks.recording.withoutMarks().size());
+        },
+        () -> replay(session));
+    Optional<String> failure = jobs.get(cached).failure();
+    System.out.printf(
+        "Case %s: stock %s, ours %s %s%n",
+        example, findingOf(stock), findingOf(cached), stock.wrong.stream().limit(2).toList());
+
+    assertThat(cached.wrong.isEmpty())
+        .as("%s%n%s", cached.wrong, failure)
+        .isEqualTo(linesOf("limit").isEmpty());
+    if (linesOf("stops").isEmpty()) {
+      assertThat(failure).isEmpty();
+      assertThat(jobs.get(cached).total("mismatchCount")).isZero();
+      check.accept(jobs.get(cached));
+    } else {
+      assertThat(output.equals("yaml") ? linesOf("must-run") : List.of()).isEmpty();
+      assertThat(failure.orElse("It runs."))
+          .contains("Schema Cache stopped the job")
+          .contains(linesOf("stops").get(0).split(" \\| ", -1));
+    }
+    if (!linesOf("as-stock").isEmpty() || (findingOf(stock) == Judge.Finding.RIGHT)) {
+      assertThat(describe(ours)).isNotEmpty().isEqualTo(describe(stocks));
+    }
+  }
+
+  /** A line holds for every output, unless it names some, as in {@code -- @stops (yaml) …}. */
+  private List<String> linesOf(String word) {
+    return example.lines(word).stream()
+        .filter(
+            line -> !line.startsWith("(") || line.substring(0, line.indexOf(')')).contains(output))
+        .map(line -> line.replaceFirst("^\\(.*?\\) ?", ""))
+        .toList();
+  }
+
+  private Judge start(Pipeline pipeline, Consumer<Pipeline> edit) throws Exception {
+    example.pairs("option").forEach(pipeline::set);
+    edit.accept(pipeline);
+    if (output.equals("own")) {
+      pipeline.set(CellDeserializer.OPTION, pipeline.recording.name());
+    }
+    Judge judge = new Judge(pipeline.recording);
+    jobs.put(judge, pipeline.start());
+    return judge;
+  }
+
+  private void sync() throws Exception {
+    Judge.sync(rig.server, jobs);
+    List<String> absent = List.of(String.join(" ", linesOf("absent")).split(" ", -1));
+    for (String table : Selection.tablesOf(rig.server)) {
+      Selection database = new Selection(rig.server, table, example.pairs("select").get(table));
+      for (Map.Entry<Judge, Cluster.Job> each : jobs.entrySet()) {
+        if (each.getValue().failure().isEmpty() && !absent.contains(table)) {
+          each.getKey().compare(table, database, column -> absent.contains(table + "." + column));
+        }
+      }
+    }
+  }
+
+  private Judge.Finding findingOf(Judge judge) throws Exception {
+    judge.catchUp();
+    return !judge.wrong.isEmpty()
+        ? Judge.Finding.WRONG
+        : jobs.get(judge).failure().isPresent() ? Judge.Finding.STOPS : Judge.Finding.RIGHT;
+  }
+
+  /** Each job emits a snapshot's rows in its own order. */
+  private List<String> describe(Pipeline pipeline) {
+    List<String> events = new ArrayList<>(Events.describe(pipeline.recording.withoutMarks()));
+    Collections.sort(events.subList(0, Math.min(snapshotEvents.get(0), events.size())));
+    return events;
+  }
+
+  /** Deletes, inserts and updates every row. MySQL logs an UPDATE only if it changes something. */
+  private void replay(Statement session) throws SQLException {
+    boolean mysql = rig.server.type().equals("mysql");
+    for (String name : Selection.tablesOf(rig.server)) {
+      String table = mysql ? name : '"' + name + '"';
+      List<String> stored =
+          rig.server.query(
+              "SELECT %s FROM information_schema.columns WHERE table_schema = '%s' AND table_name = '%s' AND coalesce(generation_expression, '') = '' ORDER BY ordinal_position"
+                  .formatted(
+                      mysql ? "column_name" : "quote_ident(column_name)",
+                      rig.server.schemaOf(example.database()),
+                      name));
+      session.execute(
+          "CREATE TEMPORARY TABLE copy AS SELECT %2$s FROM %1$s; DELETE FROM %1$s; INSERT INTO %1$s (%2$s) SELECT %2$s FROM copy; DROP %3$s TABLE copy"
+              .formatted(table, String.join(",", stored), mysql ? "TEMPORARY" : ""));
+      if (!mysql) {
+        session.execute("UPDATE %s SET %s = %2$s".formatted(table, stored.get(0)));
+      } else if (stored.contains("note")) {
+        session.execute("UPDATE %1$s SET note = 'z'; UPDATE %1$s SET note = 'zz'".formatted(table));
+      }
+    }
+  }
+}

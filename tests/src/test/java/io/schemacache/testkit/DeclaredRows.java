@@ -1,0 +1,153 @@
+package io.schemacache.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.flink.cdc.common.data.ArrayData;
+import org.apache.flink.cdc.common.data.DecimalData;
+import org.apache.flink.cdc.common.data.LocalZonedTimestampData;
+import org.apache.flink.cdc.common.data.RecordData;
+import org.apache.flink.cdc.common.data.TimestampData;
+import org.apache.flink.cdc.common.event.AlterColumnTypeEvent;
+import org.apache.flink.cdc.common.event.ChangeEvent;
+import org.apache.flink.cdc.common.event.CreateTableEvent;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.event.RenameColumnEvent;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.cdc.common.schema.Column;
+import org.apache.flink.cdc.common.schema.Schema;
+import org.apache.flink.cdc.common.types.DataType;
+import org.apache.flink.cdc.common.types.DataTypeRoot;
+import org.apache.flink.cdc.common.types.DataTypes;
+import org.apache.flink.cdc.common.types.DecimalType;
+import org.apache.flink.cdc.common.utils.SchemaUtils;
+
+/**
+ * Reads a pipeline's events as a sink does, by the schema that they have declared. A {@link
+ * CellDeserializer}'s need none.
+ */
+final class DeclaredRows implements Consumer<Event> {
+  private final Replica replica;
+  private final Map<String, Schema> schemas = new HashMap<>();
+
+  DeclaredRows(Replica replica) {
+    this.replica = replica;
+  }
+
+  @Override
+  public void accept(Event event) {
+    String table = ((ChangeEvent) event).tableId().getTableName();
+    Schema schema = schemas.get(table);
+    if (event instanceof CellDeserializer.Change change) {
+      if (change.before() == null && change.after() == null) {
+        replica.rows(table).clear();
+      }
+      replica.change(table, change.key(), change.before(), change.after());
+    } else if (event instanceof DataChangeEvent change) {
+      replica.change(
+          table,
+          schema.primaryKeys(),
+          cells(schema, change.before()),
+          cells(schema, change.after()));
+    } else if (event instanceof CreateTableEvent create) {
+      schemas.put(table, create.getSchema());
+    } else if (((SchemaChangeEvent) event).getType().name().matches("(TRUNCATE|DROP)_TABLE")) {
+      replica.rows(table).clear();
+    } else {
+      schemas.put(table, SchemaUtils.applySchemaChangeEvent(schema, (SchemaChangeEvent) event));
+      for (Map<String, String> row : replica.rows(table)) {
+        if (event instanceof RenameColumnEvent rename) {
+          rename
+              .getNameMapping()
+              .forEach(
+                  (from, to) -> {
+                    if (row.containsKey(from)) {
+                      row.put(to, row.get(from));
+                    }
+                  });
+        } else if (event instanceof AlterColumnTypeEvent alter) {
+          row.keySet().removeAll(alter.getTypeMapping().keySet()); // The sink's own cast decides.
+        }
+        row.keySet().retainAll(schemas.get(table).getColumnNames());
+      }
+    }
+  }
+
+  private static Map<String, String> cells(Schema schema, RecordData row) {
+    if (row == null) {
+      return null;
+    }
+    Map<String, String> cells = new HashMap<>();
+    for (int i = 0; i < schema.getColumnCount(); i++) {
+      Column column = schema.getColumns().get(i);
+      assertThat(i).as("the place of %s", column.getName()).isLessThan(row.getArity());
+      cells.put(
+          column.getName(),
+          column.getType().isNullable() && row.isNullAt(i) ? null : cell(row, i, column.getType()));
+    }
+    return cells;
+  }
+
+  /** A row and an array have the same getters, but no common type. */
+  private static String cell(Object holder, int at, DataType type) {
+    Function<String, Object> get = getter -> call(holder, getter, at);
+    int precision = DataTypes.getPrecision(type).orElse(0);
+    if (type.is(DataTypeRoot.DECIMAL) && precision > 18) {
+      // A wrong length would be read as a number of millions of digits.
+      assertThat(((Long) get.apply("getLong")).intValue()).as("a decimal's bytes").isBetween(1, 16);
+    }
+    return switch (type.getTypeRoot()) {
+      case BOOLEAN -> (Boolean) get.apply("getBoolean") ? "1" : "0";
+      case TINYINT -> get.apply("getByte").toString();
+      case SMALLINT -> get.apply("getShort").toString();
+      case INTEGER, TIME_WITHOUT_TIME_ZONE -> get.apply("getInt").toString();
+      case BIGINT -> get.apply("getLong").toString();
+      case FLOAT -> Double.toString((Float) get.apply("getFloat"));
+      case DOUBLE -> get.apply("getDouble").toString();
+      case DECIMAL ->
+          Cell.number(
+              ((DecimalData)
+                      call(holder, "getDecimal", at, precision, ((DecimalType) type).getScale()))
+                  .toBigDecimal());
+      case CHAR, VARCHAR -> get.apply("getString").toString();
+      case BINARY, VARBINARY -> Cell.bytes((byte[]) get.apply("getBinary"));
+      case DATE -> Cell.days((Integer) get.apply("getInt"));
+      case TIMESTAMP_WITHOUT_TIME_ZONE -> {
+        TimestampData time = (TimestampData) call(holder, "getTimestamp", at, precision);
+        yield Cell.micros(time.getMillisecond(), time.getNanoOfMillisecond());
+      }
+      case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> {
+        LocalZonedTimestampData time =
+            (LocalZonedTimestampData) call(holder, "getLocalZonedTimestampData", at, precision);
+        yield Cell.micros(time.getEpochMillisecond(), time.getEpochNanoOfMillisecond());
+      }
+      case ARRAY -> {
+        ArrayData array = (ArrayData) get.apply("getArray");
+        assertThat(array.size()).as("an array's size").isBetween(0, 10_000);
+        yield IntStream.range(0, array.size())
+            .mapToObj(i -> array.isNullAt(i) ? null : cell(array, i, type.getChildren().get(0)))
+            .toList()
+            .toString();
+      }
+      default -> call(holder, "getZonedTimestamp", at, precision).toString();
+    };
+  }
+
+  private static Object call(Object holder, String getter, Object... arguments) {
+
+    try {
+      return (holder instanceof ArrayData ? ArrayData.class : RecordData.class)
+          .getMethod(
+              getter, Collections.nCopies(arguments.length, int.class).toArray(Class<?>[]::new))
+          .invoke(holder, arguments);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("The row cannot be read by its declared type", e);
+    }
+  }
+}

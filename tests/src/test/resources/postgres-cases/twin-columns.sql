@@ -1,0 +1,9 @@
+-- Two columns whose names differ only in letter case. Options: defaults.
+-- Right: both values, or a clear error.
+-- @stops public.pairs | Column A | letter case
+CREATE TABLE pairs (id int PRIMARY KEY, a int, last int);
+ALTER TABLE pairs REPLICA IDENTITY FULL;
+INSERT INTO pairs VALUES (1, 2, 3);
+-- @start
+ALTER TABLE pairs ADD "A" int;
+INSERT INTO pairs VALUES (2, 3, 4, 5);
