@@ -34,7 +34,7 @@ class ValueBoundariesTest {
         arguments("SMALLINT UNSIGNED", List.of(0, 32_767), List.of(-1)),
         arguments("INT UNSIGNED", List.of(0, Integer.MAX_VALUE, 0L), List.of(-1, -1L)),
         arguments("BIGINT UNSIGNED", List.of(0L, Long.MAX_VALUE), List.of(-1L, 1)),
-        arguments("BOOLEAN", List.of(0, 1, -1), List.of(true)),
+        arguments("BOOLEAN", List.of(0, 1), List.of(true, 2, -1)),
         arguments("FLOAT(7)", List.of(-0f), List.of(1.0)),
         arguments("DOUBLE", List.of(-0.0), List.of(1f)),
         arguments("DECIMAL(5,2)", List.of(new BigDecimal("-1.50")), List.of(1.5)),

@@ -168,6 +168,8 @@ class FactoryContractTest {
                 Map.of(
                     "getClassLoader",
                     loader,
+                    "getPipelineConfiguration",
+                    new Configuration(),
                     "getFactoryConfiguration",
                     Configuration.fromMap(options))));
   }
