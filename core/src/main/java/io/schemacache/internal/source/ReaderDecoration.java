@@ -2,7 +2,7 @@ package io.schemacache.internal.source;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.output.event.CacheMetrics;
+import io.schemacache.internal.output.CacheMetrics;
 import io.schemacache.internal.output.event.Decorator;
 import io.schemacache.internal.output.event.FastPath;
 import io.schemacache.internal.reflect.Fields;

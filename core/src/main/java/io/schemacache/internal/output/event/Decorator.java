@@ -1,5 +1,6 @@
 package io.schemacache.internal.output.event;
 
+import io.schemacache.internal.output.CacheMetrics;
 import io.schemacache.internal.output.event.delegate.DelegateAccess;
 import io.schemacache.internal.runtime.Metrics;
 import io.schemacache.internal.runtime.Options;

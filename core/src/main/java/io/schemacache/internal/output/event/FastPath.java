@@ -6,6 +6,8 @@ import io.debezium.data.Envelope;
 import io.schemacache.CacheStats;
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.cache.Budget;
+import io.schemacache.internal.output.HandOvers;
+import io.schemacache.internal.output.Output;
 import io.schemacache.internal.output.event.declared.Corrections;
 import io.schemacache.internal.output.event.declared.Declarations;
 import io.schemacache.internal.output.event.declared.Settings;
@@ -48,7 +50,7 @@ import org.jspecify.annotations.Nullable;
  * A decorator's run-time state, and a data change's way through it, from top to bottom.
  * Thread-safe, because whoever finds the encoder in use goes to the delegate.
  */
-public final class FastPath {
+public final class FastPath implements Output {
 
   private static final HandOver UNUSUAL_RECORD =
       new HandOver(HandOverReason.UNUSUAL_RECORD, "its operation or one of its images");
@@ -97,7 +99,7 @@ public final class FastPath {
     return decorator.fastPath();
   }
 
-  /** Logs the start-up line, followed by {@code remarks}, unless that has been done. */
+  @Override
   public void start(String remarks) {
     if (!started.get() && started.compareAndSet(false, true)) {
       eligibility.announce(remarks);
@@ -352,21 +354,19 @@ public final class FastPath {
     }
   }
 
-  /** Returns why every data change goes to the delegate, or null while the fast path is on. */
+  @Override
   public @Nullable HandOverReason offReason() {
     return verifier.hasFoundMismatch() ? HandOverReason.VERIFICATION_FAILED : eligibility.objection;
   }
 
-  CacheStats storedPlans() {
+  @Override
+  public CacheStats storedPlans() {
     return plans.stored();
   }
 
-  /** Returns a line for each table that has had a hand-over lately, or one for all tables. */
-  List<String> handedOverTables() {
-    HandOverReason off = offReason();
-    return off == null
-        ? handOvers.recent.describe()
-        : Collections.singletonList("Every table: " + off + ". " + off.remedy());
+  @Override
+  public List<String> handedOverTables() {
+    return handOvers.describe(offReason());
   }
 
   /**

@@ -1,7 +1,7 @@
 package io.schemacache.internal.output.event.inference;
 
 import io.schemacache.internal.cache.SchemaTraits;
-import io.schemacache.internal.output.event.row.UtcTimestampParser;
+import io.schemacache.internal.output.UtcTimestampParser;
 import io.schemacache.internal.output.event.row.ValueDependence;
 import java.util.Arrays;
 import java.util.HashMap;

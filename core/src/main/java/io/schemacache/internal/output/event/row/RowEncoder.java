@@ -3,6 +3,7 @@ package io.schemacache.internal.output.event.row;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.HandOverReason;
+import io.schemacache.internal.output.UtcTimestampParser;
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import io.schemacache.internal.output.event.row.Outcome.Rows;
 import io.schemacache.internal.runtime.LeaveToStock;

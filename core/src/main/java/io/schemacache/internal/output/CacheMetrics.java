@@ -1,4 +1,4 @@
-package io.schemacache.internal.output.event;
+package io.schemacache.internal.output;
 
 import io.schemacache.CacheStats;
 import io.schemacache.HandOverReason;
@@ -20,7 +20,7 @@ public final class CacheMetrics {
   private CacheMetrics() {}
 
   /** Takes null for a source that runs without a decorator. */
-  public static void register(MetricGroup parent, Counters counters, @Nullable FastPath fastPath) {
+  public static void register(MetricGroup parent, Counters counters, @Nullable Output fastPath) {
     Supplier<CacheStats> plans = () -> fastPath == null ? NO_PLANS : fastPath.storedPlans();
     Supplier<List<String>> handedOver =
         () -> fastPath == null ? Collections.emptyList() : fastPath.handedOverTables();

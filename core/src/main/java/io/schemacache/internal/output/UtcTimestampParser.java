@@ -1,4 +1,4 @@
-package io.schemacache.internal.output.event.row;
+package io.schemacache.internal.output;
 
 import java.time.LocalDate;
 

@@ -1,4 +1,4 @@
-package io.schemacache.internal.output.event;
+package io.schemacache.internal.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

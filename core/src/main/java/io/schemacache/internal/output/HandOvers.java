@@ -1,9 +1,11 @@
-package io.schemacache.internal.output.event;
+package io.schemacache.internal.output;
 
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import io.schemacache.internal.reflect.Failures;
 import io.schemacache.internal.runtime.Counters;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,22 +14,31 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Names each handed-over table and its reason once, up to a cap. Thread-safe. */
-final class HandOvers {
-  private static final Logger LOG = LoggerFactory.getLogger(FastPath.class);
+public final class HandOvers {
+  private static final Logger LOG = LoggerFactory.getLogger(Output.class);
   private static final int MAX_LINES = 100;
 
   private final Counters counters;
   private final Set<List<Object>> named = ConcurrentHashMap.newKeySet();
 
-  final RecentHandOvers recent = new RecentHandOvers(System::nanoTime);
-  volatile @Nullable HandOver last;
+  private final RecentHandOvers recent = new RecentHandOvers(System::nanoTime);
+  public volatile @Nullable HandOver last;
 
-  HandOvers(Counters counters) {
+  public HandOvers(Counters counters) {
     this.counters = counters;
   }
 
+  /**
+   * Returns a line for each table that has had a hand-over lately, or one if the fast path is off.
+   */
+  public List<String> describe(@Nullable HandOverReason off) {
+    return off == null
+        ? recent.describe()
+        : Collections.singletonList("Every table: " + off + ". " + off.remedy());
+  }
+
   /** Counts a hand-over of a record of {@code table}, which may be a topic's name. */
-  void countAndLog(HandOver handOver, @Nullable Object table) {
+  public void countAndLog(HandOver handOver, @Nullable Object table) {
     // What is kept has no failure, which may hold row values.
     HandOver kept = new HandOver(handOver.reason, handOver.detail);
     last = kept;

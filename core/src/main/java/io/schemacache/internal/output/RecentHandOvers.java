@@ -1,4 +1,4 @@
-package io.schemacache.internal.output.event;
+package io.schemacache.internal.output;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
