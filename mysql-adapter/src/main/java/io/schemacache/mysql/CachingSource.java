@@ -10,7 +10,7 @@ import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.source.Declarer;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
-import io.schemacache.internal.source.yaml.YamlOptions;
+import io.schemacache.internal.source.SourceOptions;
 import io.schemacache.mysql.fix.MySqlDeclarer;
 import io.schemacache.mysql.fix.ServerCheck;
 import java.sql.SQLException;
@@ -56,7 +56,7 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
         : new CachingSource<>(source, Options.DEFAULTS);
   }
 
-  static <T> SourceWrapper<T, ?, ?> of(Source<T, ?, ?> source, YamlOptions options) {
+  static <T> SourceWrapper<T, ?, ?> of(Source<T, ?, ?> source, SourceOptions options) {
     return new CachingSource<>(source, options.ours);
   }
 

@@ -9,7 +9,7 @@ import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.source.Declarer;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
-import io.schemacache.internal.source.yaml.YamlOptions;
+import io.schemacache.internal.source.SourceOptions;
 import io.schemacache.postgres.fix.PatternCharacters;
 import io.schemacache.postgres.fix.PostgresDeclarer;
 import io.schemacache.postgres.fix.ResumedSplitting;
@@ -61,7 +61,7 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
         : new CachingSource<>(source, Options.DEFAULTS, null);
   }
 
-  static <T> SourceWrapper<T, ?, ?> of(Source<T, ?, ?> source, YamlOptions options) {
+  static <T> SourceWrapper<T, ?, ?> of(Source<T, ?, ?> source, SourceOptions options) {
     CachingSource<T, ?, ?> wrapper =
         new CachingSource<>(source, options.ours, options.stock.toMap().get("tables.exclude"));
     if (wrapper.isFixed()) {

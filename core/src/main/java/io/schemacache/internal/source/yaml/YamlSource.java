@@ -3,6 +3,7 @@ package io.schemacache.internal.source.yaml;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.source.JarCheck;
+import io.schemacache.internal.source.SourceOptions;
 import io.schemacache.internal.source.SourceWrapper;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -27,7 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class YamlSource {
   private final Connector connector;
   private final String recordClass;
-  private final BiFunction<Source<Event, ?, ?>, YamlOptions, SourceWrapper<Event, ?, ?>> wrapper;
+  private final BiFunction<Source<Event, ?, ?>, SourceOptions, SourceWrapper<Event, ?, ?>> wrapper;
 
   /**
    * Describes a type.
@@ -37,7 +38,7 @@ public final class YamlSource {
   public YamlSource(
       String stockType,
       String recordClass,
-      BiFunction<Source<Event, ?, ?>, YamlOptions, SourceWrapper<Event, ?, ?>> wrapper) {
+      BiFunction<Source<Event, ?, ?>, SourceOptions, SourceWrapper<Event, ?, ?>> wrapper) {
     this.connector = Connector.named(stockType);
     this.recordClass = recordClass;
     this.wrapper = wrapper;
@@ -50,7 +51,7 @@ public final class YamlSource {
   }
 
   public Set<ConfigOption<?>> optionalOptions() {
-    Set<ConfigOption<?>> options = new HashSet<>(YamlOptions.of(connector));
+    Set<ConfigOption<?>> options = new HashSet<>(SourceOptions.of(connector));
     stockFactory(Thread.currentThread().getContextClassLoader())
         .ifPresent(stock -> options.addAll(stock.optionalOptions()));
     return options;
@@ -60,8 +61,8 @@ public final class YamlSource {
     DataSourceFactory factory =
         stockFactory(context.getClassLoader()).orElseThrow(() -> JarCheck.missing(connector));
     JarCheck.requireMatching(connector, recordClass);
-    YamlOptions options =
-        new YamlOptions(
+    SourceOptions options =
+        new SourceOptions(
             context.getFactoryConfiguration(), context.getPipelineConfiguration(), connector);
     DataSource stock =
         factory.createDataSource(
@@ -82,7 +83,7 @@ public final class YamlSource {
         });
   }
 
-  private MetadataAccessor correct(DataSource stock, YamlOptions options) {
+  private MetadataAccessor correct(DataSource stock, SourceOptions options) {
     MetadataAccessor tables = stock.getMetadataAccessor();
     return Forwarding.to(
         MetadataAccessor.class,
@@ -99,7 +100,7 @@ public final class YamlSource {
         });
   }
 
-  private EventSourceProvider wrap(EventSourceProvider stock, YamlOptions options) {
+  private EventSourceProvider wrap(EventSourceProvider stock, SourceOptions options) {
     if (!(stock instanceof FlinkSourceProvider)) {
       LoggerFactory.getLogger(YamlSource.class)
           .warn(

@@ -1,4 +1,4 @@
-package io.schemacache.internal.source.yaml;
+package io.schemacache.internal.source;
 
 import io.schemacache.internal.cache.Preconditions;
 import io.schemacache.internal.output.event.declared.Settings;
@@ -18,7 +18,7 @@ import org.apache.flink.cdc.common.configuration.ConfigOptions;
 import org.apache.flink.cdc.common.configuration.Configuration;
 
 /** The {@code schema-cache.*} options of a YAML source, split from those of the stock source. */
-public final class YamlOptions {
+public final class SourceOptions {
   private static final String PREFIX = "schema-cache.";
 
   private static final ConfigOption<Boolean> ENABLED = flag("enabled", Options.DEFAULTS.enabled());
@@ -37,7 +37,7 @@ public final class YamlOptions {
   public final Configuration stock;
 
   /** Throws {@link IllegalArgumentException}, naming the option, if one of ours is bad. */
-  public YamlOptions(Configuration source, Configuration pipeline, Connector connector) {
+  public SourceOptions(Configuration source, Configuration pipeline, Connector connector) {
     refuseUnknown(source.getKeys(), of(connector));
     Options options =
         Options.DEFAULTS
@@ -63,7 +63,7 @@ public final class YamlOptions {
   }
 
   /** Returns the options that apply to a connector. */
-  static List<ConfigOption<?>> of(Connector connector) {
+  public static List<ConfigOption<?>> of(Connector connector) {
     List<ConfigOption<?>> options =
         new ArrayList<>(
             Arrays.asList(ENABLED, MAXIMUM_SIZE, CASE_INSENSITIVE, IGNORES_VALUES, VERIFY_EVERY));
