@@ -6,7 +6,6 @@ import io.schemacache.internal.output.event.row.Layout;
 import io.schemacache.internal.output.event.row.RowPlan;
 import io.schemacache.internal.output.event.row.RowPlanner;
 import io.schemacache.internal.reflect.Failures;
-import io.schemacache.internal.reflect.StructValues;
 import io.schemacache.internal.runtime.Stop;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -117,14 +116,14 @@ final class DeclaredLayout implements Layout {
 
   @Override
   public void check(Struct row) {
-    Object[] values = StructValues.of(row);
+
     for (int i : required) {
-      if (values[sources[i]] == null) {
+      if (valueOf(row, i) == null) {
         throw stop(i, "but a row has NULL there. If the column was altered," + START_ANEW);
       }
     }
     for (int i : guarded) {
-      Object value = values[sources[i]];
+      Object value = valueOf(row, i);
       if (value != null && !requireNonNull(conversions[i].fits).test(value)) {
         throw stop(i, misfit(declared.get(i).getType(), row.schema().fields().get(sources[i])));
       }
@@ -133,14 +132,14 @@ final class DeclaredLayout implements Layout {
 
   @Override
   public RecordData write(Struct row) {
-    Object[] values = StructValues.of(row);
+
     // Flink CDC 3.2's generator of rows fails on an array.
     BinaryRecordData written = new BinaryRecordData(sources.length);
     BinaryRecordDataWriter writer = new BinaryRecordDataWriter(written);
     for (int i = 0; i < sources.length; i++) {
       Field field = row.schema().fields().get(sources[i]);
       try {
-        Object value = values[sources[i]];
+        Object value = valueOf(row, i);
         DataType type = conversions[i].type;
         if (value == null) {
           writer.setNullAt(i);
@@ -206,5 +205,13 @@ final class DeclaredLayout implements Layout {
 
   private IntStream columns() {
     return IntStream.range(0, sources.length);
+  }
+
+  /**
+   * The getter reads only a field's place and default, so this works with the fast path off too.
+   */
+  private @Nullable Object valueOf(Struct row, int column) {
+    return row.get(
+        new Field("", sources[column], org.apache.kafka.connect.data.Schema.OPTIONAL_BYTES_SCHEMA));
   }
 }
