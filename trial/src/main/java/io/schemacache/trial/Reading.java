@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One pass over the range. The first follows the log with the stock source, and finds where the
  * range starts and how many changes it has. The others start from its state, as a restored job
- * would, and read as many.
+ * would, and read as many, or up to the same end: a fix can add changes.
  */
 final class Reading implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -77,6 +77,12 @@ final class Reading implements Serializable {
   Reading again(boolean withCache, Result found) {
     // No gap between two changes can be longer than the whole first reading.
     return new Reading(
-        type, withCache, options, found.changes, found.seconds + 30, null, found.start);
+        type,
+        withCache,
+        options,
+        found.changes,
+        found.seconds + 30,
+        found.reachedEnd ? end : null,
+        found.start);
   }
 }

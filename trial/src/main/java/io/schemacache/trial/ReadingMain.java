@@ -133,6 +133,8 @@ public final class ReadingMain {
     pastEnd =
         pastEnd
             || (reading.end != null && BinlogPosition.of(source.split()).isAtOrAfter(reading.end));
-    return pastEnd || tally.result.changes >= reading.changes;
+    tally.result.reachedEnd = pastEnd;
+    boolean endsByPosition = reading.start != null && reading.end != null;
+    return pastEnd || (!endsByPosition && tally.result.changes >= reading.changes);
   }
 }

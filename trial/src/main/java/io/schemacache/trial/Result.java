@@ -46,6 +46,9 @@ final class Result implements Serializable {
   /** What Schema Cache said, if it stopped the source on purpose. */
   @Nullable String stop;
 
+  /** Whether the reading came to the position at which the range ends. */
+  boolean reachedEnd;
+
   /** Why it did not get to the range's end. */
   @Nullable String failure;
 }
