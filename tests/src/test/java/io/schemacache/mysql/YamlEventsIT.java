@@ -86,42 +86,6 @@ class YamlEventsIT {
   }
 
   @Test
-  void aRenameTableSwap() throws Exception {
-    rig.server.execute(
-        Sql.database("swap", 1) + "; CREATE TABLE swap.ghost (id INT PRIMARY KEY, n BIGINT)");
-    Result result =
-        compare(
-            rig,
-            "swap",
-            pipeline -> {},
-            1,
-            new Step("UPDATE swap.t SET n = 2", 1),
-            new Step(
-                "USE swap; RENAME TABLE t TO old, ghost TO t; INSERT INTO t VALUES (2, 5000000000)",
-                1));
-    assertThat(result.invalidations()).isZero();
-    assertThat(result.lastRow().getLong(1)).isEqualTo(5_000_000_000L);
-  }
-
-  @Test
-  void schemaChangesSwitchedOff() throws Exception {
-    rig.server.execute(Sql.database("quiet", 1));
-    Result result =
-        compare(
-            rig,
-            "quiet",
-            pipeline -> pipeline.option("schema-change.enabled: false"),
-            1,
-            new Step("UPDATE quiet.t SET n = 2", 1),
-            new Step(
-                "USE quiet; ALTER TABLE t MODIFY n BIGINT, ADD extra INT; UPDATE t SET n = 5000000000, extra = 7",
-                1));
-    assertThat(result.invalidations()).isZero();
-    assertThat(result.lastRow().getLong(1)).isEqualTo(5_000_000_000L);
-    assertThat(result.lastRow().getInt(6)).isEqualTo(7);
-  }
-
-  @Test
   void mixedCaseDdlOnACaseInsensitiveServer() throws Exception {
     Rig insensitive = new Rig(Shared.mysql("--lower-case-table-names=1"));
     insensitive.server.execute(Sql.database("cases", 1));

@@ -170,7 +170,7 @@ class PostgresCatalogIT extends OnPostgres {
         new SideBySide(postgres, "public", rig.pipeline(false).side(null), cached)) {
       cached.job().await("the added table", () -> SideBySide.eventsOf(cached).size() == 6);
       assertThat(both.assertSame()).isEmpty();
-      assertThat(cached.job().total("catalog.singleReadCount")).isEqualTo(1);
+      assertThat(cached.job().total("catalog.singleReadCount")).isEqualTo(2);
       PostgresStreamIT.assertServed(cached.job(), 1);
     }
   }

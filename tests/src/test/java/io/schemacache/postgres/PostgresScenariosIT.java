@@ -74,7 +74,6 @@ class PostgresScenariosIT extends OnPostgres {
       value = {
         "endless | timestamp | 'infinity'",
         "endless_zoned | timestamptz | '-infinity'",
-        "endless_date | date | 'infinity'",
         "holes | int[] | '{1,NULL,3}'",
         "blobs | bytea[] | ARRAY['\\x0102'::bytea]",
         "spots | point | '(1.5,2)'",

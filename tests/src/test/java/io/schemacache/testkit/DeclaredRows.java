@@ -48,6 +48,10 @@ final class DeclaredRows implements Consumer<Event> {
       if (change.before() == null && change.after() == null) {
         replica.rows(table).clear();
       }
+      if (change.after() != null) {
+        // A record has every column, so one that it lacks was dropped.
+        replica.rows(table).forEach(row -> row.keySet().retainAll(change.after().keySet()));
+      }
       replica.change(table, change.key(), change.before(), change.after());
     } else if (event instanceof DataChangeEvent change) {
       replica.change(
