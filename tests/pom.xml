@@ -18,6 +18,7 @@
     <with.jvms/>
     <with.mysql/>
     <with.postgres/>
+    <with.all-sql/>
   </properties>
 
   <dependencies>
@@ -67,7 +68,12 @@
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-common</artifactId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
+      <version>${flink.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-runtime</artifactId>
       <version>${flink.version}</version>
     </dependency>
     <dependency>
@@ -136,6 +142,13 @@
           </relocations>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+          <argLine>${argLine} -XX:TieredStopAtLevel=1</argLine>
+        </configuration>
+      </plugin>
       <!-- MatrixIT runs every other *IT, in a JVM with the class path that releases.txt gives it. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -155,7 +168,7 @@
           <failIfNoTests>true</failIfNoTests>
           <redirectTestOutputToFile>false</redirectTestOutputToFile>
           <systemPropertyVariables>
-            <profiles>${with.releases} ${with.jvms} ${with.mysql} ${with.postgres}</profiles>
+            <profiles>${with.releases} ${with.jvms} ${with.mysql} ${with.postgres} ${with.all-sql}</profiles>
             <maven.home>${maven.home}</maven.home>
             <maven.repo.local>${settings.localRepository}</maven.repo.local>
           </systemPropertyVariables>
@@ -242,6 +255,7 @@
                     <extraArtifact>io.schemacache:schema-cache-mysql:${project.version}:jar:shaded</extraArtifact>
                   </extraArtifacts>
                   <failIfNoProjects>true</failIfNoProjects>
+                  <parallelThreads>2</parallelThreads>
                   <streamLogsOnFailures>true</streamLogsOnFailures>
                 </configuration>
               </execution>
@@ -255,6 +269,13 @@
       <id>postgres</id>
       <properties>
         <with.postgres>postgres</with.postgres>
+      </properties>
+    </profile>
+    <!-- Every case through SQL and JSON, on more releases; needs both servers. CI does not run it. -->
+    <profile>
+      <id>all-sql</id>
+      <properties>
+        <with.all-sql>all-sql</with.all-sql>
       </properties>
     </profile>
     <!-- Mutation testing of the published code. CI does not run it. -->

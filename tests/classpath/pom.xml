@@ -128,9 +128,9 @@
         </dependency>
       </dependencies>
     </profile>
-    <!-- The same connector with Kafka relocated, as in the pipeline connector, and what that finds in flink-cdc-dist. -->
+    <!-- The SQL connectors, which relocate Kafka as the pipeline connectors do. -->
     <profile>
-      <id>relocated-postgres</id>
+      <id>sql-postgres</id>
       <dependencies>
         <dependency>
           <groupId>org.apache.flink</groupId>
@@ -143,9 +143,53 @@
             </exclusion>
           </exclusions>
         </dependency>
+      </dependencies>
+    </profile>
+    <!-- The same, for MySQL. -->
+    <profile>
+      <id>sql-mysql</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-sql-connector-mysql-cdc</artifactId>
+          <version>${cdc.version}</version>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- What a pipeline connector finds in flink-cdc-dist. -->
+    <profile>
+      <id>runtime</id>
+      <dependencies>
         <dependency>
           <groupId>org.apache.flink</groupId>
           <artifactId>flink-cdc-runtime</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- What SQL finds in Flink's lib folder. -->
+    <profile>
+      <id>table</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-table-api-java-bridge</artifactId>
+          <version>${flink.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-table-runtime</artifactId>
+          <version>${flink.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-table-planner-loader</artifactId>
+          <version>${flink.version}</version>
         </dependency>
       </dependencies>
     </profile>

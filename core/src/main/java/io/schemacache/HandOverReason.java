@@ -33,7 +33,14 @@ public enum HandOverReason {
   FAILURE("Please report this, with the warning from the log."),
 
   /** Another thread was using the decorator. */
-  CONCURRENT_USE("Give each thread its own decorator.");
+  CONCURRENT_USE("Give each thread its own decorator."),
+
+  /**
+   * The JSON deserializer has a converter setting that the plans do not know. Applies to all
+   * records.
+   */
+  UNKNOWN_SETTING(
+      "Remove each converter setting but schemas.enable, schemas.cache.size and decimal.format.");
 
   private final String remedy;
 

@@ -20,6 +20,7 @@ public final class Options implements Serializable, Cloneable {
   private boolean caseInsensitiveTableIds;
   private boolean inferenceIgnoresValues;
   private long verifyEvery;
+  private boolean sql;
 
   /** The adapter's parts that are switched off, by name. */
   private TreeSet<String> off = new TreeSet<>();
@@ -65,6 +66,15 @@ public final class Options implements Serializable, Cloneable {
           copy.stockSettings = new TreeMap<>(stockSettings);
           copy.stockSettings.put(key, value.trim());
         });
+  }
+
+  /** Whether the source's rows go to Flink SQL, and so to no user's code. */
+  public boolean isSql() {
+    return sql;
+  }
+
+  public Options withSql() {
+    return with(copy -> copy.sql = true);
   }
 
   public Options withEnabled(boolean value) {

@@ -3,8 +3,11 @@ package io.schemacache.internal.source;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.output.CacheMetrics;
+import io.schemacache.internal.output.Output;
 import io.schemacache.internal.output.event.Decorator;
 import io.schemacache.internal.output.event.FastPath;
+import io.schemacache.internal.output.json.PlannedJson;
+import io.schemacache.internal.output.rowdata.PlannedRowData;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.runtime.Connector;
@@ -15,21 +18,24 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.cdc.debezium.JsonDebeziumDeserializationSchema;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
+import org.apache.flink.cdc.debezium.table.RowDataDebeziumDeserializeSchema;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The output stage of one reader: a decorator around its deserializer, if that makes Flink CDC's
- * events. Any other deserializer stays as it is.
+ * The output stage of one reader: a decorator around a deserializer of Flink CDC's events, or our
+ * plans in place of stock's for JSON or SQL. Any other deserializer stays as it is.
  */
 public final class ReaderDecoration {
   private static final Logger LOG = LoggerFactory.getLogger(SourceWrapper.class);
 
   private final Subtask subtask;
-  private boolean makesEvents;
+  private RecordUse.Maker maker = RecordUse.Maker.USER;
+  private @Nullable Output output;
   private @Nullable FastPath fastPath;
   private @Nullable Throwable failure;
   private String deserializerClass = "";
@@ -41,8 +47,17 @@ public final class ReaderDecoration {
       DeserializerAccess access = new DeserializerAccess(reader);
       Object stock = access.deserializer();
       deserializerClass = stock.getClass().getName();
-      makesEvents = stock instanceof DebeziumEventDeserializationSchema;
-      if (makesEvents) {
+      if (stock.getClass() == JsonDebeziumDeserializationSchema.class) {
+        install(
+            access,
+            new PlannedJson((JsonDebeziumDeserializationSchema) stock, subtask),
+            RecordUse.Maker.JSON);
+      } else if (subtask.options.isSql()) {
+        maker = RecordUse.Maker.SQL;
+        install(
+            access, new PlannedRowData((RowDataDebeziumDeserializeSchema) stock, subtask), maker);
+      } else if (stock instanceof DebeziumEventDeserializationSchema) {
+        maker = RecordUse.Maker.OTHER_EVENTS;
         Decorator decorator =
             stock instanceof Decorator
                 ? (Decorator) stock
@@ -51,10 +66,18 @@ public final class ReaderDecoration {
         FastPath made = FastPath.of(decorator);
         access.replaceDeserializer(decorator);
         fastPath = made;
+        output = made;
       }
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       failure = e;
     }
+  }
+
+  private void install(DeserializerAccess access, Output planned, RecordUse.Maker kind)
+      throws ReflectiveOperationException {
+    access.replaceDeserializer(planned);
+    output = planned;
+    maker = kind;
   }
 
   /** Returns a decorator's subtask if the source was built with one, and otherwise a new one. */
@@ -80,7 +103,8 @@ public final class ReaderDecoration {
   }
 
   RecordUse recordUse(Connector connector) {
-    return new RecordUse(fastPath != null && fastPath.servesOnly(connector), makesEvents);
+    return new RecordUse(
+        fastPath != null && fastPath.servesOnly(connector) ? RecordUse.Maker.PIPELINE : maker);
   }
 
   /** Has the rows follow the tables' declarations. Returns the reader that Flink is to use. */
@@ -95,8 +119,8 @@ public final class ReaderDecoration {
   /** Logs the start-up line, with the other stages' sentences, and registers the metrics. */
   void start(List<String> sentences, MetricGroup metrics) {
     String remarks = " " + String.join(" ", sentences) + Metrics.signature(metrics);
-    if (fastPath != null) {
-      fastPath.start(remarks);
+    if (output != null) {
+      output.start(remarks);
     } else if (failure != null) {
       LOG.warn(
           "Schema Cache fast path is off: this reader has no place for the decorator, so it converts rows as stock does ({}).{}",
@@ -108,7 +132,7 @@ public final class ReaderDecoration {
           deserializerClass,
           remarks);
     }
-    CacheMetrics.register(metrics, subtask.counters, fastPath);
+    CacheMetrics.register(metrics, subtask.counters, output);
   }
 
   /** Returns the state of the decorator in a reader, if it has one. */

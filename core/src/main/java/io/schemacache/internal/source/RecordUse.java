@@ -14,10 +14,19 @@ public final class RecordUse {
   /** Whether it would take Debezium's placeholder for a missing value as the value itself. */
   public final boolean needsWholeValues;
 
-  RecordUse(boolean officialEvents, boolean anyEvents) {
-    this.staysPrivate = officialEvents;
-    this.namesTablesByTopic = anyEvents;
-    this.declaresTables = officialEvents;
-    this.needsWholeValues = officialEvents;
+  /** Who makes the job's output of the records. */
+  enum Maker {
+    PIPELINE,
+    OTHER_EVENTS,
+    SQL,
+    JSON,
+    USER
+  }
+
+  RecordUse(Maker maker) {
+    this.staysPrivate = maker != Maker.OTHER_EVENTS && maker != Maker.USER;
+    this.namesTablesByTopic = maker == Maker.PIPELINE || maker == Maker.OTHER_EVENTS;
+    this.declaresTables = maker == Maker.PIPELINE;
+    this.needsWholeValues = maker == Maker.PIPELINE || maker == Maker.SQL;
   }
 }

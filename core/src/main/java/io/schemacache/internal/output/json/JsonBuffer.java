@@ -1,0 +1,112 @@
+package io.schemacache.internal.output.json;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The text of one record while it is written. For one thread. */
+final class JsonBuffer {
+  /** A larger buffer is let go, so that one large row does not stay on the heap. */
+  private static final int KEPT_CHARACTERS = 128 << 10;
+
+  private static final String SHORT = "\"\\\b\t\n\f\r";
+  private static final String LETTERS = "\"\\btnfr";
+  private static final String HEX = "0123456789ABCDEF";
+
+  /** A struct that is in the text, with the start of each field and the end of the last. */
+  static final class Written {
+    final JsonPlan plan;
+    final Object[] values;
+    final int[] starts;
+
+    Written(JsonPlan plan, Object[] values, int[] starts) {
+      this.plan = plan;
+      this.values = values;
+      this.starts = starts;
+    }
+  }
+
+  /** The struct that was finished last. An UPDATE's new image repeats most of its old one. */
+  @Nullable Written lastStruct;
+
+  private char[] buffer = new char[0];
+  private int length;
+
+  int length() {
+    return length;
+  }
+
+  void clear() {
+    length = 0;
+    lastStruct = null;
+    buffer = buffer.length > KEPT_CHARACTERS ? new char[0] : buffer;
+  }
+
+  @Override
+  public String toString() {
+    return new String(buffer, 0, length);
+  }
+
+  JsonBuffer put(char character) {
+    room(1)[length++] = character;
+    return this;
+  }
+
+  JsonBuffer put(char[] characters) {
+    System.arraycopy(characters, 0, room(characters.length), length, characters.length);
+    length += characters.length;
+    return this;
+  }
+
+  JsonBuffer put(String plain) {
+    plain.getChars(0, plain.length(), room(plain.length()), length);
+    length += plain.length();
+    return this;
+  }
+
+  /** Appends a part of the text so far. */
+  void repeat(int from, int to) {
+    char[] target = room(to - from);
+    System.arraycopy(target, from, target, length, to - from);
+    length += to - from;
+  }
+
+  /** Quotes as Jackson does when it writes UTF-8: it also escapes each half of a surrogate pair. */
+  JsonBuffer quote(String text) {
+    int start = put('"').length;
+    char[] copied = put(text).buffer;
+    for (int i = start, end = length; i < end; i++) {
+      if (needsEscape(copied[i])) {
+        length = i;
+        escape(text, i - start);
+        break;
+      }
+    }
+    return put('"');
+  }
+
+  private void escape(String text, int from) {
+    for (int i = from; i < text.length(); i++) {
+      char next = text.charAt(i);
+      if (!needsEscape(next)) {
+        put(next);
+        continue;
+      }
+      int known = SHORT.indexOf(next);
+      put('\\').put(known < 0 ? 'u' : LETTERS.charAt(known));
+      for (int shift = 12; known < 0 && shift >= 0; shift -= 4) {
+        put(HEX.charAt((next >> shift) & 15));
+      }
+    }
+  }
+
+  private static boolean needsEscape(char next) {
+    return next < ' ' || next == '"' || next == '\\' || Character.isSurrogate(next);
+  }
+
+  private char[] room(int more) {
+    if (more > buffer.length - length) {
+      buffer = Arrays.copyOf(buffer, Math.max(Math.addExact(length, more), 2 * length));
+    }
+    return buffer;
+  }
+}

@@ -1,0 +1,2 @@
+/** Writes Debezium's JSON by plan. */
+package io.schemacache.internal.output.json;

@@ -1,0 +1,220 @@
+package io.schemacache.internal.output.rowdata;
+
+import io.debezium.data.Envelope;
+import io.schemacache.internal.output.PlannedDeserializer;
+import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.reflect.Forwarding;
+import io.schemacache.internal.reflect.StructValues;
+import io.schemacache.internal.runtime.LeaveToStock;
+import io.schemacache.internal.runtime.Subtask;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
+import org.apache.flink.cdc.debezium.table.DeserializationRuntimeConverter;
+import org.apache.flink.cdc.debezium.table.RowDataDebeziumDeserializeSchema;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.binary.BinaryRowData;
+import org.apache.flink.table.data.writer.BinaryRowWriter;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.types.RowKind;
+import org.apache.flink.util.Collector;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/**
+ * Gives the rows of a SQL table's {@code RowDataDebeziumDeserializeSchema} as binary rows, which
+ * Flink copies and sends cheaply. A row that one could not hold is a row of objects, as stock's
+ * are. Stock's code adds the metadata columns.
+ */
+@SuppressWarnings("serial")
+public final class PlannedRowData
+    extends PlannedDeserializer<RowData, PlannedRowData.Plan, List<RowData>> {
+  /** A larger buffer is let go, so that one large row does not stay on the heap. */
+  private static final int KEPT_BYTES = 256 << 10;
+
+  /** For each declared column, its place in the struct, or -1, and its way. */
+  static final class Plan {
+    final int[] sources;
+    final SqlColumn.Kind[] kinds;
+
+    Plan(int[] sources, SqlColumn.Kind[] kinds) {
+      this.sources = sources;
+      this.kinds = kinds;
+    }
+  }
+
+  private final RowDataDebeziumDeserializeSchema stock;
+  private final Method stocksEmit =
+      Fields.method(
+          RowDataDebeziumDeserializeSchema.class,
+          "emit",
+          SourceRecord.class,
+          RowData.class,
+          Collector.class);
+  private final boolean givesOldImages;
+  private final LogicalType[] types;
+  private final SqlColumn[] columns;
+  private final BinaryRowData scratch;
+  private BinaryRowWriter writer;
+
+  public PlannedRowData(RowDataDebeziumDeserializeSchema stock, Subtask subtask)
+      throws ReflectiveOperationException {
+    super(stock, subtask, "SQL", plan -> 64 + 12L * plan.sources.length);
+    this.stock = stock;
+    this.givesOldImages =
+        Fields.read(stock, "changelogMode", DebeziumChangelogMode.class)
+            == DebeziumChangelogMode.ALL;
+    Object row = notNull(Fields.read(stock, "physicalConverter", Object.class));
+    String[] names = captured(row, String[].class);
+    DeserializationRuntimeConverter[] converters =
+        captured(row, DeserializationRuntimeConverter[].class);
+    // The metadata columns follow the table's own.
+    this.types =
+        ((InternalTypeInfo<?>) stock.getProducedType())
+            .toLogicalType()
+            .getChildren()
+            .subList(0, names.length)
+            .toArray(new LogicalType[0]);
+    this.columns = new SqlColumn[names.length];
+    for (int i = 0; i < names.length; i++) {
+      columns[i] = new SqlColumn(names[i], i, types[i], notNull(converters[i]));
+    }
+    this.scratch = new BinaryRowData(names.length);
+    this.writer = new BinaryRowWriter(scratch);
+  }
+
+  @Override
+  protected Plan plan(SourceRecord record) throws LeaveToStock {
+    Field image = record.valueSchema().field(Envelope.FieldName.AFTER);
+    if (image == null) {
+      throw new LeaveToStock();
+    }
+    Plan plan = new Plan(new int[columns.length], new SqlColumn.Kind[columns.length]);
+    for (int i = 0; i < columns.length; i++) {
+      Field field = image.schema().field(columns[i].name);
+      plan.sources[i] = field == null ? -1 : field.index();
+      plan.kinds[i] = field == null ? SqlColumn.Kind.CONVERTED : columns[i].kindFor(field.schema());
+    }
+    return plan;
+  }
+
+  @Override
+  protected List<RowData> convert(Plan plan, SourceRecord record) throws Exception {
+    Struct change = (Struct) record.value();
+    switch (Envelope.operationFor(record)) {
+      case READ:
+      case CREATE:
+        return Collections.singletonList(row(plan, change, RowKind.INSERT));
+      case DELETE:
+        return Collections.singletonList(row(plan, change, RowKind.DELETE));
+      case UPDATE:
+        RowData after = row(plan, change, RowKind.UPDATE_AFTER);
+        return givesOldImages
+            ? Arrays.asList(row(plan, change, RowKind.UPDATE_BEFORE), after)
+            : Collections.singletonList(after);
+      default:
+        throw new LeaveToStock();
+    }
+  }
+
+  /** Compares with rows in which every column has been through stock's converter. */
+  @Override
+  protected boolean isStocks(List<RowData> result, SourceRecord record) throws Exception {
+    Plan converted = plan(record);
+    Arrays.fill(converted.kinds, SqlColumn.Kind.CONVERTED);
+    for (RowData row : result) {
+      RowData stocks =
+          objects(converted, image((Struct) record.value(), row.getRowKind()), row.getRowKind());
+      if (!row.equals(
+          row instanceof BinaryRowData
+              ? new RowDataSerializer(types).toBinaryRow(stocks)
+              : stocks)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  protected void emit(List<RowData> rows, SourceRecord record, Collector<RowData> out) {
+    for (RowData row : rows) {
+      Forwarding.invoke(stocksEmit, stock, record, row, out);
+    }
+  }
+
+  @Override
+  protected void handOver(SourceRecord record, Collector<RowData> out) throws Exception {
+    stock.deserialize(record, out);
+  }
+
+  private RowData row(Plan plan, Struct change, RowKind kind) throws Exception {
+    Struct image = image(change, kind);
+    try {
+      return writeBinary(plan, image, kind) ? scratch.copy() : objects(plan, image, kind);
+    } finally {
+      if (writer.getSegments().size() > KEPT_BYTES) {
+        writer = new BinaryRowWriter(scratch);
+      }
+    }
+  }
+
+  private boolean writeBinary(Plan plan, Struct image, RowKind kind) throws Exception {
+    Object[] values = StructValues.of(image);
+    List<Field> fields = image.schema().fields();
+    writer.reset();
+    writer.writeRowKind(kind);
+    for (int i = 0; i < columns.length; i++) {
+      int source = plan.sources[i];
+      boolean fits =
+          (source < 0 || values[source] == null)
+              ? columns[i].writeNull(writer)
+              : columns[i].write(writer, plan.kinds[i], values[source], fields.get(source));
+      if (!fits) {
+        return false;
+      }
+    }
+    writer.complete();
+    return true;
+  }
+
+  private RowData objects(Plan plan, Struct image, RowKind kind) throws Exception {
+    Object[] values = StructValues.of(image);
+    List<Field> fields = image.schema().fields();
+    GenericRowData row = new GenericRowData(kind, columns.length);
+    for (int i = 0; i < columns.length; i++) {
+      int source = plan.sources[i];
+      if (source >= 0 && values[source] != null) {
+        row.setField(i, columns[i].convert(plan.kinds[i], values[source], fields.get(source)));
+      }
+    }
+    return row;
+  }
+
+  private static Struct image(Struct change, RowKind kind) throws LeaveToStock {
+    boolean isNew = kind == RowKind.INSERT || kind == RowKind.UPDATE_AFTER;
+    Struct image =
+        (Struct) change.get(isNew ? Envelope.FieldName.AFTER : Envelope.FieldName.BEFORE);
+    if (image == null) {
+      throw new LeaveToStock();
+    }
+    return image;
+  }
+
+  /** Stock wraps each converter in one that lets NULL pass. */
+  private static DeserializationRuntimeConverter notNull(Object nullable)
+      throws ReflectiveOperationException {
+    return captured(nullable, DeserializationRuntimeConverter.class);
+  }
+
+  private static <T> T captured(Object converter, Class<T> type)
+      throws ReflectiveOperationException {
+    return Fields.captured(converter, type)
+        .orElseThrow(() -> new NoSuchFieldException("A converter has no " + type.getTypeName()));
+  }
+}

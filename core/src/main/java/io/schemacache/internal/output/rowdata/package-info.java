@@ -1,0 +1,2 @@
+/** Writes Flink SQL's rows by plan. */
+package io.schemacache.internal.output.rowdata;
