@@ -9,11 +9,12 @@ import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.source.Declarer;
 import io.schemacache.internal.source.ReaderAdditions;
-import io.schemacache.internal.source.SourceWrapper;
 import io.schemacache.internal.source.SourceOptions;
+import io.schemacache.internal.source.SourceWrapper;
 import io.schemacache.mysql.fix.MySqlDeclarer;
 import io.schemacache.mysql.fix.ServerCheck;
 import java.sql.SQLException;
+import java.util.Map;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.metrics.MetricGroup;
@@ -22,15 +23,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A {@code MySqlSource} with the binlog plans, and with the fixes for the ways in which the stock
  * source loses rows. If its deserializer makes Flink CDC's events, each reader also decorates that,
- * as {@link CachingDeserializer} does. Any other {@code IncrementalSource} gets only the decorator.
+ * as {@link CachingDeserializer} does. Flink CDC's JSON deserializer is replaced by plans that give
+ * its text. Any other {@code IncrementalSource} gets only the decorator.
  *
  * <pre>{@code
  * env.fromSource(CachingSource.wrap(source), WatermarkStrategy.noWatermarks(), "mysql");
  * }</pre>
  *
  * <p>Splits, state, event type and serializers are the stock source's, so savepoints restore in
- * both directions. For other settings than the defaults, build the source with a {@link
- * CachingDeserializer} that has them.
+ * both directions.
  *
  * @param <T> what the source emits
  * @param <S> the stock source's split
@@ -56,8 +57,26 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
         : new CachingSource<>(source, Options.DEFAULTS);
   }
 
+  /**
+   * Wraps a source, with the {@code schema-cache.*} options that a YAML source takes. A source that
+   * was built with a {@link CachingDeserializer} keeps that one's settings.
+   *
+   * @throws IllegalArgumentException if an option is unknown, or has a bad value
+   * @throws IllegalStateException if this is the wrong Schema Cache jar for the class path
+   */
+  public static <T, S extends SourceSplit, C> CachingSource<T, S, C> wrap(
+      Source<T, S, C> source, Map<String, String> options) {
+    CachingSource<T, S, C> wrapped = wrap(source);
+    return new CachingSource<>(
+        wrapped.delegate, SourceOptions.onlyOurs(options, wrapped.connector()));
+  }
+
   static <T> SourceWrapper<T, ?, ?> of(Source<T, ?, ?> source, SourceOptions options) {
     return new CachingSource<>(source, options.ours);
+  }
+
+  static <T> SourceWrapper<T, ?, ?> ofTable(Source<T, ?, ?> source, Options options) {
+    return new CachingSource<>(source, options);
   }
 
   @Override

@@ -14,7 +14,7 @@ import java.util.Optional;
  */
 public final class JarCheck {
   private static final String BASE_CLASS =
-      "org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema";
+      "org.apache.flink.cdc.debezium.DebeziumDeserializationSchema";
 
   /** A shaded jar's relocation rewrites this string along with the class references. */
   private static final String CORE_RECORD_CLASS = "org.apache.kafka.connect.source.SourceRecord";
@@ -32,7 +32,7 @@ public final class JarCheck {
       throw new IllegalStateException(conflict.get());
     }
     for (Method method : baseClass().orElseThrow(() -> missing(connector)).getMethods()) {
-      if (method.getName().equals("deserializeDataChangeRecord")) {
+      if (method.getName().equals("deserialize")) {
         String theirs = method.getParameterTypes()[0].getName();
         requireRecordClass(connector, theirs, adapterRecordClass);
         requireRecordClass(connector, theirs, CORE_RECORD_CLASS);
@@ -77,8 +77,8 @@ public final class JarCheck {
                 + " cannot see it. Submit the pipeline with --jar <path>/%s, as an absolute path"
                 + " after the YAML file, or list that jar under pipeline.jars. If Schema Cache's jar"
                 + " is in Flink's own lib folder, take it out: that folder must hold it, the"
-                + " connector and flink-cdc-dist together, or none of them.",
-            connector.title(), jarOf(connector)));
+                + " connector and flink-cdc-dist together, or none of them. For SQL, put our jar in the same place as flink-sql-connector-%s-cdc-<version>.jar.",
+            connector.title(), jarOf(connector), connector.identifier()));
   }
 
   private static String jarOf(Connector connector) {

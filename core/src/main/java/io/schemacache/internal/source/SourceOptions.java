@@ -17,7 +17,10 @@ import org.apache.flink.cdc.common.configuration.ConfigOption;
 import org.apache.flink.cdc.common.configuration.ConfigOptions;
 import org.apache.flink.cdc.common.configuration.Configuration;
 
-/** The {@code schema-cache.*} options of a YAML source, split from those of the stock source. */
+/**
+ * The {@code schema-cache.*} options of a YAML source or a SQL table, split from those of the stock
+ * source.
+ */
 public final class SourceOptions {
   private static final String PREFIX = "schema-cache.";
 
@@ -62,6 +65,24 @@ public final class SourceOptions {
     this.ours = options;
   }
 
+  /** Reads the options of a SQL table. */
+  public static SourceOptions ofTable(Map<String, String> options, Connector connector) {
+    return new SourceOptions(Configuration.fromMap(options), new Configuration(), connector);
+  }
+
+  /** Reads the options of a Java program, which gives stock's to stock's own builder. */
+  public static Options onlyOurs(Map<String, String> options, Connector connector) {
+    SourceOptions read = ofTable(options, connector);
+    if (!read.stock.getKeys().isEmpty()) {
+      throw unknown(read.stock.getKeys().iterator().next(), of(connector));
+    }
+    return read.ours;
+  }
+
+  public Map<String, String> stockAsMap() {
+    return stock.toMap();
+  }
+
   /** Returns the options that apply to a connector. */
   public static List<ConfigOption<?>> of(Connector connector) {
     List<ConfigOption<?>> options =
@@ -73,14 +94,22 @@ public final class SourceOptions {
 
   /** Catches a misspelt prefix too, for which the stock factory would not list our options. */
   private static void refuseUnknown(Set<String> keys, List<ConfigOption<?>> options) {
-    List<String> known = options.stream().map(ConfigOption::key).collect(Collectors.toList());
+
     for (String key : keys) {
       if (key.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "").startsWith("schemacache")
-          && !known.contains(key)) {
-        throw new IllegalArgumentException(
-            "Unknown option '" + key + "'. Schema Cache's options are " + known + ".");
+          && options.stream().noneMatch(option -> option.key().equals(key))) {
+        throw unknown(key, options);
       }
     }
+  }
+
+  private static IllegalArgumentException unknown(String key, List<ConfigOption<?>> options) {
+    return new IllegalArgumentException(
+        "Unknown option '"
+            + key
+            + "'. Schema Cache's options are "
+            + options.stream().map(ConfigOption::key).collect(Collectors.toList())
+            + ".");
   }
 
   private static boolean readFlag(Configuration source, ConfigOption<Boolean> option) {
