@@ -108,9 +108,11 @@ public final class Cluster implements AutoCloseable {
           .orElse(0);
     }
 
-    /** Waits for the sink's task, and returns its count of the events that it has taken. */
-    public LongSupplier sinkEvents() throws Exception {
-      String counter = ".*\\.PostPartition\\.0\\.numRecordsIn";
+    /**
+     * Waits for an operator, by a pattern for its name, and returns its count of what it has taken.
+     */
+    public LongSupplier recordsInto(String operator) throws Exception {
+      String counter = ".*\\." + operator + "\\.0\\.numRecordsIn";
       await("the sink", () -> !JobMetrics.find(id.toString(), counter).isEmpty());
       return JobMetrics.find(id.toString(), counter).get(0);
     }

@@ -17,7 +17,7 @@ public final class KeyedRows {
   private static final Map<String, KeyedRows> BY_NAME = new ConcurrentHashMap<>();
 
   private final String name = UUID.randomUUID().toString();
-  private final List<KeyedSink> subtasks = new CopyOnWriteArrayList<>();
+  private final List<KeyedSink<?>> subtasks = new CopyOnWriteArrayList<>();
   private final AtomicLong untilFailure = new AtomicLong(Long.MAX_VALUE);
   private final AtomicInteger failures = new AtomicInteger();
   private volatile int mark = -1;
@@ -62,7 +62,7 @@ public final class KeyedRows {
     return failures.get();
   }
 
-  void opened(KeyedSink subtask) {
+  void opened(KeyedSink<?> subtask) {
     subtasks.removeIf(earlier -> earlier.closed);
     subtasks.add(subtask);
   }

@@ -1,5 +1,6 @@
 package io.schemacache.testkit;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,17 +12,21 @@ import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
-import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.OperationType;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
 
 /**
  * One subtask of {@link KeyedRows}, with its rows in its checkpoints. A filter runs on any Flink.
  */
-public class KeyedSink extends RichFilterFunction<Event> implements CheckpointedFunction {
+public class KeyedSink<T> extends RichFilterFunction<T> implements CheckpointedFunction {
   private static final long serialVersionUID = 1L;
+  private static final ObjectMapper JSON = new ObjectMapper();
   private static final String CHANGES = "changes";
 
   private final String name;
@@ -34,22 +39,44 @@ public class KeyedSink extends RichFilterFunction<Event> implements Checkpointed
     this.name = name;
   }
 
+  /**
+   * Takes Flink CDC's events, JSON with its schema, or SQL rows that end with their table's name.
+   */
   @Override
-  public boolean filter(Event event) {
-    if (event instanceof DataChangeEvent change) {
-      KeyedRows.named(name).beforeChange();
+  public boolean filter(T item) throws IOException {
+    if (item instanceof DataChangeEvent change) {
       RecordData row = change.after() == null ? change.before() : change.after();
-      String key = change.tableId().getTableName() + ":" + row.getInt(0);
-      if (row.getInt(0) == 0) {
-        if (change.op() == OperationType.UPDATE) {
-          KeyedRows.named(name).marked(row.getInt(1));
-        }
-        return false;
-      }
-      values.compute(key, (same, old) -> change.after() == null ? null : row.getInt(1));
-      changes.incrementAndGet();
+      apply(
+          change.tableId().getTableName(),
+          row.getInt(0),
+          change.after() == null ? null : row.getInt(1),
+          change.op() == OperationType.UPDATE);
+    } else if (item instanceof Row row && row.getKind() != RowKind.UPDATE_BEFORE) {
+      apply(
+          row.getFieldAs(row.getArity() - 1),
+          row.getFieldAs(0),
+          row.getKind() == RowKind.DELETE ? null : row.getFieldAs(1),
+          row.getKind() == RowKind.UPDATE_AFTER);
+    } else if (item instanceof String json) {
+      JsonNode change = JSON.readTree(json).get("payload");
+      String op = change.get("op").asText();
+      apply(
+          change.at("/source/table").asText(),
+          change.at(op.equals("d") ? "/before/id" : "/after/id").intValue(),
+          op.equals("d") ? null : change.at("/after/v").intValue(),
+          op.equals("u"));
     }
     return false;
+  }
+
+  private void apply(String table, int id, Integer value, boolean update) {
+    KeyedRows.named(name).beforeChange();
+    if (id != 0) {
+      values.compute(table + ":" + id, (same, old) -> value);
+      changes.incrementAndGet();
+    } else if (update) {
+      KeyedRows.named(name).marked(value);
+    }
   }
 
   @Override

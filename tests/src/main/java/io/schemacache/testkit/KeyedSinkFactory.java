@@ -1,5 +1,6 @@
 package io.schemacache.testkit;
 
+import java.io.IOException;
 import java.util.Map;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.Event;
@@ -27,7 +28,7 @@ public final class KeyedSinkFactory extends RecordingSinkFactory {
         change -> (change.after() == null ? change.before() : change.after()).getInt(0);
   }
 
-  private static final class Function extends KeyedSink
+  private static final class Function extends KeyedSink<Event>
       implements org.apache.flink.streaming.api.functions.sink.SinkFunction<Event> {
     private static final long serialVersionUID = 1L;
 
@@ -36,7 +37,7 @@ public final class KeyedSinkFactory extends RecordingSinkFactory {
     }
 
     @Override
-    public void invoke(Event event, Context context) {
+    public void invoke(Event event, Context context) throws IOException {
       filter(event);
     }
   }

@@ -55,4 +55,9 @@ public record MatrixRow(String cdc, String flink, List<String> suites) {
     }
     return Stream.of(Files.readString(result).split(File.pathSeparator)).map(Path::of).toList();
   }
+
+  /** Returns Flink with its SQL planner, and a database's official SQL connector. */
+  public List<Path> sqlClassPath(String type) throws Exception {
+    return resolve("cluster,table,driver,sql-" + type);
+  }
 }

@@ -13,7 +13,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.configuration.ConfigOption;
-import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.factories.DataSourceFactory;
 import org.apache.flink.cdc.common.source.DataSource;
@@ -53,10 +52,10 @@ public final class StandInPostgresFactory implements DataSourceFactory {
   }
 
   /** Builds a source of the pipeline connector's options. It refuses any that it does not know. */
-  public static Source<Event, ?, ?> source(
-      Map<String, String> options, DebeziumDeserializationSchema<Event> deserializer) {
-    PostgresSourceBuilder<Event> builder =
-        PostgresIncrementalSource.<Event>builder().deserializer(deserializer);
+  public static <T> Source<T, ?, ?> source(
+      Map<String, String> options, DebeziumDeserializationSchema<T> deserializer) {
+    PostgresSourceBuilder<T> builder =
+        PostgresIncrementalSource.<T>builder().deserializer(deserializer);
     Properties debezium = new Properties();
     options.forEach(
         (key, value) -> {

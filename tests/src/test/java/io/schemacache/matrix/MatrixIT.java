@@ -26,8 +26,8 @@ import org.junit.jupiter.api.TestFactory;
 
 /**
  * Runs each suite of the active profiles on each of its releases. Releases share class names, so
- * every run has a JVM of its own. Two run for each core, since each often waits for a poll. {@code
- * -Dsuites=<regex>} picks runs by name, and {@code -Dclasses=<regex>} their test classes.
+ * every run has a JVM of its own. Three run for each core, since each often waits for a poll.
+ * {@code -Dsuites=<regex>} picks runs by name, and {@code -Dclasses=<regex>} their test classes.
  */
 class MatrixIT {
   /** The settings that a user may give Maven for the suites. */
@@ -36,7 +36,7 @@ class MatrixIT {
           "cdc\\.home|mysqld|postgres|java8\\.home|newestJava\\.home|maven\\.home|maven\\.repo\\.local|binlog\\..*|pgoutput\\..*|cases\\..*|soak\\..*|savepoint\\.from|jqwik\\..*");
 
   private final ExecutorService lanes =
-      Executors.newFixedThreadPool(2 * Runtime.getRuntime().availableProcessors());
+      Executors.newFixedThreadPool(3 * Runtime.getRuntime().availableProcessors());
 
   @AfterEach
   void stop() {
@@ -64,16 +64,22 @@ class MatrixIT {
 
   private void add(List<DynamicTest> runs, Suite suite, MatrixRow row) throws IOException {
     String name = suite.name().toLowerCase(Locale.ROOT) + "-" + row.cdc();
-    if (System.getProperty("profiles", "").contains(suite.profile)
-        && name.matches(System.getProperty("suites", ".*"))
-        && !classesOf(suite).isEmpty()) {
-      Future<?> result =
-          lanes.submit(
-              () -> {
-                run(name, suite, row, classPathOf(suite, row));
-                return null;
-              });
-      runs.add(DynamicTest.dynamicTest(name, result::get));
+    if (!System.getProperty("profiles", "").contains(suite.profile)
+        || !name.matches(System.getProperty("suites", ".*"))) {
+      return;
+    }
+    for (int part = 0; part < suite.parts.size(); part++) {
+      List<String> classes = classesOf(suite.parts.get(part));
+      String title = suite.parts.size() == 1 ? name : name + "-part" + (part + 1);
+      if (!classes.isEmpty()) {
+        Future<?> result =
+            lanes.submit(
+                () -> {
+                  run(title, suite, classes, row, classPathOf(suite, row));
+                  return null;
+                });
+        runs.add(DynamicTest.dynamicTest(title, result::get));
+      }
     }
   }
 
@@ -82,7 +88,8 @@ class MatrixIT {
     return suite.classPath(row);
   }
 
-  private static void run(String name, Suite suite, MatrixRow row, List<Path> classPath)
+  private static void run(
+      String name, Suite suite, List<String> classes, MatrixRow row, List<Path> classPath)
       throws Exception {
     // Tests compare exception messages, which the JIT drops from hot throw sites by default.
     List<String> options =
@@ -108,7 +115,7 @@ class MatrixIT {
                 "--fail-if-no-tests",
                 "--exclude-tag=not-" + suite.route,
                 "--reports-dir=" + log.resolveSibling(name)));
-    classesOf(suite).forEach(type -> arguments.add("--select-class=" + type));
+    classes.forEach(type -> arguments.add("--select-class=" + type));
     if (System.getProperty("savepoint.from") != null) {
       arguments.add("--include-methodname=.*#aSavepointOfTheLastRelease.*");
     }
@@ -142,11 +149,11 @@ class MatrixIT {
             " 0 tests aborted");
   }
 
-  private static List<String> classesOf(Suite suite) throws IOException {
+  private static List<String> classesOf(String pattern) throws IOException {
     Path root = Path.of("src/test/java");
     try (Stream<Path> files = Files.walk(root)) {
       return files
-          .filter(file -> file.getFileName().toString().matches("(" + suite.classes + ")\\.java"))
+          .filter(file -> file.getFileName().toString().matches("(" + pattern + ")\\.java"))
           .filter(
               file ->
                   file.getFileName()

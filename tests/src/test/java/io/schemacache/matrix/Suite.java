@@ -14,39 +14,54 @@ import java.util.stream.Stream;
  * Tests, and the class path that they need. {@code releases.txt} names the releases of each. The
  * longest come first, so that none is left to run alone at the end.
  */
+@SuppressWarnings("ImmutableEnumChecker") // Its list is unmodifiable.
 enum Suite {
   /** The relocated jar, with the published connector in the build that relocates alike. */
-  POSTGRES_FACTORY("postgres", "Postgres(?!Yaml).*IT", Route.FACTORY),
+  POSTGRES_FACTORY(
+      "postgres", Route.FACTORY, "PostgresTrialIT", "Postgres(?!Yaml|Cases|Trial).*IT"),
   /** Runs on the configured distribution instead of its row's release. */
-  YAML("mysql", "Yaml(?!Jars|Soak).*IT", Route.YAML),
-  POSTGRES("postgres", "Postgres(?!Yaml|Trial|Manual).*IT|DialectIT|Pgoutput.*IT", Route.JAVA),
+  YAML("mysql", Route.YAML, "YamlTrialIT", "YamlCasesIT", "Yaml(?!Jars|Soak|Trial|Cases).*IT"),
+  POSTGRES(
+      "postgres",
+      Route.JAVA,
+      "Postgres(?!Yaml|Trial|Manual|Cases).*IT",
+      "PostgresCasesIT|DialectIT|Pgoutput.*IT"),
   /** Has no row, and runs only on an unpacked distribution. */
-  POSTGRES_YAML("postgres", "Postgres(?!Manual).*IT", Route.YAML),
+  POSTGRES_YAML(
+      "postgres", Route.YAML, "Postgres(Cases|Yaml.*)IT", "Postgres(?!Manual|Cases|Yaml).*IT"),
   /** The same. The schema registry of 3.2.0 can hang after a failure, so the soak is among them. */
-  LATER_YAML("mysql", "AddedTableIT|YamlSoakIT", Route.YAML),
+  LATER_YAML("mysql", Route.YAML, "AddedTableIT|YamlSoakIT"),
   /** The tests of {@link #YAML} that need the jars to come with each job. */
-  YAML_JARS("mysql", "YamlJarsIT", Route.YAML),
-  MYSQL_LOSSES("mysql", "LostMySqlRowsIT", Route.JAVA),
-  POSTGRES_LOSSES("postgres", "LostPostgresRowsIT", Route.JAVA),
-  DATASTREAM("mysql", "DataStreamIT|Binlog.*IT", Route.JAVA),
-  OFFICIAL("", ".*ContractTest|OfficialDeserializerIT|WrongJarIT", Route.JAVA),
-  CONTRACT("releases", ".*ContractTest", Route.JAVA),
-  CAFFEINE_3("releases", "RetentionTest|LifeCycleContractTest", Route.JAVA),
-  UNSUPPORTED("releases", "UnsupportedReleaseIT", Route.JAVA),
-  PLAIN_JAR("", "PackagingIT|WrongJarIT|MissingConnectorIT", Route.JAVA),
-  JVMS("jvms", "OtherJvmsIT", Route.JAVA);
+  YAML_JARS("mysql", Route.YAML, "YamlJarsIT"),
+  MYSQL_LOSSES("mysql", Route.JAVA, "LostMySqlRowsIT"),
+  POSTGRES_LOSSES("postgres", Route.JAVA, "LostPostgresRowsIT"),
+  /** The relocated jars, beside the official SQL connector's. */
+  MYSQL_SQL("mysql", Route.FACTORY, "SqlAndJsonOnMySqlIT"),
+  POSTGRES_SQL("postgres", Route.FACTORY, "SqlAndJsonOnPostgresIT"),
+  /** The same tests with the plain jars, and with every case. */
+  MYSQL_ALL_SQL("all-sql", Route.JAVA, "SqlAndJsonOnMySqlIT"),
+  POSTGRES_ALL_SQL("all-sql", Route.JAVA, "SqlAndJsonOnPostgresIT"),
+  DATASTREAM("mysql", Route.JAVA, "DataStreamIT|Binlog.*IT"),
+  OFFICIAL("", Route.JAVA, ".*ContractTest|OfficialDeserializerIT|WrongJarIT"),
+  CONTRACT("releases", Route.JAVA, ".*ContractTest"),
+  CAFFEINE_3("releases", Route.JAVA, "RetentionTest|LifeCycleContractTest"),
+  UNSUPPORTED("releases", Route.JAVA, "UnsupportedReleaseIT"),
+  PLAIN_JAR("", Route.JAVA, "PackagingIT|WrongJarIT|MissingConnectorIT"),
+  JVMS("jvms", Route.JAVA, "OtherJvmsIT");
 
   static final String CAFFEINE_3_VERSION = "3.2.2";
 
   /** The Maven profile that turns the suite on; empty if it always runs. */
   final String profile;
 
-  final String classes;
+  /** Patterns for its test classes. A long suite has several, each for a JVM of its own. */
+  final List<String> parts;
+
   final Route route;
 
-  Suite(String profile, String classes, Route route) {
+  Suite(String profile, Route route, String... parts) {
     this.profile = profile;
-    this.classes = classes;
+    this.parts = List.of(parts);
     this.route = route;
   }
 
@@ -72,14 +87,24 @@ enum Suite {
           path.add(Release.jarOf(org.postgresql.Driver.class));
         }
       }
-      case POSTGRES_FACTORY -> {
+      case POSTGRES_FACTORY, MYSQL_SQL, POSTGRES_SQL -> {
         path.addAll(
             List.of(
                 Project.jar("tests", "-shaded-tests"),
                 Project.jar("tests", "-shaded"),
                 Project.jar("mysql-adapter", "-shaded"),
                 Project.jar("postgres-adapter", "-shaded")));
-        path.addAll(row.resolve("cluster,relocated-postgres"));
+        path.addAll(
+            this == POSTGRES_FACTORY
+                ? row.resolve("cluster,sql-postgres,runtime")
+                : row.sqlClassPath(database()));
+      }
+      case MYSQL_ALL_SQL, POSTGRES_ALL_SQL -> {
+        path.addAll(List.of(Project.jar("tests", "-tests"), Project.jar("tests", "")));
+        Stream.of("core", "mysql-adapter", "postgres-adapter")
+            .forEach(module -> path.add(Project.jar(module, "")));
+        path.addAll(row.resolve("cluster,table,caffeine," + database()));
+        path.addAll(MatrixRow.all().get(0).resolve("guava"));
       }
       default -> {
         // Another checkout's jars write the savepoints of a release. The kit needs today's core
@@ -100,6 +125,10 @@ enum Suite {
     }
     path.addAll(MatrixRow.all().get(0).resolve("junit"));
     return path;
+  }
+
+  private String database() {
+    return name().startsWith("MYSQL") ? "mysql" : "postgres";
   }
 
   private List<Path> libraries(MatrixRow row) throws Exception {

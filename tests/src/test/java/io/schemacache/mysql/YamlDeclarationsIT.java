@@ -31,7 +31,7 @@ class YamlDeclarationsIT {
   void aMovedAndAWidenedColumnKeepTheirDeclarationThroughARestore() throws Exception {
     create("kept", "a INT, b INT", "1, 10, 20");
     Pipeline pipeline = rig.pipeline(true).set("schema-change.enabled", "false");
-    Judge judge = new Judge(pipeline.recording);
+    Judge judge = new Judge(rig.server, pipeline.recording);
     String savepoint =
         judge.savepointAfter(rig, pipeline.start(), "ALTER TABLE kept.t MODIFY a BIGINT AFTER b");
 
@@ -45,7 +45,7 @@ class YamlDeclarationsIT {
         "older", "CREATE TABLE older.t (id INT PRIMARY KEY, photo INT, a INT, gone INT, b INT)");
     Pipeline pipeline =
         rig.pipeline(false).evolving().set("debezium.column.exclude.list", "older.t.photo");
-    Judge judge = new Judge(pipeline.recording);
+    Judge judge = new Judge(rig.server, pipeline.recording);
     // A row that is gone again has stock declare the table, and leaves the sink right.
     String savepoint =
         judge.savepointAfter(
@@ -66,7 +66,7 @@ class YamlDeclarationsIT {
       throws Exception {
     create(name, "s SET('x', 'y'), y YEAR", "1, 'x,y', 0");
     Pipeline pipeline = rig.pipeline(true).set(option, value);
-    Judge judge = new Judge(pipeline.recording);
+    Judge judge = new Judge(rig.server, pipeline.recording);
     List<String> log =
         Logs.of(
             () -> {

@@ -35,7 +35,7 @@ class PostgresYamlDeclarationsIT extends OnPostgres {
             .slot("job")
             .behavior(behavior)
             .edit("\npipeline:\n", "\npipeline:\n  local-time-zone: Asia/Shanghai\n");
-    Judge judge = new Judge(pipeline.recording);
+    Judge judge = new Judge(rig.server, pipeline.recording);
     String savepoint = oldSavepoint(pipeline, judge);
 
     postgres.execute(INSERT.formatted(1));
@@ -52,7 +52,7 @@ class PostgresYamlDeclarationsIT extends OnPostgres {
   void anOldDeclarationThatTheSinkWouldKeepStopsTheJob() throws Exception {
     rig.create("ignoring", TABLE);
     Pipeline pipeline = rig.pipeline(false).slot("job").behavior("ignore");
-    String savepoint = oldSavepoint(pipeline, new Judge(pipeline.recording));
+    String savepoint = oldSavepoint(pipeline, new Judge(rig.server, pipeline.recording));
 
     postgres.execute(INSERT.formatted(1));
     try (Cluster.Job job = pipeline.restore(savepoint)) {
@@ -66,7 +66,7 @@ class PostgresYamlDeclarationsIT extends OnPostgres {
   void ourOwnSavepointKeepsItsDeclarationThoughTheTableHasChanged() throws Exception {
     rig.create("own", TABLE);
     Pipeline pipeline = rig.pipeline(true).slot("job").behavior("ignore");
-    Judge judge = new Judge(pipeline.recording);
+    Judge judge = new Judge(rig.server, pipeline.recording);
     String savepoint =
         judge.savepointAfter(
             rig,

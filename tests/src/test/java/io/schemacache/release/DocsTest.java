@@ -32,6 +32,7 @@ class DocsTest {
     String programs =
         Stream.of(
                 "src/test/java/example/ShopJob",
+                "src/test/java/example/JsonJob",
                 "src/test/java/example/CsvHeaders",
                 "consumers/consumer-plain/src/main/java/example/Adoption",
                 "consumers/consumer-shaded/src/main/java/example/Adoption")
@@ -41,6 +42,12 @@ class DocsTest {
     assertThat(blocks(page, "java"))
         .isNotEmpty()
         .allSatisfy(block -> assertThat(programs).containsIgnoringWhitespaces(block));
+  }
+
+  @Test
+  void theSqlExampleIsTheScriptThatIsRun() {
+    assertThat(blocks("docs/sql.md", "sql").get(0).strip())
+        .isEqualTo(Project.read("docs/examples/orders.sql").strip());
   }
 
   @Test

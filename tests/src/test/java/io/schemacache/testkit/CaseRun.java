@@ -20,16 +20,20 @@ import java.util.function.Consumer;
  */
 public final class CaseRun {
   /**
-   * Only a YAML source declares its tables. On another route, a user's own deserializer reads them.
+   * Null for the route's own way. Only YAML declares tables: Java has a user's own deserializer.
    */
-  private final String output = Rig.ROUTE == Rig.Route.YAML ? "yaml" : "own";
+  private final Api api;
+
+  private final String output;
 
   private final Rig rig;
   private final SqlCase example;
   private final Map<Judge, Cluster.Job> jobs = new LinkedHashMap<>();
   private final List<Integer> snapshotEvents = new ArrayList<>();
 
-  private CaseRun(Rig rig, SqlCase example) {
+  private CaseRun(Rig rig, Api api, SqlCase example) {
+    this.api = api;
+    this.output = api != null ? api.output() : Rig.ROUTE == Rig.Route.YAML ? "yaml" : "own";
     this.rig = rig;
     this.example = example;
   }
@@ -38,12 +42,18 @@ public final class CaseRun {
   public static void run(
       Rig rig, SqlCase example, Consumer<Pipeline> edit, Consumer<Cluster.Job> check)
       throws Exception {
+    run(rig, null, example, edit, check);
+  }
+
+  static void run(
+      Rig rig, Api api, SqlCase example, Consumer<Pipeline> edit, Consumer<Cluster.Job> check)
+      throws Exception {
     rig.create(example.database(), "SELECT 1");
     try (Connection connection = rig.server.connect();
         Statement session = connection.createStatement()) {
       session.execute(rig.server.type().equals("mysql") ? "USE " + example.database() : "SELECT 1");
       example.setUp(session);
-      CaseRun run = new CaseRun(rig, example);
+      CaseRun run = new CaseRun(rig, api, example);
       try {
         run.play(session, edit, check);
       } finally {
@@ -69,8 +79,12 @@ public final class CaseRun {
         () -> replay(session));
     Optional<String> failure = jobs.get(cached).failure();
     System.out.printf(
-        "Case %s: stock %s, ours %s %s%n",
-        example, findingOf(stock), findingOf(cached), stock.wrong.stream().limit(2).toList());
+        "Case %s (%s): stock %s, ours %s %s%n",
+        example,
+        output,
+        findingOf(stock),
+        findingOf(cached),
+        stock.wrong.stream().limit(2).toList());
 
     assertThat(cached.wrong.isEmpty())
         .as("%s%n%s", cached.wrong, failure)
@@ -102,10 +116,12 @@ public final class CaseRun {
   private Judge start(Pipeline pipeline, Consumer<Pipeline> edit) throws Exception {
     example.pairs("option").forEach(pipeline::set);
     edit.accept(pipeline);
-    if (output.equals("own")) {
+    if (api != null) {
+      pipeline.through(api, SqlColumns.ofAllTables(rig.server));
+    } else if (output.equals("own")) {
       pipeline.set(CellDeserializer.OPTION, pipeline.recording.name());
     }
-    Judge judge = new Judge(pipeline.recording);
+    Judge judge = new Judge(rig.server, pipeline.recording);
     jobs.put(judge, pipeline.start());
     return judge;
   }

@@ -1,12 +1,7 @@
 package io.schemacache.testkit;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.cdc.common.event.ChangeEvent;
 import org.apache.flink.cdc.common.event.Event;
@@ -14,9 +9,7 @@ import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
 import org.apache.flink.cdc.runtime.typeutils.EventTypeInfo;
 import org.apache.flink.util.Collector;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Field;
-import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
@@ -51,61 +44,12 @@ public final class CellDeserializer implements DebeziumDeserializationSchema<Eve
                 record.key() == null
                     ? List.of()
                     : record.keySchema().fields().stream().map(Field::name).toList(),
-                cells(value.getStruct("before")),
-                cells(value.getStruct("after"))));
+                StructCells.of(value.getStruct("before")),
+                StructCells.of(value.getStruct("after"))));
   }
 
   @Override
   public TypeInformation<Event> getProducedType() {
     return new EventTypeInfo();
-  }
-
-  private static Map<String, String> cells(Struct row) {
-    if (row == null) {
-      return null;
-    }
-    Map<String, String> cells = new TreeMap<>();
-    row.schema()
-        .fields()
-        .forEach(
-            field ->
-                cells.put(field.name(), cell(row.getWithoutDefault(field.name()), field.schema())));
-    return cells;
-  }
-
-  private static String cell(Object value, Schema schema) {
-    if (value == null) {
-      return null;
-    }
-    return switch (String.valueOf(schema.name()).replaceFirst(".*\\.", "")) {
-      case "Date" -> Cell.days((Integer) value);
-      case "MicroTime" -> Long.toString((Long) value / 1000);
-      case "Timestamp" -> Cell.micros((Long) value, 0);
-      case "MicroTimestamp" ->
-          Cell.micros(Math.floorDiv((Long) value, 1000), 1000 * Math.floorMod((Long) value, 1000));
-      case "ZonedTimestamp" ->
-          value.toString().endsWith("infinity")
-              ? value.toString()
-              : Cell.micros(Instant.parse((String) value));
-      case "Decimal" -> Cell.number(value);
-      case "VariableScaleDecimal" ->
-          Cell.number(
-              new BigDecimal(
-                  new BigInteger(((Struct) value).getBytes("value")),
-                  ((Struct) value).getInt32("scale")));
-      case "Point" -> ((Struct) value).get("x") + " " + ((Struct) value).get("y");
-      default ->
-          switch (schema.type()) {
-            case BOOLEAN -> (Boolean) value ? "1" : "0";
-            case FLOAT32 -> Double.toString((Float) value);
-            case BYTES ->
-                Cell.bytes(
-                    value instanceof ByteBuffer buffer ? Utils.toArray(buffer) : (byte[]) value);
-            case ARRAY ->
-                ((List<?>) value)
-                    .stream().map(each -> cell(each, schema.valueSchema())).toList().toString();
-            default -> value.toString();
-          };
-    };
   }
 }

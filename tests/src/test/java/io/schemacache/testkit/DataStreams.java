@@ -31,7 +31,7 @@ public final class DataStreams {
     StreamExecutionEnvironment env = new StreamExecutionEnvironment(configuration);
     env.fromSource(source, WatermarkStrategy.noWatermarks(), "source")
         .setParallelism(parallelism)
-        .filter(new KeyedSink(rows.name()))
+        .filter(new KeyedSink<>(rows.name()))
         .setParallelism(1);
     return cluster.submit(env::executeAsync);
   }

@@ -2,6 +2,7 @@ package io.schemacache.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,10 +26,12 @@ public final class Judge {
   public final List<String> wrong = new ArrayList<>();
   private final Replica replica = new Replica();
   private final Consumer<Event> reader = new DeclaredRows(replica);
+  private final EmittedRows emitted;
   private final Recording recording;
   private int read;
 
-  public Judge(Recording recording) {
+  public Judge(DatabaseServer server, Recording recording) {
+    this.emitted = new EmittedRows(replica, server);
     this.recording = recording;
   }
 
@@ -144,8 +147,12 @@ public final class Judge {
     List<Event> events = recording.events();
     for (; read < events.size(); read++) {
       try {
-        reader.accept(events.get(read));
-      } catch (RuntimeException | AssertionError unreadable) {
+        if (events.get(read) instanceof Api.Emitted value) {
+          emitted.accept(value);
+        } else {
+          reader.accept(events.get(read));
+        }
+      } catch (IOException | SQLException | RuntimeException | AssertionError unreadable) {
         wrong.add("unreadable: " + unreadable);
       }
     }

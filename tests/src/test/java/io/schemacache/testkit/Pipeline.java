@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /**
  * A job of a {@link Rig}: the manual's example pipeline for its database, with a test's changes.
@@ -29,6 +31,8 @@ public final class Pipeline {
   private boolean cached;
   private String yaml;
   private Soak soak;
+  private Api api;
+  private String columns;
   private List<Path> lib = List.of();
   private List<String> jarFlag = List.of();
 
@@ -71,6 +75,17 @@ public final class Pipeline {
   public Pipeline edit(String from, String to) {
     assertThat(yaml).contains(from);
     yaml = yaml.replace(from, to);
+    return this;
+  }
+
+  /** Writes the job in SQL, with these columns, or in Java with the JSON deserializer. */
+  public Pipeline through(Api way, String sqlColumns) {
+    api = way;
+    columns = sqlColumns;
+    if (type.equals("mysql")) {
+      options.putIfAbsent("server-time-zone", "UTC");
+      options.put("jdbc.properties.allowPublicKeyRetrieval", "true");
+    }
     return this;
   }
 
@@ -163,6 +178,9 @@ public final class Pipeline {
       flags.addAll(savepoint == null ? List.of() : List.of("--from-savepoint", savepoint));
       return rig.cluster.submit(() -> Cli.run(flinkSettings, rig.folder, yaml(), lib, flags));
     }
+    if (api != null) {
+      return submitThroughApi(savepoint);
+    }
     Source<Event, ?, ?> source = rig.sources.of(cached, options);
     if (soak != null) {
       return soak.submit(rig.cluster, source, savepoint);
@@ -172,6 +190,24 @@ public final class Pipeline {
       settings.put("execution.state-recovery.path", savepoint);
     }
     return DataStreams.submit(rig.cluster, settings, source, recording);
+  }
+
+  private Job submitThroughApi(String savepoint) throws Exception {
+    Map<String, String> settings = new HashMap<>(flinkSettings);
+    if (savepoint != null) {
+      settings.put("execution.savepoint.path", savepoint);
+    }
+    StreamExecutionEnvironment env =
+        new StreamExecutionEnvironment(
+            org.apache.flink.configuration.Configuration.fromMap(settings));
+    env.setParallelism(soak == null ? 1 : Soak.PARALLELISM);
+    DataStream<?> stream = api.read(env, type, cached, options, columns);
+    if (soak == null) {
+      Api.record(stream, recording.name());
+    } else {
+      stream.filter(new KeyedSink<>(soak.rows().name())).setParallelism(1);
+    }
+    return rig.cluster.submit(env::executeAsync);
   }
 
   public void awaitChanges(Job job, int count) throws Exception {

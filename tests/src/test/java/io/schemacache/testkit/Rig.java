@@ -1,5 +1,6 @@
 package io.schemacache.testkit;
 
+import com.github.stefanbirkner.systemlambda.SystemLambda;
 import io.schemacache.testkit.SideBySide.Side;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,6 +9,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.client.program.StreamContextEnvironment;
+import org.apache.flink.core.execution.DefaultExecutorServiceLoader;
+import org.apache.flink.util.function.RunnableWithException;
 
 /** A server of either database, the cluster, and the way by which this suite starts a job. */
 public final class Rig {
@@ -67,6 +71,31 @@ public final class Rig {
 
   public Pipeline pipeline(boolean cached, String database) {
     return new Pipeline(this, cached, database);
+  }
+
+  /** Runs a program's job until a step has ended, and returns what it printed. */
+  public String printedBy(
+      RunnableWithException main,
+      org.apache.flink.util.function.ThrowingConsumer<Cluster.Job, Exception> step)
+      throws Exception {
+    // As Flink's command line does for a job that it detaches from.
+    StreamContextEnvironment.setAsContext(
+        new DefaultExecutorServiceLoader(),
+        org.apache.flink.configuration.Configuration.fromMap(cluster.clientSettings()),
+        Rig.class.getClassLoader(),
+        false,
+        true);
+    try {
+      return SystemLambda.tapSystemOut(
+          () -> {
+            try (Cluster.Job job = cluster.submit(main)) {
+              step.accept(job);
+              job.checkpoint();
+            }
+          });
+    } finally {
+      StreamContextEnvironment.unsetAsContext();
+    }
   }
 
   public SideBySide sideBySide(Consumer<Pipeline> edit) throws Exception {

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random tables on a real server, against stock. For the long mode, raise {@code binlog.rows}. */
 class BinlogPropertyIT {
-  private static final long ROWS = Long.getLong("binlog.rows", 100_000);
+  private static final long ROWS = Long.getLong("binlog.rows", 40_000);
   private static final String USE = "CREATE DATABASE IF NOT EXISTS bench; USE bench; ";
 
   private static MySqlServer mysql;

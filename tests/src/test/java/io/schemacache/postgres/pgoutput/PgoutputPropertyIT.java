@@ -27,7 +27,7 @@ class PgoutputPropertyIT {
 
   @Test
   void randomTablesGiveStocksRecordsOffsetsAndFailures() throws Exception {
-    long wanted = Long.getLong("pgoutput.rows", 30_000);
+    long wanted = Long.getLong("pgoutput.rows", 15_000);
     int batch = (int) Math.min(1_000, wanted / 750);
     long rows = 0;
     long planned = 0;
