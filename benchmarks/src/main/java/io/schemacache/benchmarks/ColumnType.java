@@ -90,6 +90,16 @@ enum ColumnType {
     };
   }
 
+  String flinkType() {
+    return switch (this) {
+      case UNSIGNED -> "DECIMAL(20,0)";
+      case DATETIME -> "TIMESTAMP(3)";
+      case TIMESTAMP -> "TIMESTAMP_LTZ(3)";
+      case CODE, NAME -> "STRING";
+      default -> sqlType;
+    };
+  }
+
   String postgresValue() {
     return switch (this) {
       case DATE -> "DATE '2024-01-01' + id % 1000";

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.util.IOUtils;
@@ -44,7 +45,7 @@ public final class PipelineBenchmark {
     }
   }
 
-  private record Run(SourceSetup setup, Properties figures) {
+  private record Run(Way way, SourceSetup setup, Properties figures) {
     double figure(String name) {
       return Double.parseDouble(figures.getProperty(name));
     }
@@ -53,10 +54,28 @@ public final class PipelineBenchmark {
   /** Another checkout, whose build takes stock's place in the comparison; empty for none. */
   private static final String AGAINST = System.getProperty("against", "");
 
+  private static final List<Way> WAYS =
+      Stream.of(System.getProperty("ways", "yaml").split(",", -1))
+          .map(name -> ConfigurationUtils.convertToEnum(name, Way.class))
+          .toList();
+
+  /** The workloads that run in every way: those of one plain table, into no real sink. */
+  private static final List<Workload> OF_EVERY_WAY =
+      List.of(
+          Workload.UPDATES,
+          Workload.TRANSACTIONS,
+          Workload.SNAPSHOT,
+          Workload.POSTGRES,
+          Workload.POSTGRES_TRANSACTIONS,
+          Workload.POSTGRES_SNAPSHOT);
+
   private PipelineBenchmark() {}
 
   /** Returns the sources to compare. The first is the baseline. */
-  private static List<SourceSetup> setupsOf(Workload workload) {
+  private static List<SourceSetup> setupsOf(Workload workload, Way way) {
+    if (way != Way.YAML) {
+      return List.of(SourceSetup.STOCK, SourceSetup.CACHED);
+    }
     return AGAINST.isEmpty()
         ? workload.setups
         : List.of(SourceSetup.OTHER_BUILD, SourceSetup.CACHED);
@@ -71,7 +90,13 @@ public final class PipelineBenchmark {
             .skip(1)
             .map(name -> ConfigurationUtils.convertToEnum(name, Workload.class))
             .toList();
-    if (workloads.isEmpty()) {
+    if (!WAYS.equals(List.of(Way.YAML))) {
+      workloads = workloads.isEmpty() ? OF_EVERY_WAY : workloads;
+      if (!OF_EVERY_WAY.containsAll(workloads)) {
+        throw new IllegalArgumentException(
+            "Only these workloads run without YAML: " + OF_EVERY_WAY);
+      }
+    } else if (workloads.isEmpty()) {
       workloads =
           Stream.of(Workload.values())
               .filter(
@@ -80,18 +105,19 @@ public final class PipelineBenchmark {
               .toList();
     }
     for (Workload workload : workloads) {
-      for (String type : workload.connectors()) {
+      for (String type : WAYS.contains(Way.YAML) ? workload.connectors() : List.<String>of()) {
         distribution.connector(type); // Fails now if it is missing, not in half an hour.
       }
     }
-    System.out.printf(
-        "Flink CDC %s, on Flink %s%n",
-        distribution.release().cdc(), distribution.release().flink());
+    for (Way way : WAYS) {
+      System.out.printf(
+          "%sFlink CDC %s, on Flink %s%n", way.prefix, way.release().cdc(), way.release().flink());
+    }
     StringBuilder table =
         new StringBuilder(
             "| Workload | Source | Rows/s | Range | CPU per row, µs | Against the first |\n|---|---|--:|--:|--:|--:|\n");
     StringBuilder catalog = new StringBuilder();
-    Map<SourceSetup, PipelineJvm> jvms = new HashMap<>();
+    Map<List<Object>, PipelineJvm> jvms = new HashMap<>();
     try {
       List<String> connectors = List.of();
       for (Workload workload : workloads) {
@@ -115,7 +141,7 @@ public final class PipelineBenchmark {
   }
 
   private static List<Run> measure(
-      Workload workload, Effort effort, Map<SourceSetup, PipelineJvm> jvms) throws Exception {
+      Workload workload, Effort effort, Map<List<Object>, PipelineJvm> jvms) throws Exception {
     List<Run> runs = new ArrayList<>();
     System.out.printf(Locale.ROOT, "%s: writing %,d rows%n", workload.title, effort.rows(workload));
     try (DatabaseServer server = workload.startServer();
@@ -127,30 +153,36 @@ public final class PipelineBenchmark {
             "  A client that discards the messages: %,.0f rows/s%n",
             SlotCeiling.rowsPerSecond(server, effort.rows(workload) / 2));
       }
-      for (int round = 1; round <= effort.rounds; round++) {
-        for (SourceSetup setup : setupsOf(workload)) {
-          // The poll interval changes no code, so it needs no JVM of its own.
-          SourceSetup code = setup.equals(SourceSetup.STOCK_POLLING) ? SourceSetup.STOCK : setup;
-          if (!jvms.containsKey(code)) {
-            jvms.put(
-                code,
-                new PipelineJvm(
-                    workload,
-                    setup.equals(SourceSetup.OTHER_BUILD) ? Path.of(AGAINST) : Project.ROOT));
+      for (Way way : WAYS) {
+        for (int round = 1; round <= effort.rounds; round++) {
+          for (SourceSetup setup : setupsOf(workload, way)) {
+            // The poll interval changes no code, so it needs no JVM of its own.
+            List<Object> code =
+                List.of(way, setup.equals(SourceSetup.STOCK_POLLING) ? SourceSetup.STOCK : setup);
+            if (!jvms.containsKey(code)) {
+              jvms.put(
+                  code,
+                  new PipelineJvm(
+                      workload,
+                      way,
+                      setup.equals(SourceSetup.OTHER_BUILD) ? Path.of(AGAINST) : Project.ROOT));
+            }
+            Run run =
+                new Run(
+                    way,
+                    setup,
+                    requireNonNull(jvms.get(code)).drain(workload, server, sink, setup, effort));
+            System.out.printf(
+                Locale.ROOT,
+                "  %sRound %d, %s: %,.0f rows/s, %.1f µs of CPU per row%n%s",
+                way.prefix,
+                round,
+                setup.title(),
+                run.figure("rate"),
+                run.figure("cpu"),
+                run.figures().getProperty("threads"));
+            runs.add(run);
           }
-          Run run =
-              new Run(
-                  setup,
-                  requireNonNull(jvms.get(code)).drain(workload, server, sink, setup, effort));
-          System.out.printf(
-              Locale.ROOT,
-              "  Round %d, %s: %,.0f rows/s, %.1f µs of CPU per row%n%s",
-              round,
-              setup.title(),
-              run.figure("rate"),
-              run.figure("cpu"),
-              run.figures().getProperty("threads"));
-          runs.add(run);
         }
       }
     }
@@ -158,20 +190,24 @@ public final class PipelineBenchmark {
   }
 
   private static String describe(Workload workload, List<Run> runs) {
+    return WAYS.stream().map(way -> describe(workload, way, runs)).collect(Collectors.joining());
+  }
+
+  private static String describe(Workload workload, Way way, List<Run> runs) {
     BiFunction<SourceSetup, String, Samples> samples =
         (setup, name) ->
             Samples.of(
-                runs.stream().filter(run -> run.setup().equals(setup)).toList(),
+                runs.stream().filter(run -> run.way() == way && run.setup().equals(setup)).toList(),
                 run -> run.figure(name));
     StringBuilder rows = new StringBuilder();
-    SourceSetup baseline = setupsOf(workload).get(0);
-    for (SourceSetup setup : setupsOf(workload)) {
+    SourceSetup baseline = setupsOf(workload, way).get(0);
+    for (SourceSetup setup : setupsOf(workload, way)) {
       Samples rate = samples.apply(setup, "rate");
       rows.append(
           String.format(
               Locale.ROOT,
               "| %s | %s | %,.0f | %,.0f–%,.0f | %.1f | %.2f× |%n",
-              setup.equals(baseline) ? workload.title : "",
+              setup.equals(baseline) ? way.prefix + workload.title : "",
               setup.title(),
               rate.median(),
               rate.min(),

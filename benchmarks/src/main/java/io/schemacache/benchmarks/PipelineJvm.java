@@ -23,18 +23,19 @@ final class PipelineJvm implements AutoCloseable {
   private static final int SCHEMA_EVENTS = 2;
 
   private final Path folder = Files.createTempDirectory("schema-cache-pipeline");
+  private final Way way;
   private final Process process;
   private final BufferedReader replies;
 
   /** Starts on the configured distribution, with the connectors that a workload needs. */
   PipelineJvm(Workload workload) throws Exception {
-    this(workload, Project.ROOT);
+    this(workload, Way.YAML, Project.ROOT);
   }
 
-  /** The same, with the adapter that a checkout has built. */
-  PipelineJvm(Workload workload, Path checkout) throws Exception {
-    List<Path> classPath =
-        new ArrayList<>(Distribution.configured().classPathWith(workload.type()));
+  /** The same, for any way, and with the adapter that a checkout has built. */
+  PipelineJvm(Workload workload, Way way, Path checkout) throws Exception {
+    this.way = way;
+    List<Path> classPath = new ArrayList<>(way.classPath(workload.type()));
     String adapter = workload.type() + "-adapter";
     Collections.replaceAll(
         classPath, Project.jar(adapter, "-shaded"), Project.jarIn(checkout, adapter, "-shaded"));
@@ -49,7 +50,7 @@ final class PipelineJvm implements AutoCloseable {
                     List.of("-Xms2g", "-Xmx2g", "-XX:+UseG1GC"),
                     classPath,
                     PipelineRun.class.getName(),
-                    List.of(folder.toString())))
+                    List.of(folder.toString(), way.name())))
             .redirectError(folder.resolve("log").toFile())
             .start();
     replies = process.inputReader(UTF_8);
@@ -66,7 +67,9 @@ final class PipelineJvm implements AutoCloseable {
     boolean planned = setup.equals(SourceSetup.CACHED) && workload.readsLog();
     String log = workload.type().equals("mysql") ? "binlog" : "pgoutput";
     String proof =
-        setup.typeSuffix().isEmpty() ? "-" : planned ? log + ".decodedRowCount" : "fastPathCount";
+        setup.typeSuffix().isEmpty()
+            ? "-"
+            : planned ? log + ".decodedRowCount" : way == Way.OWN ? "-" : "fastPathCount";
     String command = "drain " + workload + " " + effort + " " + proof;
     for (int attempt = 0; attempt < PipelineRun.ATTEMPTS; attempt++) {
       long before = sink.received().orElse(0);

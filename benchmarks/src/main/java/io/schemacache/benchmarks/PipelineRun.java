@@ -3,7 +3,6 @@ package io.schemacache.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.schemacache.benchmarks.PipelineBenchmark.Effort;
-import io.schemacache.testkit.Cli;
 import io.schemacache.testkit.Cluster;
 import io.schemacache.testkit.MySqlServer;
 import java.io.BufferedReader;
@@ -36,7 +35,10 @@ public final class PipelineRun {
 
   private PipelineRun() {}
 
-  /** Takes the folder of the YAML file and the figures. Commands come on standard input. */
+  /**
+   * Takes the folder of the YAML file and the figures, and the way. Commands come on standard
+   * input.
+   */
   public static void main(String[] args) {
     // Everything is on the class path, and the sink's counter must be the one that is read here.
     Map<String, String> settings =
@@ -52,7 +54,7 @@ public final class PipelineRun {
       Cluster cluster = new Cluster(settings);
       BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
       for (String line = commands.readLine(); line != null; line = commands.readLine()) {
-        run(cluster, Path.of(args[0]), line.split(" ", -1));
+        run(cluster, Way.valueOf(args[1]), Path.of(args[0]), line.split(" ", -1));
         System.out.println(DONE);
       }
     } catch (Exception | AssertionError e) {
@@ -62,7 +64,8 @@ public final class PipelineRun {
     }
   }
 
-  private static void run(Cluster cluster, Path folder, String[] command) throws Exception {
+  private static void run(Cluster cluster, Way way, Path folder, String[] command)
+      throws Exception {
     CountingSinkFactory.ROWS.set(0);
     String yaml = Files.readString(folder.resolve("pipeline.yaml"));
     Workload workload = Workload.valueOf(command[1]);
@@ -77,8 +80,7 @@ public final class PipelineRun {
       settings.put("restart-strategy.fixed-delay.delay", "0 s");
     }
     long submitted = System.nanoTime();
-    try (Cluster.Job job =
-            cluster.submit(() -> Cli.run(settings, folder, yaml, List.of(), List.of()));
+    try (Cluster.Job job = cluster.submit(() -> way.submit(workload, settings, folder, yaml));
         Writer out = Files.newBufferedWriter(folder.resolve("figures"))) {
       if (command[0].equals("catalog")) {
         CatalogBenchmark.measure(
@@ -93,8 +95,7 @@ public final class PipelineRun {
       } else {
         boolean last = Integer.parseInt(command[4]) == ATTEMPTS - 1;
         Effort effort = Effort.valueOf(command[2]);
-        LongSupplier done =
-            workload.hasRealSink() ? job.sinkEvents() : CountingSinkFactory.ROWS::get;
+        LongSupplier done = way.progress(workload, job);
         Map<String, ProcessHandle> servers = new TreeMap<>();
         ProcessHandle.of(Long.parseLong(command[5]))
             .ifPresent(server -> servers.put(Drain.DATABASE, server));

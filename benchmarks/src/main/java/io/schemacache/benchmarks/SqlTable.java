@@ -28,6 +28,13 @@ record SqlTable(String name, List<ColumnType> columns) {
     return create() + "; INSERT INTO " + name + " (id) VALUES " + ids + "; " + rewrite(0);
   }
 
+  /** Returns the columns of a Flink SQL table. */
+  String inFlink() {
+    return "id BIGINT, "
+        + each(i -> "c" + i + " " + columns.get(i).flinkType())
+        + ", PRIMARY KEY (id) NOT ENFORCED";
+  }
+
   /** Changes three columns. */
   String touch() {
     return "UPDATE "
