@@ -142,13 +142,6 @@
           </relocations>
         </configuration>
       </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <forkCount>2</forkCount>
-          <argLine>${argLine} -XX:TieredStopAtLevel=1</argLine>
-        </configuration>
-      </plugin>
       <!-- MatrixIT runs every other *IT, in a JVM with the class path that releases.txt gives it. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

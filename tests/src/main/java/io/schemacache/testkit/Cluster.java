@@ -170,8 +170,8 @@ public final class Cluster implements AutoCloseable {
     }
 
     /**
-     * Has a thread take a checkpoint every 200 ms until the job ends, from half a second after a
-     * condition first holds.
+     * Has a thread take a checkpoint every half second until the job ends, from half a second after
+     * a condition first holds.
      */
     public void checkpointRegularlyOnce(Callable<Boolean> condition) {
       Thread ticker =
@@ -182,7 +182,7 @@ public final class Cluster implements AutoCloseable {
                     await("the first checkpoint's turn", condition);
                     for (Thread.sleep(500);
                         !status().isGloballyTerminalState();
-                        Thread.sleep(200)) {
+                        Thread.sleep(500)) {
                       cluster.triggerCheckpoint(id).exceptionally(declined -> "").get();
                     }
                     return null;

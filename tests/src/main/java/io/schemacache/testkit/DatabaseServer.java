@@ -83,6 +83,12 @@ public abstract class DatabaseServer implements AutoCloseable {
     }
   }
 
+  /** Runs a statement that a waiting test repeats, and then rests: each takes a new connection. */
+  public final void tick(String sql) throws SQLException, InterruptedException {
+    execute(sql);
+    Thread.sleep(250);
+  }
+
   /** Returns the first column of a query's rows. */
   public final List<String> query(String sql) throws SQLException {
     try (Connection connection = connect();

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.TestFactory;
 
 /**
  * Runs each suite of the active profiles on each of its releases. Releases share class names, so
- * every run has a JVM of its own. Three run for each core, since each often waits for a poll.
+ * every run has a JVM of its own. More run than there are cores, since each often waits for a poll.
  * {@code -Dsuites=<regex>} picks runs by name, and {@code -Dclasses=<regex>} their test classes.
  */
 class MatrixIT {
@@ -36,7 +36,7 @@ class MatrixIT {
           "cdc\\.home|mysqld|postgres|java8\\.home|newestJava\\.home|maven\\.home|maven\\.repo\\.local|binlog\\..*|pgoutput\\..*|cases\\..*|soak\\..*|savepoint\\.from|jqwik\\..*");
 
   private final ExecutorService lanes =
-      Executors.newFixedThreadPool(3 * Runtime.getRuntime().availableProcessors());
+      Executors.newFixedThreadPool(2 * Runtime.getRuntime().availableProcessors() + 1);
 
   @AfterEach
   void stop() {
@@ -101,6 +101,9 @@ class MatrixIT {
         .forEach(key -> options.add("-D" + key + "=" + System.getProperty(key)));
     options.add("-Droute=" + suite.route);
     options.addAll(Programs.SHORT_LIVED);
+    if (suite.skipsVerifier()) {
+      options.add("-XX:-BytecodeVerificationRemote");
+    }
     if (suite == Suite.CAFFEINE_3) {
       options.add("-Dcaffeine.release=" + Suite.CAFFEINE_3_VERSION);
     }

@@ -39,7 +39,8 @@ class YamlEventsIT {
 
   @Test
   void everyColumnType() throws Exception {
-    rig.server.execute(Sql.captureSetup());
+    // Stock declares a SET as what its rows are not.
+    rig.server.execute(Sql.captureSetup().replace("SET('x','y','z')", "VARCHAR(9)"));
     Result result = compare(rig, "cap", pipeline -> {}, Sql.CAPTURE_SNAPSHOT, Sql.captureChanges());
     assertThat(result.invalidations()).isEqualTo(2);
   }

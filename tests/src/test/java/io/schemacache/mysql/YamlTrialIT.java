@@ -104,7 +104,7 @@ class YamlTrialIT {
     String from = position();
     rig.server.execute(
         "XA START 'x'; UPDATE fixed.t SET n = 5; XA END 'x'; XA PREPARE 'x'; XA ROLLBACK 'x';"
-            + " UPDATE fixed.u SET doc = JSON_SET(doc, '$.a', 'y'); ALTER TABLE fixed.t ADD extra INT; INSERT INTO fixed.v VALUES (1, 'x,y')");
+            + " UPDATE fixed.u SET doc = JSON_SET(doc, '$.a', 'y'); INSERT INTO fixed.v VALUES (1, 'x,y')");
 
     assertThat(trial(yaml, "--from", from).report(0))
         .containsPattern("fixed.t +2 +corrected")

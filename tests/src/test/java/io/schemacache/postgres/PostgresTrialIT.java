@@ -225,7 +225,7 @@ class PostgresTrialIT extends OnPostgres {
             .filter(each -> each.suites().contains("postgres_factory"))
             .findFirst()
             .orElseThrow();
-    List<Path> cdc = new ArrayList<>(row.resolve("relocated-postgres"));
+    List<Path> cdc = new ArrayList<>(row.resolve("sql-postgres,runtime"));
     cdc.add(service);
     Distribution.fromMaven().runtime().stream()
         .filter(jar -> jar.getFileName().toString().matches("flink-cdc-(cli|composer).*"))

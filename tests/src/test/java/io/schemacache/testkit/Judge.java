@@ -43,9 +43,9 @@ public final class Judge {
     Await.until(
         "the jobs to catch up",
         () -> {
-          server.execute("UPDATE " + marks + " SET n = n + 1");
           for (Map.Entry<Judge, Cluster.Job> each : jobs.entrySet()) {
             if (each.getKey().mark() <= mark && each.getValue().failure().isEmpty()) {
+              server.tick("UPDATE " + marks + " SET n = n + 1");
               return false;
             }
           }

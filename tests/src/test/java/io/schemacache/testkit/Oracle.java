@@ -24,7 +24,7 @@ public record Oracle(DatabaseServer server, String schema, List<String> tables) 
           if (rows.mark() > mark) {
             return true;
           }
-          server.execute("UPDATE " + marks + " SET v = v + 1 WHERE id = 0");
+          server.tick("UPDATE " + marks + " SET v = v + 1 WHERE id = 0");
           return false;
         });
   }

@@ -48,8 +48,7 @@ public final class SideBySide implements AutoCloseable {
     Await.until(
         "both jobs to catch up",
         () -> {
-          server.execute("UPDATE " + marks + " SET n = n + 1");
-          Thread.sleep(100);
+          server.tick("UPDATE " + marks + " SET n = n + 1");
           return hasCaughtUp(stock) && hasCaughtUp(cached);
         });
     if (snapshotEvents < 0) {

@@ -13,6 +13,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,6 +72,7 @@ public abstract class SqlAndJson {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("not-FACTORY") // It is among the tests of the profile all-sql.
   void writersAndRestoresLeaveTheSinkEqualToTheDatabase(Api api) throws Exception {
     Soak.run(
         rig.server,
@@ -113,7 +115,7 @@ public abstract class SqlAndJson {
         job.await(
             "the log",
             () -> {
-              rig.server.execute("UPDATE " + table("zz_mark") + " SET n = n + 1");
+              rig.server.tick("UPDATE " + table("zz_mark") + " SET n = n + 1");
               return pipeline.recording.events().toString().contains("+U");
             });
       }
