@@ -86,6 +86,11 @@ public class HitBenchmark {
       Class<?> copy = new LibraryLoader(code).loadClass(Hit.class.getName());
       passes.add((Callable<?>) copy.getMethod("pass").invoke(copy.getField(hit.name()).get(null)));
     }
+    for (Callable<?> each : passes) {
+      each.call();
+    }
+    // A hit allocates nothing, so the entries would stay strewn among the garbage of their making.
+    System.gc();
   }
 
   private static URL classesOf(Path checkout, String module) throws Exception {

@@ -57,7 +57,7 @@ public final class PipelineRun {
         run(cluster, Way.valueOf(args[1]), Path.of(args[0]), line.split(" ", -1));
         System.out.println(DONE);
       }
-    } catch (Exception | AssertionError e) {
+    } catch (Throwable e) {
       System.err.println(ExceptionUtils.stringifyException(e));
     } finally {
       Runtime.getRuntime().halt(0);

@@ -19,7 +19,6 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
 import org.apache.flink.cdc.debezium.JsonDebeziumDeserializationSchema;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.util.Collector;
 import org.apache.kafka.connect.data.Struct;
@@ -108,7 +107,7 @@ enum Way {
             org.apache.flink.configuration.Configuration.fromMap(settings));
     env.setParallelism(1);
     if (this == SQL) {
-      TableEnvironment tables = StreamTableEnvironment.create(env);
+      StreamTableEnvironment tables = StreamTableEnvironment.create(env);
       tables.executeSql(
           PublishedSources.declare(
               workload.type(), cached, options, SqlTable.mixed("hot").inFlink()));
