@@ -8,7 +8,11 @@ import io.schemacache.internal.cache.SchemaEntries;
 import io.schemacache.internal.cache.SchemaEntries.Shape;
 import io.schemacache.internal.cache.SchemaTraits;
 import io.schemacache.internal.cache.TableCache;
+import io.schemacache.internal.reflect.Failures;
 import java.io.Serializable;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.ref.ReferenceQueue;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -62,6 +66,7 @@ public final class SchemaInferenceCache<V> implements Serializable {
   private final transient NewestSchemas newest = new NewestSchemas();
 
   private final transient Set<Thread> loading = ConcurrentHashMap.newKeySet();
+  private final transient MethodHandle onMiss = findMiss();
   private final transient LongAdder hits = new LongAdder();
   private final transient LongAdder misses = new LongAdder();
   private final transient LongAdder loadNanos = new LongAdder();
@@ -101,7 +106,7 @@ public final class SchemaInferenceCache<V> implements Serializable {
     Shape<V> first = tables.get(tableId);
     Shape<V> same = first == null ? null : first.find(schema);
     if (same == null) {
-      return adoptOrLoad(tableId, schema, loader);
+      return miss(tableId, schema, loader);
     }
     hits.increment();
     return same.value;
@@ -159,6 +164,32 @@ public final class SchemaInferenceCache<V> implements Serializable {
         tables.size());
   }
 
+  /**
+   * The JIT never inlines a handle that is no constant. Many misses at the start would otherwise
+   * make {@code get} too large to be inlined itself, and every later hit a fifth slower.
+   */
+  @SuppressWarnings("unchecked")
+  private V miss(TableId id, Schema schema, Function<? super Schema, ? extends V> loader) {
+    try {
+      return (V) onMiss.invokeExact(this, id, schema, loader);
+    } catch (Throwable t) {
+      throw Failures.rethrow(t);
+    }
+  }
+
+  private static MethodHandle findMiss() {
+    try {
+      return MethodHandles.lookup()
+          .findVirtual(
+              SchemaInferenceCache.class,
+              "adoptOrLoad",
+              MethodType.methodType(Object.class, TableId.class, Schema.class, Function.class));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
+
+  @SuppressWarnings("UnusedMethod") // See miss.
   private V adoptOrLoad(TableId id, Schema schema, Function<? super Schema, ? extends V> loader) {
     if (!SchemaTraits.isImmutable(schema)) {
       return load(id, schema, loader);
