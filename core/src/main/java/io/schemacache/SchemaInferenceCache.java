@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.schemacache.internal.cache.NewestSchemas;
 import io.schemacache.internal.cache.Preconditions;
 import io.schemacache.internal.cache.SchemaEntries;
+import io.schemacache.internal.cache.SchemaEntries.Head;
 import io.schemacache.internal.cache.SchemaEntries.Shape;
 import io.schemacache.internal.cache.SchemaTraits;
 import io.schemacache.internal.cache.TableCache;
@@ -56,7 +57,7 @@ public final class SchemaInferenceCache<V> implements Serializable {
   private final boolean weakSchemas;
 
   /** Each table's newest shape, which leads to the others. */
-  private final transient TableCache<Shape<V>> tables;
+  private final transient TableCache<Head<V>> tables;
 
   /*
    * For weak schemas. A table's entry goes when its last schema does, and Caffeine bounds the rest. A snapshot drops each
@@ -83,7 +84,7 @@ public final class SchemaInferenceCache<V> implements Serializable {
     this.tables =
         weigher == null
             ? TableCache.ofSize(maximum, caseInsensitiveTableIds)
-            : TableCache.ofWeight(maximum, first -> first.all.weight(), caseInsensitiveTableIds);
+            : TableCache.ofWeight(maximum, Head::weight, caseInsensitiveTableIds);
   }
 
   /** Returns a builder with the default settings. */
@@ -103,25 +104,25 @@ public final class SchemaInferenceCache<V> implements Serializable {
   public V get(TableId tableId, Schema schema, Function<? super Schema, ? extends V> loader) {
     refuseReentry(tableId);
     requireNonNull(schema, "schema");
-    Shape<V> first = tables.get(tableId);
-    Shape<V> same = first == null ? null : first.find(schema);
+    Head<V> head = tables.get(tableId);
+    V same = head == null ? null : head.valueOf(schema);
     if (same == null) {
       return miss(tableId, schema, loader);
     }
     hits.increment();
-    return same.value;
+    return same;
   }
 
   /** Returns the value for a table's schema or an equal one, or null. Counts a hit or a miss. */
   public @Nullable V getIfPresent(TableId tableId, Schema schema) {
     requireNonNull(schema, "schema");
-    Shape<V> first = tables.get(tableId);
-    Shape<V> shape = first == null ? null : first.find(schema);
-    if (first != null && shape == null) {
-      shape = adoptTwin(tableId, schema, first.all);
+    Head<V> head = tables.get(tableId);
+    V value = head == null ? null : head.valueOf(schema);
+    if (head != null && value == null) {
+      value = adoptTwin(tableId, schema, head.shapes(tableId));
     }
-    (shape == null ? misses : hits).increment();
-    return shape == null ? null : shape.value;
+    (value == null ? misses : hits).increment();
+    return value;
   }
 
   /**
@@ -212,13 +213,13 @@ public final class SchemaInferenceCache<V> implements Serializable {
    * A weakly held twin may be collected before this schema, which therefore gets an entry of its
    * own.
    */
-  private @Nullable Shape<V> adoptTwin(TableId id, Schema schema, SchemaEntries<V> known) {
+  private @Nullable V adoptTwin(TableId id, Schema schema, SchemaEntries<V> known) {
     Shape<V> twin = known.twinOf(schema);
     if (twin != null && weakSchemas && !isLoading()) {
       update(
           id, schema, (table, shapes) -> add(shapes, table, schema, twin.value, twin.weight, twin));
     }
-    return twin;
+    return twin == null ? null : twin.value;
   }
 
   /**
@@ -229,9 +230,9 @@ public final class SchemaInferenceCache<V> implements Serializable {
     tables.update(
         id,
         (table, known) -> {
-          SchemaEntries<V> shapes = known == null ? new SchemaEntries<>() : known.all;
+          SchemaEntries<V> shapes = known == null ? new SchemaEntries<>() : known.shapes(table);
           added.set(addition.apply(table, shapes));
-          return shapes.first();
+          return shapes.head();
         });
     if (weakSchemas) {
       newest.keep(tables.keyOf(id), schema);
@@ -259,12 +260,13 @@ public final class SchemaInferenceCache<V> implements Serializable {
       Shape<?> shape = (Shape<?>) dead;
       tables.update(
           shape.table,
-          (table, first) -> {
-            if (first == null) {
+          (table, head) -> {
+            if (head == null) {
               return null;
             }
-            first.all.remove(shape);
-            return first.all.first();
+            SchemaEntries<V> shapes = head.shapes(table);
+            shapes.remove(shape);
+            return shapes.head();
           });
     }
   }

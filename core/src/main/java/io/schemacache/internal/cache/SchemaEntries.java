@@ -1,5 +1,7 @@
 package io.schemacache.internal.cache;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -29,8 +31,9 @@ public final class SchemaEntries<V> {
    * @param <V> the cached value
    */
   public static final class Shape<V> extends WeakReference<Schema> {
+
     /** Its table's shapes, which need not hold it any more. */
-    public final SchemaEntries<V> all;
+    private final SchemaEntries<V> all;
 
     public final TableId table;
     public final V value;
@@ -51,6 +54,7 @@ public final class SchemaEntries<V> {
         int weight,
         @Nullable ReferenceQueue<Schema> queue) {
       super(schema, queue);
+
       this.all = all;
       this.table = table;
       this.value = value;
@@ -58,13 +62,51 @@ public final class SchemaEntries<V> {
       this.hash = System.identityHashCode(schema);
       this.held = queue == null ? schema : null;
     }
+  }
 
-    /**
-     * Returns the shape of this very schema among its table's. As a rule it is this one, which is
-     * then all that is read.
-     */
-    public @Nullable Shape<V> find(Schema schema) {
-      return held == schema || get() == schema ? this : all.same(schema);
+  /**
+   * What a cache keeps for a table. With many tables, a hit costs what they take in the CPU's
+   * caches, so a table with one schema that is held strongly has this small object alone.
+   *
+   * @param <V> the cached value
+   */
+  public static final class Head<V> {
+    private final @Nullable Schema held;
+    private final V value;
+    private final int weight;
+
+    /** The newest shape, or null if this stands alone. */
+    private final @Nullable Shape<V> newest;
+
+    private Head(Shape<V> newest, boolean alone) {
+      this.held = newest.held;
+      this.value = newest.value;
+      this.weight = newest.weight;
+      this.newest = alone ? null : newest;
+    }
+
+    /** Returns the value of this very schema, or null. */
+    public @Nullable V valueOf(Schema schema) {
+      if (held == schema || (newest != null && newest.get() == schema)) {
+        return value;
+      }
+      Shape<V> other = newest == null ? null : newest.all.same(schema);
+      return other == null ? null : other.value;
+    }
+
+    public long weight() {
+      return newest == null ? weight : newest.all.weight();
+    }
+
+    /** Returns all of the table's shapes, which it makes anew if it stands alone. */
+    public SchemaEntries<V> shapes(TableId table) {
+      if (newest != null) {
+        return newest.all;
+      }
+      SchemaEntries<V> all = new SchemaEntries<>();
+      Schema schema = requireNonNull(held);
+      all.add(schema, new Shape<>(all, table, schema, value, weight, null), null);
+      return all;
     }
   }
 
@@ -144,11 +186,14 @@ public final class SchemaEntries<V> {
     }
   }
 
-  /** Returns the newest shape, or any if that has been removed, or null if there is none. */
-  public synchronized @Nullable Shape<V> first() {
+  /**
+   * Returns the head of the newest shape, or of any if that has been removed, or null if there is
+   * none.
+   */
+  public synchronized @Nullable Head<V> head() {
     for (Shape<V> shape : latest.length > 0 ? latest : buckets) {
       if (shape != null) {
-        return shape;
+        return new Head<>(shape, size == 1 && shape.held != null);
       }
     }
     return null;
