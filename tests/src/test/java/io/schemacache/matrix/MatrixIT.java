@@ -101,9 +101,6 @@ class MatrixIT {
         .forEach(key -> options.add("-D" + key + "=" + System.getProperty(key)));
     options.add("-Droute=" + suite.route);
     options.addAll(Programs.SHORT_LIVED);
-    if (suite.skipsVerifier()) {
-      options.add("-XX:-BytecodeVerificationRemote");
-    }
     if (suite == Suite.CAFFEINE_3) {
       options.add("-Dcaffeine.release=" + Suite.CAFFEINE_3_VERSION);
     }

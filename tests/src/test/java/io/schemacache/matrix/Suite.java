@@ -127,13 +127,6 @@ enum Suite {
     return path;
   }
 
-  /**
-   * Verifying Flink's classes takes a tenth of a job suite's CPU. The suites that try jars keep it.
-   */
-  boolean skipsVerifier() {
-    return List.of(YAML, POSTGRES, MYSQL_LOSSES, POSTGRES_LOSSES).contains(this);
-  }
-
   private String database() {
     return name().startsWith("MYSQL") ? "mysql" : "postgres";
   }
