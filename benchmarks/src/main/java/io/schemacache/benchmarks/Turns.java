@@ -37,7 +37,8 @@ final class Turns<C extends Enum<C>> {
   enum Effort {
     FULL(2, 48, 16),
     QUICK(1, 40, 8),
-    SMOKE(1, 0, 1);
+    /** Only shows that a benchmark works, so it stays in this JVM. */
+    SMOKE(0, 0, 1);
 
     final int forks;
 
