@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.log.SplitReaderAccess;
 import io.schemacache.internal.reflect.Copies;
 import io.schemacache.internal.reflect.Fields;
@@ -52,10 +53,14 @@ final class HookedSplitReader extends MySqlSplitReader {
    *     binlog thread and before the first event
    */
   static void install(
-      SourceReader<?, ?> reader, RecordUse use, Fixes report, Consumer<Object> plans)
+      SourceReader<?, ?> reader,
+      RecordUse use,
+      Fixes report,
+      ChunkPlans chunks,
+      Consumer<Object> plans)
       throws ReflectiveOperationException {
     Members members = new Members();
-    MySqlFixes fixes = new MySqlFixes(report, use.declaresTables);
+    MySqlFixes fixes = new MySqlFixes(report, use.declaresTables, chunks);
     SplitReaderAccess.replace(
         reader,
         stock -> {

@@ -1,11 +1,13 @@
 package io.schemacache.mysql;
 
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.RecordUse;
 import io.schemacache.mysql.binlog.BinlogSession;
+import io.schemacache.mysql.binlog.MySqlStructRules;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.metrics.MetricGroup;
@@ -17,6 +19,7 @@ final class MySqlAdditions implements ReaderAdditions {
   static final String PLANS = "binlog";
 
   private final Supervisor supervisor;
+  private final ChunkPlans chunks;
 
   /** Why the split readers are not ours. */
   private @Nullable Throwable failure;
@@ -28,13 +31,14 @@ final class MySqlAdditions implements ReaderAdditions {
   MySqlAdditions(Subtask subtask, MetricGroup metrics) {
     supervisor = new Supervisor(PLANS, subtask);
     supervisor.register(metrics);
+    chunks = new ChunkPlans(supervisor);
   }
 
   @Override
   public <T, S extends SourceSplit> SourceReader<T, S> fix(
       SourceReader<T, S> reader, RecordUse use, Fixes fixes) {
     try {
-      HookedSplitReader.install(reader, use, fixes, this::plan);
+      HookedSplitReader.install(reader, use, fixes, chunks, this::plan);
     } catch (ReflectiveOperationException | LinkageError e) {
       failure = e;
       fixes.turnAllOff(e);
@@ -51,6 +55,7 @@ final class MySqlAdditions implements ReaderAdditions {
             throw new ReflectiveOperationException(failure);
           }
           planned = true;
+          chunks.turnOn(new MySqlStructRules(), use.staysPrivate);
         });
   }
 

@@ -3,6 +3,7 @@ package io.schemacache.postgres;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.source.ReaderAdditions;
@@ -10,6 +11,7 @@ import io.schemacache.internal.source.RecordUse;
 import io.schemacache.postgres.catalog.Catalog;
 import io.schemacache.postgres.fix.PostgresFixes;
 import io.schemacache.postgres.pgoutput.PgoutputSession;
+import io.schemacache.postgres.pgoutput.PostgresStructRules;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class PostgresAdditions implements ReaderAdditions {
   final Catalog catalog;
   final Supervisor supervisor;
+  private final ChunkPlans chunks;
   volatile boolean structsStayPrivate;
 
   /** Why the source's dialect is not ours, if it should be. */
@@ -38,6 +41,7 @@ final class PostgresAdditions implements ReaderAdditions {
     this.exclusions = exclusions;
     this.catalog = new Catalog(subtask);
     this.supervisor = new Supervisor(PgoutputSession.NAME, subtask);
+    this.chunks = new ChunkPlans(supervisor);
     try {
       if (subtask.options.enabled()) {
         config = HookedDialect.install(source, this);
@@ -61,7 +65,7 @@ final class PostgresAdditions implements ReaderAdditions {
       report.turnAllOff(failure);
       return reader;
     }
-    fixes = new PostgresFixes(requireNonNull(config), exclusions, use, report);
+    fixes = new PostgresFixes(requireNonNull(config), exclusions, use, report, chunks);
     return fixes.watch(reader);
   }
 
@@ -86,6 +90,7 @@ final class PostgresAdditions implements ReaderAdditions {
                     throw new ReflectiveOperationException(failure);
                   }
                   plansStream = true;
+                  chunks.turnOn(new PostgresStructRules(), use.staysPrivate);
                 });
     return (catalog.isOn()
             ? "Each table's schema is read alone. "

@@ -29,6 +29,8 @@ public final class StructPlans {
   private final Supervisor supervisor;
   private final boolean structsStayPrivate;
   private final Budget.Account account;
+  private final Count built;
+  private final Count handedOver;
   private long refusals;
 
   /** The image built last in this event: Debezium builds an UPDATE's two in a row. */
@@ -40,12 +42,47 @@ public final class StructPlans {
       Supervisor supervisor,
       boolean structsStayPrivate)
       throws ReflectiveOperationException {
+    this(
+        database,
+        rules,
+        supervisor,
+        structsStayPrivate,
+        Count.BUILT_IMAGES,
+        Count.HANDED_OVER_IMAGES);
+  }
+
+  private StructPlans(
+      RelationalDatabaseSchema database,
+      StructRules rules,
+      Supervisor supervisor,
+      boolean structsStayPrivate,
+      Count built,
+      Count handedOver)
+      throws ReflectiveOperationException {
+    this.built = built;
+    this.handedOver = handedOver;
     this.database = database;
     this.rules = rules;
     this.tables = DebeziumAccess.tablesOf(database);
     this.supervisor = supervisor;
     this.account = supervisor.accountOf(Budget.STRUCT_PLANS);
     this.structsStayPrivate = structsStayPrivate;
+  }
+
+  /** Returns plans whose rows are counted as a snapshot's. */
+  static StructPlans forChunk(
+      RelationalDatabaseSchema database,
+      StructRules rules,
+      Supervisor supervisor,
+      boolean structsStayPrivate)
+      throws ReflectiveOperationException {
+    return new StructPlans(
+        database,
+        rules,
+        supervisor,
+        structsStayPrivate,
+        Count.BUILT_CHUNK_ROWS,
+        Count.HANDED_OVER_CHUNK_ROWS);
   }
 
   /** Plans the table whose rows come next, unless it is planned or not captured. */
@@ -67,6 +104,11 @@ public final class StructPlans {
   /** Lets go of the event's rows. */
   public void endEvent() {
     previous = null;
+  }
+
+  /** Gives each table its own generator back. */
+  void dropAll() {
+    tables.replaceAll((id, table) -> table instanceof Planned ? ((Planned) table).stock : table);
   }
 
   private boolean makeRoomFor(TableSchema table) {
@@ -138,12 +180,11 @@ public final class StructPlans {
         return handOver(row);
       }
       // Two in a row, so that a sample holds both images of an UPDATE.
-      if (!confirmed
-          || supervisor.verifier.isDue(supervisor.counters.get(Count.BUILT_IMAGES) / 2, 1)) {
+      if (!confirmed || supervisor.verifier.isDue(supervisor.counters.get(built) / 2, 1)) {
         return verify(row, ours);
       }
       plan.finish(ours, row);
-      supervisor.counters.add(Count.BUILT_IMAGES, 1);
+      supervisor.counters.add(built, 1);
       return ours;
     }
 
@@ -154,19 +195,19 @@ public final class StructPlans {
         Optional<String> column = plan.difference(ours, theirs);
         if (!column.isPresent()) {
           plan.confirm(row);
-          supervisor.counters.add(Count.BUILT_IMAGES, 1);
+          supervisor.counters.add(built, 1);
           return theirs;
         }
         supervisor.verifier.mismatch("table " + id() + ", column " + column.get());
       } catch (LeaveToStock | RuntimeException | Error e) {
         supervisor.failed(e);
       }
-      supervisor.counters.add(Count.HANDED_OVER_IMAGES, 1);
+      supervisor.counters.add(handedOver, 1);
       return theirs;
     }
 
     private Struct handOver(Object[] row) {
-      supervisor.counters.add(Count.HANDED_OVER_IMAGES, 1);
+      supervisor.counters.add(handedOver, 1);
       return stock.valueFromColumnData(row);
     }
   }

@@ -70,6 +70,8 @@ public final class Supervisor {
     counters.publish(group, "handedOverRowCount", Count.HANDED_OVER_ROWS);
     counters.publish(group, "builtImageCount", Count.BUILT_IMAGES);
     counters.publish(group, "handedOverImageCount", Count.HANDED_OVER_IMAGES);
+    counters.publish(group, "builtSnapshotRowCount", Count.BUILT_CHUNK_ROWS);
+    counters.publish(group, "handedOverSnapshotRowCount", Count.HANDED_OVER_CHUNK_ROWS);
     counters.publish(group, "comparisonCount", Count.LOG_COMPARISONS);
     counters.publish(group, "noRoomCount", Count.TABLES_WITHOUT_ROOM);
   }

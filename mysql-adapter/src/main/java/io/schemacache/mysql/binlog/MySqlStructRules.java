@@ -14,8 +14,8 @@ import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses among {@link MySqlStructKind}s, and decodes text. For the binlog thread. */
-final class MySqlStructRules implements StructRules {
+/** Chooses among {@link MySqlStructKind}s, and decodes text. For one thread at a time. */
+public final class MySqlStructRules implements StructRules {
   private final Map<Charset, StructKind> texts = new HashMap<>();
 
   @Override
@@ -41,7 +41,11 @@ final class MySqlStructRules implements StructRules {
     }
   }
 
+  /** The binlog has a text's bytes, and the driver gives a snapshot the text itself. */
   private static StructKind text(Charset charset) {
-    return cell -> cell instanceof byte[] ? new String((byte[]) cell, charset) : null;
+    return cell ->
+        cell instanceof byte[]
+            ? new String((byte[]) cell, charset)
+            : cell instanceof String ? cell : null;
   }
 }

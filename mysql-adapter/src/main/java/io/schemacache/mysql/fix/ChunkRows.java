@@ -7,6 +7,7 @@ import io.debezium.relational.Column;
 import io.debezium.relational.SnapshotChangeRecordEmitter;
 import io.debezium.relational.Table;
 import io.debezium.util.Clock;
+import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.Slot;
@@ -35,6 +36,7 @@ final class ChunkRows {
   private static final String STOCKS_START = "SELECT * FROM ";
 
   private final MySqlValues.Installer values;
+  private final ChunkPlans plans;
   private final Slot<MySqlSnapshotSplit> chunk =
       new Slot<>(SnapshotSplitReader.class, "currentSnapshotSplit");
   private final Slot<Connection> open = new Slot<>(JdbcConnection.class, "conn");
@@ -53,8 +55,9 @@ final class ChunkRows {
   private final Slot<Object> stocksTask =
       new Slot<>(SnapshotSplitReader.class, "splitSnapshotReadTask");
 
-  ChunkRows(MySqlValues.Installer values) throws ReflectiveOperationException {
+  ChunkRows(MySqlValues.Installer values, ChunkPlans plans) throws ReflectiveOperationException {
     this.values = values;
+    this.plans = plans;
   }
 
   /** Fixes a reader that has not started. */
@@ -118,10 +121,13 @@ final class ChunkRows {
 
     /** Returns no rows, under the columns that stock asked for: it fails if one has been added. */
     private ResultSet run(Connection connection, PreparedStatement query) throws Exception {
+      plans.start(context.getDatabaseSchema(), table.id());
       try (ResultSet rows = query.executeQuery()) {
         while (rows.next()) {
           emit(cellsOf(rows));
         }
+      } finally {
+        plans.end();
       }
       Statement shape = connection.createStatement();
       shape.closeOnCompletion();

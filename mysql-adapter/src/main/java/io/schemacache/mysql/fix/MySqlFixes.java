@@ -2,6 +2,7 @@ package io.schemacache.mysql.fix;
 
 import io.schemacache.internal.fix.ChunkBounds;
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.log.ChunkPlans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,11 +30,11 @@ public final class MySqlFixes {
    *
    * @param declared whether the rows will be written by their tables' declared types
    */
-  public MySqlFixes(Fixes fixes, boolean declared) {
+  public MySqlFixes(Fixes fixes, boolean declared, ChunkPlans plans) {
     MySqlValues.Installer values =
         fixes.turnOn("values", () -> new MySqlValues.Installer(declared));
     chunkRows =
-        values == null ? null : fixes.turnOn("snapshot-values", () -> new ChunkRows(values));
+        values == null ? null : fixes.turnOn("snapshot-values", () -> new ChunkRows(values, plans));
     restore = fixes.turnOn("restore-inside-event", RestoreInsideEvent::new);
     chunkKeys = fixes.turnOn(ChunkBounds.NAME, ChunkKeyOrder::new);
     fixes.turnOn("second-chunk");

@@ -4,6 +4,7 @@ import io.debezium.connector.postgresql.PostgresSchema;
 import io.debezium.jdbc.JdbcConnection;
 import io.debezium.relational.Column;
 import io.debezium.relational.TableId;
+import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.Slot;
 import java.sql.Connection;
@@ -25,11 +26,13 @@ final class ChunkQuery {
   private final Slot<Connection> open = new Slot<>(JdbcConnection.class, "conn");
   private final PostgresValues.Installer values;
   private final PostgresSourceConfig config;
+  private final ChunkPlans plans;
 
-  ChunkQuery(PostgresValues.Installer values, PostgresSourceConfig config)
+  ChunkQuery(PostgresValues.Installer values, PostgresSourceConfig config, ChunkPlans plans)
       throws ReflectiveOperationException {
     this.values = values;
     this.config = config;
+    this.plans = plans;
   }
 
   /** Runs stock's reading of a chunk on a connection that rewrites its query. */
@@ -46,15 +49,19 @@ final class ChunkQuery {
             (method, arguments, call) -> {
               int at =
                   method.equals("prepareStatement") ? ((String) arguments[0]).indexOf(from) : -1;
-              return at < 0
-                  ? call.call()
-                  : real.prepareStatement(
-                      select(real, context, table)
-                          + ((String) arguments[0]).substring(at + from.length()));
+              if (at < 0) {
+                return call.call();
+              }
+              // Stock has read the table's schema again by now.
+              plans.start(context.getDatabaseSchema(), table);
+              return real.prepareStatement(
+                  select(real, context, table)
+                      + ((String) arguments[0]).substring(at + from.length()));
             }));
     try {
       reading.run();
     } finally {
+      plans.end();
       if (open.orNull(jdbc) != null) {
         open.set(jdbc, real);
       }

@@ -4,6 +4,7 @@ import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.PostgresReplicationConnection;
 import io.schemacache.internal.fix.ChunkBounds;
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.reflect.Slot;
 import io.schemacache.internal.source.RecordUse;
 import java.sql.SQLException;
@@ -51,7 +52,11 @@ public final class PostgresFixes {
    * @param exclusions a YAML source's {@code tables.exclude}, if it has one
    */
   public PostgresFixes(
-      PostgresSourceConfig config, @Nullable String exclusions, RecordUse use, Fixes fixes) {
+      PostgresSourceConfig config,
+      @Nullable String exclusions,
+      RecordUse use,
+      Fixes fixes,
+      ChunkPlans plans) {
     this.use = use;
     this.config = config;
     boolean snapshot = !config.getStartupOptions().isStreamOnly();
@@ -80,7 +85,7 @@ public final class PostgresFixes {
     chunkQuery =
         values == null || !snapshot
             ? null
-            : fixes.turnOn("snapshot-values", () -> new ChunkQuery(values, config));
+            : fixes.turnOn("snapshot-values", () -> new ChunkQuery(values, config, plans));
     if (decoders != null && use.needsWholeValues) {
       fixes.turnOn("replica-identity");
     }

@@ -16,10 +16,10 @@ import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses a column's direct way by its base type. The schema shows the converter's mode. For the
- * reader's thread.
+ * Chooses a column's direct way by its base type. The schema shows the converter's mode. For one
+ * thread at a time.
  */
-final class PostgresStructRules implements StructRules {
+public final class PostgresStructRules implements StructRules {
   private final Map<Integer, StructKind> decimals = new HashMap<>();
 
   @Override
