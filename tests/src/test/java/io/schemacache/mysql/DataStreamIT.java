@@ -197,6 +197,10 @@ class DataStreamIT {
       assertThat(cachedJob.metric("fastPathCount")).containsExactly(fastPath);
       assertThat(cachedJob.metric("fastPathEnabled")).containsExactly(Math.min(1, fastPath));
       PlanMetrics.assertServed(cachedJob, stock.changes().size() - snapshotRows - 1);
+      long built = cachedJob.total("binlog.builtSnapshotRowCount");
+      assertThat(built).as("all but the rows with a wide BIT").isPositive();
+      assertThat(built + cachedJob.total("binlog.handedOverSnapshotRowCount"))
+          .isEqualTo(snapshotRows);
     }
   }
 

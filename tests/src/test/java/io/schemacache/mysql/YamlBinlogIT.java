@@ -134,9 +134,13 @@ class YamlBinlogIT {
             rig.server.execute("UPDATE " + database + ".t SET n = 0");
             assertThat(both.assertSame()).isEmpty();
             assertThat(
-                    Stream.of("binlog.enabled", "binlog.builtImageCount", "fastPathEnabled")
+                    Stream.of(
+                            "binlog.enabled",
+                            "binlog.builtImageCount",
+                            "binlog.builtSnapshotRowCount",
+                            "fastPathEnabled")
                         .map(both.cached.job()::total))
-                .containsExactly(0L, 0L, fastPath);
+                .containsExactly(0L, 0L, 0L, fastPath);
           }
         });
   }

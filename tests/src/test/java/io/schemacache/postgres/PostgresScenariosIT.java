@@ -57,6 +57,9 @@ class PostgresScenariosIT extends OnPostgres {
       assertThat(both.cached.job().metric("fastPathEnabled")).containsExactly(1L);
       PostgresStreamIT.assertServed(both.cached.job(), 10);
       assertThat(both.cached.job().total("pgoutput.handedOverRowCount")).isZero();
+      assertThat(both.cached.job().total("pgoutput.builtSnapshotRowCount"))
+          .isGreaterThanOrEqualTo(2);
+      assertThat(both.cached.job().total("pgoutput.handedOverSnapshotRowCount")).isZero();
 
       postgres.execute("ALTER TABLE t ADD COLUMN added bigint; UPDATE t SET added = 5000000000");
       assertThat(both.assertSame()).isEmpty();
