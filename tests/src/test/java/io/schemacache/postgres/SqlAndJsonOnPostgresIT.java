@@ -25,7 +25,7 @@ class SqlAndJsonOnPostgresIT extends SqlAndJson {
   protected String cases(Api api, boolean all) {
     if (api == Api.SQL) {
       return all
-          ? "generated_column|inheritance|money|old_dates|old_instants|output_settings|quoted_names|toast"
+          ? "generated_column|inheritance|money|old_dates|old_instants|output_settings|quoted_names|toast|toast_default_identity"
           : "old_instants|toast";
     }
     return all ? ".*" : "infinite_dates|money";
