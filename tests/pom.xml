@@ -11,6 +11,8 @@
   <description>The test kit, and the tests that need a class path, a server or a cluster. Not published.</description>
 
   <properties>
+    <!-- No other module builds while these unit tests run. -->
+    <forkCount>2</forkCount>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>

@@ -38,7 +38,8 @@ class ValueBoundariesTest {
         arguments("FLOAT(7)", List.of(-0f), List.of(1.0)),
         arguments("DOUBLE", List.of(-0.0), List.of(1f)),
         arguments("DECIMAL(5,2)", List.of(new BigDecimal("-1.50")), List.of(1.5)),
-        arguments("VARCHAR(9) CHARACTER SET utf8mb4", List.of("é".getBytes(UTF_8), "é"), List.of(1)),
+        arguments(
+            "VARCHAR(9) CHARACTER SET utf8mb4", List.of("é".getBytes(UTF_8), "é"), List.of(1)),
         arguments("DATE", List.of(first.toLocalDate()), List.of(LocalDate.of(99, 12, 31))),
         arguments("DATETIME(3)", List.of(first), List.of(first.minusSeconds(1))),
         arguments("DATETIME(6)", List.of(first), List.of(first.minusSeconds(1))),
