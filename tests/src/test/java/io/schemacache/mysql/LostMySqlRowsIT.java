@@ -7,6 +7,7 @@ import io.schemacache.testkit.LostRows;
 import io.schemacache.testkit.MySqlServer;
 import io.schemacache.testkit.Release;
 import io.schemacache.testkit.Shared;
+import io.schemacache.testkit.SideBySide.Side;
 import io.schemacache.testkit.Soak;
 import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.SteeredJob;
@@ -19,12 +20,14 @@ import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSourceBuilder;
+import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
 import org.apache.flink.cdc.connectors.mysql.source.utils.hooks.SnapshotPhaseHooks;
 import org.apache.flink.cdc.connectors.mysql.table.StartupOptions;
 import org.apache.flink.util.function.SerializableFunction;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The ways in which the stock MySQL source loses rows, each made to happen on a real server. */
@@ -226,6 +229,62 @@ class LostMySqlRowsIT extends LostRows {
       job.restore(logSource(side), job.crashWhenHeld());
 
       assertOnlyStockIsWrong(side, job);
+    } finally {
+      setGtidModes("OFF_PERMISSIVE", "ON_PERMISSIVE", "ON");
+    }
+  }
+
+  /** The second server has had GTIDs, and still reports them. */
+  @ParameterizedTest
+  @CsvSource({"STOCK, false", "OURS, false", "STOCK, true", "OURS, true"})
+  void changesDuringTheSnapshotOfAServerWithoutGtidsArrive(Side side, boolean hadGtids)
+      throws Exception {
+    mysql.execute("CREATE DATABASE numbered; DROP DATABASE numbered");
+    setGtidModes("ON_PERMISSIVE", "OFF_PERMISSIVE", "OFF");
+    if (!hadGtids) {
+      mysql.execute("RESET MASTER");
+    }
+    try (SteeredJob job = job(insert(1, 5))) {
+      // One row of each chunk changes after it has been read.
+      job.start(
+          snapshotSource(
+              side,
+              2,
+              executing(
+                  chunk ->
+                      "UPDATE t SET v = 1 WHERE id = 1 + 2 * " + chunk.replaceAll(".*:", ""))));
+      assertThat(job.wrongRows().isEmpty())
+          .isEqualTo(side != Side.STOCK || (!hadGtids && Release.atLeast("3.4")));
+    } finally {
+      setGtidModes("OFF_PERMISSIVE", "ON_PERMISSIVE", "ON");
+    }
+  }
+
+  /** Stock would drop the test's marks too, and no test can wait for what never comes. */
+  @Test
+  void aRestoreOnAServerThatHasHadGtidsGivesTheShorterTransactions() throws Exception {
+    try (SteeredJob job = job("")) {
+      setGtidModes("ON_PERMISSIVE", "OFF_PERMISSIVE", "OFF");
+      // What latest-offset would take from such a server.
+      try (Connection connection = mysql.connect();
+          ResultSet status = connection.createStatement().executeQuery("SHOW MASTER STATUS")) {
+        status.next();
+        afterSetUp =
+            StartupOptions.specificOffset(
+                BinlogOffset.builder()
+                    .setBinlogFilePosition(status.getString(1), status.getLong(2))
+                    .setGtidSet(status.getString(5))
+                    .build());
+      }
+      execute("BEGIN; " + insert(1, 1) + insert(2, 2) + insert(3, 3) + "COMMIT");
+      job.holdAfter(3);
+      job.start(logSource(Side.OURS));
+      String checkpoint = job.crashWhenHeld();
+      execute(insert(4, 4));
+      job.restore(logSource(Side.OURS), checkpoint);
+
+      assertThat(job.wrongRows()).isEmpty();
+      assertThat(job.rows.changes()).isEqualTo(4);
     } finally {
       setGtidModes("OFF_PERMISSIVE", "ON_PERMISSIVE", "ON");
     }

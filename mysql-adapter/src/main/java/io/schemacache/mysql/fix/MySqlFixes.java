@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class MySqlFixes {
   private final @Nullable RestoreInsideEvent restore;
   private final @Nullable ChunkKeyOrder chunkKeys;
+  private final @Nullable BackfillWithoutGtids backfill;
   private final @Nullable ChunkRows chunkRows;
   private final List<EventFix.Factory> eventFixes = new ArrayList<>();
   private final List<Consumer<StatefulTaskContext>> readerFixes = new ArrayList<>();
@@ -38,6 +39,7 @@ public final class MySqlFixes {
     restore = fixes.turnOn("restore-inside-event", RestoreInsideEvent::new);
     chunkKeys = fixes.turnOn(ChunkBounds.NAME, ChunkKeyOrder::new);
     fixes.turnOn("second-chunk");
+    backfill = fixes.turnOn("backfill-without-gtids", BackfillWithoutGtids::new);
     Stream.of(
             fixes.<EventFix.Factory>turnOn("compressed-transaction", CompressedTransaction::new),
             fixes.<EventFix.Factory>turnOn("partial-json", PartialJson::new),
@@ -61,6 +63,9 @@ public final class MySqlFixes {
     MySqlBinlogSplit binlog = split.asBinlogSplit();
     List<FinishedSnapshotSplitInfo> chunks = binlog.getFinishedSnapshotSplitInfos();
     BinlogOffset start = binlog.getStartingOffset();
+    if (backfill != null) {
+      start = backfill.earliest(start, chunks);
+    }
     if (chunkKeys != null) {
       chunks = chunkKeys.merge(chunks);
     }
@@ -85,6 +90,9 @@ public final class MySqlFixes {
     }
     if (chunkKeys != null) {
       chunkKeys.addTo(reader);
+    }
+    if (backfill != null) {
+      backfill.addTo(reader);
     }
   }
 

@@ -9,11 +9,14 @@ import org.apache.flink.cdc.connectors.mysql.source.split.FinishedSnapshotSplitI
  * <p>From 3.4, stock drops each change that is not after the restored offset, although Debezium has
  * skipped the rows that were done. With GTIDs, 3.4 and 3.5 take all rows of one event for the same
  * position (FLINK-38531, fixed in 3.6). In an XA transaction, 3.6 still takes all events for the
- * same. So stock's comparison gets an offset that is one event earlier.
+ * same. On a server that has had GTIDs and writes none now, all take every transaction for the
+ * same. So stock's comparison gets an offset that lies before its transaction's first event.
  */
 final class RestoreInsideEvent {
   BinlogOffset amend(BinlogOffset offset) {
-    return offset.getRestartSkipRows() == 0 ? offset : new OneEventEarlier(offset);
+    return offset.getRestartSkipEvents() == 0 && offset.getRestartSkipRows() == 0
+        ? offset
+        : new BeforeFirstEvent(offset);
   }
 
   /** Adding a table moves the other tables' watermarks up to the restored offset. */
@@ -27,16 +30,16 @@ final class RestoreInsideEvent {
   }
 
   /** Debezium reads {@link #getOffset}, which stays as it was. */
-  private static final class OneEventEarlier extends BinlogOffset {
+  private static final class BeforeFirstEvent extends BinlogOffset {
     private static final long serialVersionUID = 1L;
 
-    OneEventEarlier(BinlogOffset offset) {
+    BeforeFirstEvent(BinlogOffset offset) {
       super(offset.getOffset());
     }
 
     @Override
     public long getRestartSkipEvents() {
-      return super.getRestartSkipEvents() - 1;
+      return -1;
     }
   }
 }
