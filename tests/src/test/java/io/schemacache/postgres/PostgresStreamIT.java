@@ -82,16 +82,20 @@ class PostgresStreamIT extends OnPostgres {
 
   @Test
   void theOptionTurnsThePlansOff() throws Exception {
-    rig.create("unplanned", TABLE);
+    rig.create("unplanned", TABLE + "; INSERT INTO t VALUES (0, 0)");
     try (SideBySide both =
         rig.sideBySide(pipeline -> pipeline.set("schema-cache.pgoutput.enabled", "false"))) {
       both.sync();
       postgres.execute("INSERT INTO t VALUES (1, 1)");
       assertThat(both.assertSame()).isEmpty();
       assertThat(
-              Stream.of("pgoutput.enabled", "pgoutput.decodedRowCount", "catalog.enabled")
+              Stream.of(
+                      "pgoutput.enabled",
+                      "pgoutput.decodedRowCount",
+                      "pgoutput.builtSnapshotRowCount",
+                      "catalog.enabled")
                   .map(both.cached.job()::metric))
-          .containsExactly(List.of(0L), List.of(0L), List.of(1L));
+          .containsExactly(List.of(0L), List.of(0L), List.of(0L), List.of(1L));
     }
   }
 

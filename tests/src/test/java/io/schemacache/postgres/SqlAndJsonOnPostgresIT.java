@@ -25,8 +25,8 @@ class SqlAndJsonOnPostgresIT extends SqlAndJson {
   protected String cases(Api api, boolean all) {
     if (api == Api.SQL) {
       return all
-          ? "generated_column|inheritance|money|old_dates|old_instants|output_settings|quoted_names|toast|toast_default_identity"
-          : "old_instants|toast";
+          ? "generated_column|identity_by_index|inheritance|money|old_dates|old_instants|output_settings|quoted_names|toast|toast_default_identity"
+          : "generated_column|old_instants|toast";
     }
     return all ? ".*" : "infinite_dates|money";
   }

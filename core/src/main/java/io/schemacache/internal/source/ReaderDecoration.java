@@ -14,6 +14,7 @@ import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Metrics;
 import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -103,8 +104,14 @@ public final class ReaderDecoration {
   }
 
   RecordUse recordUse(Connector connector) {
+    if (output instanceof PlannedRowData) {
+      PlannedRowData table = (PlannedRowData) output;
+      return new RecordUse(maker, table.columnNames(), table.givesOldImages);
+    }
     return new RecordUse(
-        fastPath != null && fastPath.servesOnly(connector) ? RecordUse.Maker.PIPELINE : maker);
+        fastPath != null && fastPath.servesOnly(connector) ? RecordUse.Maker.PIPELINE : maker,
+        Collections.emptyList(),
+        false);
   }
 
   /** Has the rows follow the tables' declarations. Returns the reader that Flink is to use. */

@@ -47,11 +47,11 @@ public final class FixedDecoder extends PgOutputMessageDecoder {
       for (MessageFix fix : fixes) {
         dropped |= fix.drops(type, message, received.asLong());
       }
+      if (!dropped) {
+        images.check(type, message);
+      }
     } catch (SQLException e) {
       throw Failures.rethrow(e); // Debezium's loop declares it.
-    }
-    if (!dropped) {
-      images.check(type, message);
     }
     return dropped;
   }

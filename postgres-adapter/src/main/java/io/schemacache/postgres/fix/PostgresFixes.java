@@ -151,7 +151,7 @@ public final class PostgresFixes {
             split.isStreamSplit()
                 ? forStream(context, split.asStreamSplit())
                 : forBackfill(context),
-            new WholeImages(context, use),
+            new WholeImages(context, config, use),
             names);
       } catch (SQLException e) {
         throw new IllegalStateException("Schema Cache could not check the publication", e);

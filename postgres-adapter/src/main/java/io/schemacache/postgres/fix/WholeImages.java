@@ -5,12 +5,16 @@ import io.debezium.relational.TableId;
 import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.source.RecordUse;
 import java.nio.ByteBuffer;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
 
 /**
@@ -25,15 +29,17 @@ final class WholeImages {
 
   private final PostgresSourceFetchTaskContext context;
   private final RecordUse use;
+  private final PostgresSourceConfig config;
   private final Map<Integer, Relation> keyedOnly = new HashMap<>();
 
-  WholeImages(PostgresSourceFetchTaskContext context, RecordUse use) {
+  WholeImages(PostgresSourceFetchTaskContext context, PostgresSourceConfig config, RecordUse use) {
+    this.config = config;
     this.context = context;
     this.use = use;
   }
 
   /** Sees each message that is not dropped, and leaves its position. */
-  void check(byte type, ByteBuffer message) {
+  void check(byte type, ByteBuffer message) throws SQLException {
     if (type == 'R') {
       describe(new Relation(message));
     } else if (!keyedOnly.isEmpty() && (type == 'U' || type == 'D')) {
@@ -62,26 +68,49 @@ final class WholeImages {
     }
   }
 
-  private void describe(Relation relation) {
+  private void describe(Relation relation) throws SQLException {
     keyedOnly.remove(relation.id);
     if (context.getTableFilter().isIncluded(relation.table)) {
       requireDistinct(
           relation.table,
           relation.attributes.stream().map(each -> each.name).collect(Collectors.toList()));
+      requireNamedColumns(relation);
       if (use.needsWholeValues && !relation.hasFullIdentity) {
         keyedOnly.put(relation.id, relation);
       }
     }
   }
 
+  /**
+   * The server describes a table just before its first change. Stock would give a SQL table's
+   * column its value in the snapshot, and NULL from then on.
+   */
+  private void requireNamedColumns(Relation relation) throws SQLException {
+    Set<String> absent = new TreeSet<>(use.namedColumns);
+    relation.attributes.forEach(each -> absent.remove(each.name));
+    if (absent.isEmpty()) {
+      return;
+    }
+    TableFacts facts = new TableFacts(context.getConnection().connection(), config, relation.table);
+    for (String column : absent) {
+      if (facts.generated.contains(column) || facts.unpublished.contains(column)) {
+        throw Stop.at(
+            relation.table,
+            column,
+            "is not in the log, since it is generated or the publication leaves it out. Take it out of the SQL table or compute it there, and start the job anew, with a snapshot.");
+      }
+    }
+  }
+
   private void checkChange(Envelope.Operation operation, Relation relation, ByteBuffer message) {
     Optional<String> lacking;
-    if (use.declaresTables) {
+    if (use.needsOldImages) {
       boolean hasOldImage = message.get(message.position() + 5) != 'N';
       lacking =
           relation.attributes.stream()
               .filter(each -> !hasOldImage || !each.inIdentity)
               .map(each -> each.name)
+              .filter(use::takes)
               .findFirst();
     } else {
       lacking = unchangedIn(relation, message);
@@ -100,12 +129,12 @@ final class WholeImages {
   }
 
   /** Names a column whose large value the message leaves out. */
-  private static Optional<String> unchangedIn(Relation relation, ByteBuffer message) {
+  private Optional<String> unchangedIn(Relation relation, ByteBuffer message) {
     for (int at = message.position() + 5; at < message.limit(); ) {
       at += 3; // The tuple's kind and width.
       for (Relation.Attribute column : relation.attributes) {
         byte form = message.get(at++);
-        if (form == 'u') {
+        if (form == 'u' && use.takes(column.name)) {
           return Optional.of(column.name);
         }
         at += form == 't' ? 4 + message.getInt(at) : 0;

@@ -11,6 +11,8 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
 import org.apache.flink.cdc.debezium.table.DeserializationRuntimeConverter;
 import org.apache.flink.cdc.debezium.table.RowDataDebeziumDeserializeSchema;
@@ -57,7 +59,7 @@ public final class PlannedRowData
           SourceRecord.class,
           RowData.class,
           Collector.class);
-  private final boolean givesOldImages;
+  public final boolean givesOldImages;
   private final LogicalType[] types;
   private final SqlColumn[] columns;
   private final BinaryRowData scratch;
@@ -87,6 +89,10 @@ public final class PlannedRowData
     }
     this.scratch = new BinaryRowData(names.length);
     this.writer = new BinaryRowWriter(scratch);
+  }
+
+  public List<String> columnNames() {
+    return Stream.of(columns).map(column -> column.name).collect(Collectors.toList());
   }
 
   @Override
