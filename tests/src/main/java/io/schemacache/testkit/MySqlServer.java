@@ -46,7 +46,7 @@ public final class MySqlServer extends DatabaseServer {
 
   @Override
   public void useNew(String name) throws SQLException {
-    execute("CREATE DATABASE " + name);
+    execute("DROP DATABASE IF EXISTS %s; CREATE DATABASE %<s".formatted(name));
     database = name;
   }
 

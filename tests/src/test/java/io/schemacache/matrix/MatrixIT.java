@@ -27,7 +27,8 @@ import org.junit.jupiter.api.TestFactory;
 /**
  * Runs each suite of the active profiles on each of its releases. Releases share class names, so
  * every run has a JVM of its own. More run than there are cores, since each often waits for a poll.
- * {@code -Dsuites=<regex>} picks runs by name, and {@code -Dclasses=<regex>} their test classes.
+ * {@code -Dsuites=<regex>} picks runs by name, {@code -Dclasses=<regex>} their test classes, and
+ * {@code -Dmethods=<regex>} their tests.
  */
 class MatrixIT {
   /** The settings that a user may give Maven for the suites. */
@@ -116,9 +117,9 @@ class MatrixIT {
                 "--exclude-tag=not-" + suite.route,
                 "--reports-dir=" + log.resolveSibling(name)));
     classes.forEach(type -> arguments.add("--select-class=" + type));
-    if (System.getProperty("savepoint.from") != null) {
-      arguments.add("--include-methodname=.*#aSavepointOfTheLastRelease.*");
-    }
+    String methods =
+        System.getProperty("savepoint.from") == null ? ".*" : "aSavepointOfTheLastRelease.*";
+    arguments.add("--include-methodname=.*#(" + System.getProperty("methods", methods) + ")");
     Process jvm =
         new ProcessBuilder(
                 Programs.java(
@@ -136,9 +137,13 @@ class MatrixIT {
         .lines()
         .filter(line -> line.matches("Test run finished.*|.* tests successful .*"))
         .forEach(line -> System.out.println(name + ": " + line));
-    int from = Math.max(printed.lastIndexOf("\nFailures ("), printed.length() - 20_000);
+    int failed = printed.indexOf(":: FAILED");
+    int from =
+        failed < 0 ? Math.max(0, printed.length() - 20_000) : printed.lastIndexOf('\n', failed) + 1;
     assertThat(jvm.exitValue())
-        .withFailMessage("%s failed; see %s%n%s", name, log, printed.substring(Math.max(0, from)))
+        .withFailMessage(
+            "%s failed; see %s%n%s",
+            name, log, printed.substring(from, Math.min(printed.length(), from + 20_000)))
         .isZero();
     assertThat(printed)
         .as("%s ran every test", name)

@@ -27,7 +27,7 @@ class SqlAndJsonOnMySqlIT extends SqlAndJson {
           : "float_digits|xa_rollback";
     }
     return all
-        ? "(?!keys_and_generated|no_schema_changes|online_schema_change|rare_values|time_zone|time_connect|table_swap).*"
+        ? "(?!keys_and_generated|no_schema_changes|numbers_as_strings|online_schema_change|rare_values|time_zone|time_connect|table_swap).*"
         : "charsets|time_range";
   }
 

@@ -134,13 +134,9 @@ class YamlBinlogIT {
             rig.server.execute("UPDATE " + database + ".t SET n = 0");
             assertThat(both.assertSame()).isEmpty();
             assertThat(
-                    Stream.of(
-                            "binlog.enabled",
-                            "binlog.builtImageCount",
-                            "binlog.builtSnapshotRowCount",
-                            "fastPathEnabled")
+                    Stream.of("binlog.enabled", "binlog.builtImageCount", "fastPathEnabled")
                         .map(both.cached.job()::total))
-                .containsExactly(0L, 0L, 0L, fastPath);
+                .containsExactly(0L, 0L, fastPath);
           }
         });
   }

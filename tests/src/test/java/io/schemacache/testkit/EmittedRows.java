@@ -49,6 +49,9 @@ final class EmittedRows {
                   .formatted(server.schemaOf(server.database()), table)));
     }
     if (emitted.value() instanceof Row row) {
+      if (table.equals("zz_mark") && row.getKind() == RowKind.UPDATE_BEFORE) {
+        return; // The marks change during the snapshot, so they may be repeated.
+      }
       Map<String, String> cells = new HashMap<>();
       row.getFieldNames(true).forEach(name -> cells.put(name, cell(row.getField(name))));
       boolean old = row.getKind() == RowKind.UPDATE_BEFORE || row.getKind() == RowKind.DELETE;
