@@ -75,8 +75,7 @@ public final class Cluster implements AutoCloseable {
   public Job submit(RunnableWithException submission) throws Exception {
     Set<JobID> known = jobIds();
     submission.run();
-    // Flink 1.18 may not list a job at once.
-    Await.until("the job to be listed", () -> !known.containsAll(jobIds()));
+
     return new Job(jobIds().stream().filter(id -> !known.contains(id)).findFirst().orElseThrow());
   }
 

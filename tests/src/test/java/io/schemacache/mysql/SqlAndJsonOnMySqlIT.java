@@ -48,9 +48,7 @@ class SqlAndJsonOnMySqlIT extends SqlAndJson {
         "shop",
         "CREATE TABLE shop.orders (id BIGINT PRIMARY KEY, customer VARCHAR(40), total DECIMAL(12, 2));"
             + " INSERT INTO shop.orders VALUES (1, 'Ada', 12.5)");
-    TableEnvironment tables =
-        TableEnvironment.create(
-            org.apache.flink.configuration.Configuration.fromMap(rig.cluster.clientSettings()));
+
     String script =
         Project.read("docs/examples/orders.sql")
             .replace("3306", Integer.toString(rig.server.port()));
@@ -61,7 +59,11 @@ class SqlAndJsonOnMySqlIT extends SqlAndJson {
             () ->
                 Stream.of(script.split(";\n"))
                     .filter(sql -> !sql.startsWith("SET"))
-                    .forEach(tables::executeSql),
+                    .forEach(
+                        TableEnvironment.create(
+                                org.apache.flink.configuration.Configuration.fromMap(
+                                    rig.cluster.clientSettings()))
+                            ::executeSql),
             job -> job.await("the row", () -> job.total("fastPathCount") == 1));
 
     assertThat(printed).contains("+I[1, Ada, 12.50]");

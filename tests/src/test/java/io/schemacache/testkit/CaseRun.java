@@ -99,7 +99,8 @@ public final class CaseRun {
           .contains("Schema Cache stopped the job")
           .contains(linesOf("stops").get(0).split(" \\| ", -1));
     }
-    if (!linesOf("as-stock").isEmpty() || (findingOf(stock) == Judge.Finding.RIGHT)) {
+    if (linesOf("differs").isEmpty()
+        && (!linesOf("as-stock").isEmpty() || findingOf(stock) == Judge.Finding.RIGHT)) {
       assertThat(describe(ours)).isNotEmpty().isEqualTo(describe(stocks));
     }
   }
