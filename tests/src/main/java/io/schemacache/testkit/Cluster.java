@@ -11,6 +11,7 @@ import java.util.concurrent.FutureTask;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
@@ -81,6 +82,23 @@ public final class Cluster implements AutoCloseable {
 
   private Set<JobID> jobIds() throws Exception {
     return cluster.listJobs().get().stream().map(job -> job.getJobId()).collect(Collectors.toSet());
+  }
+
+  private long runningJobs() throws Exception {
+    return cluster.listJobs().get().stream()
+        .filter(job -> !job.getJobState().isGloballyTerminalState())
+        .count();
+  }
+
+  /** Counts the threads that run an enumerator, or are closing one. */
+  private static long enumerators() {
+    return Thread.getAllStackTraces().entrySet().stream()
+        .filter(
+            thread ->
+                thread.getKey().getName().matches("SourceCoordinator-(?!.*-worker-thread-).*")
+                    || Stream.of(thread.getValue())
+                        .anyMatch(frame -> frame.toString().contains(".SourceCoordinator.close(")))
+        .count();
   }
 
   @Override
@@ -204,9 +222,13 @@ public final class Cluster implements AutoCloseable {
     }
 
     public String stopWithSavepoint(Path folder) throws Exception {
-      return cluster
-          .stopWithSavepoint(id, folder.toUri().toString(), false, SavepointFormatType.CANONICAL)
-          .get();
+      String savepoint =
+          cluster
+              .stopWithSavepoint(
+                  id, folder.toUri().toString(), false, SavepointFormatType.CANONICAL)
+              .get();
+      awaitEnd();
+      return savepoint;
     }
 
     private JobStatus status() {
@@ -218,7 +240,16 @@ public final class Cluster implements AutoCloseable {
       if (!status().isGloballyTerminalState()) {
         cluster.cancelJob(id).join();
       }
+      awaitEnd();
+    }
+
+    /**
+     * Flink closes a job's enumerator only after it has given the result. Stock's then closes every
+     * connection pool in the JVM, which would fail a job that is just starting.
+     */
+    private void awaitEnd() {
       cluster.requestJobResult(id).join();
+      Await.until("the job's enumerator to close", () -> enumerators() <= runningJobs());
     }
   }
 }
