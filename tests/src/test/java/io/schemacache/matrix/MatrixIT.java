@@ -54,8 +54,7 @@ class MatrixIT {
           add(runs, suite, suite.route == Route.YAML ? distribution.release() : row);
         }
       }
-      if (distribution.isUnpacked()
-          && (suite == Suite.POSTGRES_YAML || suite == Suite.LATER_YAML)) {
+      if (distribution.isUnpacked() && suite.needsDistribution()) {
         add(runs, suite, distribution.release());
       }
     }

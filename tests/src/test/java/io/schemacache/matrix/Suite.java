@@ -25,14 +25,22 @@ enum Suite {
       "postgres",
       Route.JAVA,
       "Postgres(?!Yaml|Trial|Manual|Cases).*IT",
-      "PostgresCasesIT|DialectIT|Pgoutput.*IT"),
+      "PostgresCasesIT|DialectIT|Pgoutput.*IT|LostPostgresRowsIT"),
   /** Has no row, and runs only on an unpacked distribution. */
   POSTGRES_YAML(
-      "postgres", Route.YAML, "Postgres(Cases|Yaml.*)IT", "Postgres(?!Manual|Cases|Yaml).*IT"),
+      "postgres",
+      Route.YAML,
+      "PostgresTrialIT",
+      "PostgresCasesIT",
+      "Postgres(?!Manual|Cases|Yaml|Trial).*IT"),
+  /** The same, for the tests that need the jars to come with each job. */
+  POSTGRES_YAML_JARS("postgres", Route.YAML, "PostgresYaml.*IT"),
   /** The same. The schema registry of 3.2.0 can hang after a failure, so the soak is among them. */
   LATER_YAML("mysql", Route.YAML, "AddedTableIT|YamlSoakIT"),
   /** The tests of {@link #YAML} that need the jars to come with each job. */
   YAML_JARS("mysql", Route.YAML, "YamlJarsIT"),
+  DATASTREAM("mysql", Route.JAVA, "DataStreamIT|Binlog.*IT|LostMySqlRowsIT"),
+  /** For a release that runs no other test of {@link #DATASTREAM} or {@link #POSTGRES}. */
   MYSQL_LOSSES("mysql", Route.JAVA, "LostMySqlRowsIT"),
   POSTGRES_LOSSES("postgres", Route.JAVA, "LostPostgresRowsIT"),
   /** The relocated jars, beside the official SQL connector's. */
@@ -41,7 +49,7 @@ enum Suite {
   /** The same tests with the plain jars, and with every case. */
   MYSQL_ALL_SQL("all-sql", Route.JAVA, "SqlAndJsonOnMySqlIT"),
   POSTGRES_ALL_SQL("all-sql", Route.JAVA, "SqlAndJsonOnPostgresIT"),
-  DATASTREAM("mysql", Route.JAVA, "DataStreamIT|Binlog.*IT"),
+
   OFFICIAL("", Route.JAVA, ".*ContractTest|OfficialDeserializerIT|WrongJarIT"),
   CONTRACT("releases", Route.JAVA, ".*ContractTest"),
   CAFFEINE_3("releases", Route.JAVA, "RetentionTest|LifeCycleContractTest"),
@@ -79,11 +87,15 @@ enum Suite {
                 Project.jar("tests", "-shaded-tests"), Project.jar("postgres-adapter", "-shaded")));
         path.addAll(Distribution.configured().classPathWith("mysql"));
       }
-      case YAML_JARS, POSTGRES_YAML, LATER_YAML -> {
+      case POSTGRES_YAML -> {
+        path.add(Project.jar("tests", "-shaded-tests"));
+        path.addAll(Distribution.configured().classPathWith("postgres"));
+      }
+      case YAML_JARS, POSTGRES_YAML_JARS, LATER_YAML -> {
         // As on a session cluster, our jar and the connector arrive only with the job.
         path.addAll(List.of(Project.jar("tests", "-tests"), Project.jar("tests", "")));
         path.addAll(Distribution.configured().runtime());
-        if (this == POSTGRES_YAML) {
+        if (this == POSTGRES_YAML_JARS) {
           path.add(Release.jarOf(org.postgresql.Driver.class));
         }
       }
@@ -125,6 +137,11 @@ enum Suite {
     }
     path.addAll(MatrixRow.all().get(0).resolve("junit"));
     return path;
+  }
+
+  /** Whether it needs connectors that Maven does not serve. */
+  boolean needsDistribution() {
+    return this == POSTGRES_YAML || this == POSTGRES_YAML_JARS || this == LATER_YAML;
   }
 
   private String database() {

@@ -117,7 +117,13 @@ class PostgresCatalogIT extends OnPostgres {
       rig.create(name + cached, tables(2, 1) + table);
       both.add(outcome(rig.pipeline(cached).slot("slot").side(null), 3));
     }
-    assertThat(both.get(1)).isEqualTo(both.get(0));
+    if (name.equals("spaced") && Rig.ROUTE == Rig.Route.YAML) {
+      // We keep the name in the topic, so the connector refuses it one step later.
+      assertThat(both.get(0).failure()).contains("Unable to coerce");
+      assertThat(both.get(1).failure()).contains("Unexpected input");
+    } else {
+      assertThat(both.get(1)).isEqualTo(both.get(0));
+    }
   }
 
   @Test
