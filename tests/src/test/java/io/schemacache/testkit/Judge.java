@@ -152,7 +152,12 @@ public final class Judge {
         } else {
           reader.accept(events.get(read));
         }
-      } catch (IOException | SQLException | RuntimeException | AssertionError unreadable) {
+      } catch (IOException
+          | SQLException
+          | RuntimeException
+          | AssertionError
+          | OutOfMemoryError unreadable) {
+        // A row that does not match its declaration can give a string any length.
         wrong.add("unreadable: " + unreadable);
       }
     }
