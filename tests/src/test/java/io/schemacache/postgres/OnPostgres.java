@@ -9,6 +9,9 @@ import org.junit.jupiter.api.TestInstance;
 /** Gives a test class a {@link Rig} on Postgres. Each test has a database of its own. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class OnPostgres {
+  /** A YAML pipeline's {@code timestamptz} is corrected, so its events are not stock's. */
+  static final String ZONED_AS_IN_STOCK = Rig.ROUTE == Rig.Route.YAML ? "timestamp" : "timestamptz";
+
   Rig rig;
   PostgresServer postgres;
 

@@ -13,8 +13,10 @@ import io.schemacache.testkit.SideBySide;
 import io.schemacache.testkit.SideBySide.Side;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.Event;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,10 +29,10 @@ class PostgresScenariosIT extends OnPostgres {
     String columns =
         """
         b boolean, i2 smallint, i8 bigint, f4 real, f8 double precision, n numeric(12,2), wide numeric(30,6), cash money,
-        c char(3), v varchar(20), big text, raw bytea, d date, t3 time(3), t6 time, ts timestamp, ts3 timestamp(3), tz timestamptz,
+        c char(3), v varchar(20), big text, raw bytea, d date, t3 time(3), t6 time, ts timestamp, ts3 timestamp(3), tz %s,
         span interval, u uuid, j json, jb jsonb, x xml, ip inet, bits bit(3), m mood, ints int[], texts text[], moods %s"""
             // The pipeline connector refuses a table with an array of enums.
-            .formatted(Rig.ROUTE == Rig.Route.YAML ? "varchar(9)[]" : "mood[]");
+            .formatted(ZONED_AS_IN_STOCK, Rig.ROUTE == Rig.Route.YAML ? "varchar(9)[]" : "mood[]");
     String values =
         """
         true, -32768, 9223372036854775807, 'NaN', '-Infinity', -1234567890.12, 123456789012345678901234.5, 12.34,
@@ -62,10 +64,14 @@ class PostgresScenariosIT extends OnPostgres {
       assertThat(both.cached.job().total("pgoutput.handedOverSnapshotRowCount")).isZero();
 
       postgres.execute("ALTER TABLE t ADD COLUMN added bigint; UPDATE t SET added = 5000000000");
-      assertThat(both.assertSame()).isEmpty();
-      List<Event> events = SideBySide.eventsOf(both.cached);
-      assertThat(((DataChangeEvent) events.get(events.size() - 1)).after().getLong(30))
-          .isEqualTo(5_000_000_000L);
+      if (Rig.ROUTE == Rig.Route.YAML) {
+        // With no schema changes, nothing declares the new column, so our rows do not have it.
+        both.sync();
+        assertThat(lastRowOf(both.cached).getArity()).isEqualTo(30);
+      } else {
+        assertThat(both.assertSame()).isEmpty();
+        assertThat(lastRowOf(both.cached).getLong(30)).isEqualTo(5_000_000_000L);
+      }
     }
   }
 
@@ -76,11 +82,8 @@ class PostgresScenariosIT extends OnPostgres {
       quoteCharacter = '"',
       value = {
         "endless | timestamp | 'infinity'",
-        "endless_zoned | timestamptz | '-infinity'",
         "holes | int[] | '{1,NULL,3}'",
-        "blobs | bytea[] | ARRAY['\\x0102'::bytea]",
-        "spots | point | '(1.5,2)'",
-        "bare | numeric | 12345.678"
+        "spots | point | '(1.5,2)'"
       })
   void anOddValueActsAsInStock(String schema, String type, String value) throws Exception {
     try (SideBySide both = start(schema, "odd " + type, "INSERT INTO t VALUES (1)")) {
@@ -91,6 +94,21 @@ class PostgresScenariosIT extends OnPostgres {
         assertThat(both.cached.job().total("reason.unsupported_column.handOverCount")).isEqualTo(4);
       }
     }
+  }
+
+  @ParameterizedTest
+  @Tag("not-YAML") // The cases show that a YAML pipeline corrects these.
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "endless_zoned | timestamptz | '-infinity'",
+        "blobs | bytea[] | ARRAY['\\x0102'::bytea]",
+        "bare | numeric | 12345.678"
+      })
+  void withNoDeclarationAnOddTypeActsAsInStock(String schema, String type, String value)
+      throws Exception {
+    anOddValueActsAsInStock(schema, type, value);
   }
 
   @Test
@@ -121,6 +139,7 @@ class PostgresScenariosIT extends OnPostgres {
   }
 
   @Test
+  @Tag("not-YAML") // The cases show that a YAML pipeline stops, and names the remedy.
   void anUpdateWithNoOldRowFailsAsInStock() throws Exception {
     try (SideBySide both =
         start(
@@ -162,6 +181,11 @@ class PostgresScenariosIT extends OnPostgres {
   private static boolean failsInStock(String oddValue) {
     return oddValue.equals("endless_zoned")
         || (oddValue.equals("holes") && !Release.atLeast("3.6"));
+  }
+
+  private static RecordData lastRowOf(Side side) {
+    List<Event> events = SideBySide.eventsOf(side);
+    return ((DataChangeEvent) events.get(events.size() - 1)).after();
   }
 
   private static List<String> changesOf(Side side) {

@@ -17,7 +17,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The pgoutput plans through a job's life. */
 class PostgresStreamIT extends OnPostgres {
   private static final String TABLE =
-      "CREATE TABLE t (id int PRIMARY KEY, n int, at timestamptz DEFAULT '2024-02-29 12:34:56.5'); ALTER TABLE t REPLICA IDENTITY FULL";
+      "CREATE TABLE t (id int PRIMARY KEY, n int, at "
+          + ZONED_AS_IN_STOCK
+          + " DEFAULT '2024-02-29 12:34:56.5'); ALTER TABLE t REPLICA IDENTITY FULL";
 
   static void assertServed(Job job, long leastRows) {
     assertThat(job.metric("pgoutput.enabled")).containsExactly(1L);

@@ -42,7 +42,9 @@ class PostgresTrialIT extends OnPostgres {
     String publications =
         "SELECT xmin::text FROM pg_publication UNION ALL SELECT oid::text FROM pg_publication_rel ORDER BY 1";
     List<String> before = postgres.query(publications);
-    try (SideBySide jobs = rig.sideBySide(pipeline -> {})) {
+    // The two jobs leave out the tables that we correct, so that their events can be compared.
+    String tables = "beside.public.t,beside.public.beats,beside.public.zz_mark";
+    try (SideBySide jobs = rig.sideBySide(pipeline -> pipeline.set("tables", tables))) {
       jobs.sync();
       String walsenders =
           "SELECT active_pid FROM pg_replication_slots WHERE slot_name IN ('stock', 'cached') ORDER BY 1";

@@ -16,7 +16,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only the official connector and the CLI can show. */
 class PostgresYamlIT extends OnPostgres {
@@ -63,17 +62,19 @@ class PostgresYamlIT extends OnPostgres {
                 assertThat(both.cached.job().metric(part + ".enabled")).containsExactly(0L);
               }
             });
-    // The JobManager reads the catalog too, and has its own log.
+    // A fix needs the decoder too. The JobManager reads the catalog too, and has its own log.
     assertThat(log)
         .filteredOn(line -> line.contains("WARN"))
-        .hasSize(part.equals("catalog") ? 2 : 1)
+        .hasSize(2)
+        .doesNotHaveDuplicates()
         .allMatch(line -> line.contains("no place") && line.contains(field));
   }
 
-  /** Either jar's Java API needs no other of ours. */
+  /** Each jar's Java API needs no other of ours, and knows only its own database. */
   @ParameterizedTest
-  @ValueSource(strings = {"mysql", "postgres"})
-  void wrapGivesTheOfficialDeserializerTheFastPath(String adapter) throws Exception {
+  @CsvSource({"postgres, fast path on", "mysql, fast path off: UNKNOWN_INFERENCE"})
+  void itsOwnAdapterGivesTheOfficialDeserializerTheFastPath(String adapter, String state)
+      throws Exception {
     URL[] jars = {
       Project.jar(adapter + "-adapter", "-shaded").toUri().toURL(), connector.toUri().toURL()
     };
@@ -88,7 +89,7 @@ class PostgresYamlIT extends OnPostgres {
       Class<?> decorator = loader.loadClass("io.schemacache." + adapter + ".CachingDeserializer");
       Object wrapped =
           decorator.getMethod("wrap", official.getClass().getSuperclass()).invoke(null, official);
-      assertThat(decorator.getMethod("stats").invoke(wrapped).toString()).endsWith("fast path on");
+      assertThat(decorator.getMethod("stats").invoke(wrapped).toString()).endsWith(state);
     }
   }
 }
