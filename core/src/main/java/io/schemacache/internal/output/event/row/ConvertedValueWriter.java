@@ -1,5 +1,6 @@
 package io.schemacache.internal.output.event.row;
 
+import io.schemacache.internal.output.RowBuffer;
 import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
 import org.apache.flink.cdc.common.data.binary.BinaryStringData;
 import org.apache.flink.cdc.common.types.DataType;

@@ -3,6 +3,7 @@ package io.schemacache.internal.output.event.row;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.HandOverReason;
+import io.schemacache.internal.output.RowBuffer;
 import io.schemacache.internal.output.UtcTimestampParser;
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import io.schemacache.internal.output.event.row.Outcome.Rows;
@@ -17,6 +18,7 @@ import org.apache.flink.cdc.common.data.DecimalData;
 import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
 import org.apache.flink.cdc.common.types.DecimalType;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
+import org.apache.flink.core.memory.MemorySegmentFactory;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
@@ -181,7 +183,13 @@ public final class RowEncoder {
       doubted = plan.fieldOf(i, row.schema()).name();
       throw e;
     }
-    return out.finish();
+    return rowOf(columns.length, out.finish());
+  }
+
+  static BinaryRecordData rowOf(int arity, byte[] bytes) {
+    BinaryRecordData row = new BinaryRecordData(arity);
+    row.pointTo(MemorySegmentFactory.wrap(bytes), 0, bytes.length);
+    return row;
   }
 
   /** The struct plans give both images one object for an unchanged value. */

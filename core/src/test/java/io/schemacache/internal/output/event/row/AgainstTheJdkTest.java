@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.internal.output.RowBuffer;
 import io.schemacache.internal.output.UtcTimestampParser;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -96,7 +97,7 @@ class AgainstTheJdkTest {
     String text = chars.toString();
     reused.start(1);
     reused.setSlot(0, reused.appendString(text));
-    assertThat(reused.finish().getBinary(0)).isEqualTo(text.getBytes(UTF_8));
+    assertThat(RowEncoder.rowOf(1, reused.finish()).getBinary(0)).isEqualTo(text.getBytes(UTF_8));
   }
 
   @Property(seed = "3")
@@ -104,7 +105,7 @@ class AgainstTheJdkTest {
       @ForAll long bits, @ForAll @IntRange(max = 63) int shift) {
     reused.start(1);
     reused.setSlot(0, reused.appendWideDecimal(bits >> shift));
-    assertThat(reused.finish().getBinary(0))
+    assertThat(RowEncoder.rowOf(1, reused.finish()).getBinary(0))
         .isEqualTo(BigInteger.valueOf(bits >> shift).toByteArray());
   }
 

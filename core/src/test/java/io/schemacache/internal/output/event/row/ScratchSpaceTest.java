@@ -2,6 +2,7 @@ package io.schemacache.internal.output.event.row;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.internal.output.RowBuffer;
 import io.schemacache.internal.reflect.Fields;
 import java.nio.ByteBuffer;
 import java.util.Collections;
@@ -44,7 +45,7 @@ class ScratchSpaceTest {
     for (int i = 0; i < 1_999; i++) {
       out.setSlot(i, out.appendWideDecimal(i));
     }
-    BinaryRecordData row = out.finish();
+    BinaryRecordData row = RowEncoder.rowOf(2_000, out.finish());
 
     assertThat(row.getDecimal(1_998, 20, 0).toBigDecimal()).isEqualTo("1998");
     assertThat(row.getLong(1_999)).isEqualTo(42);
@@ -56,7 +57,7 @@ class ScratchSpaceTest {
     out.setSlot(0, out.appendBytes(new byte[(512 << 10) - 32]));
     out.setSlot(1, out.appendString("1234567"));
     out.setSlot(2, out.appendString("12345678"));
-    BinaryRecordData row = out.finish();
+    BinaryRecordData row = RowEncoder.rowOf(3, out.finish());
 
     assertThat(row.getSizeInBytes()).isEqualTo((512 << 10) + 8);
     assertThat(row.getString(1)).hasToString("1234567");
@@ -69,7 +70,7 @@ class ScratchSpaceTest {
     out.start(1);
     out.setSlot(0, appendConverted("x".repeat(size)));
 
-    assertThat(out.finish().getString(0).toBytes()).hasSize(size);
+    assertThat(RowEncoder.rowOf(1, out.finish()).getString(0).toBytes()).hasSize(size);
     assertThat(Fields.read(converted, "writer", BinaryRecordDataWriter.class).getSegments().size())
         .isLessThanOrEqualTo(64 << 10);
   }
@@ -80,7 +81,7 @@ class ScratchSpaceTest {
     out.setSlot(0, out.appendBytes(new byte[(512 << 10) - 32]));
     out.setSlot(1, appendConverted("the first value"));
     out.setSlot(2, appendConverted("the other value"));
-    BinaryRecordData row = out.finish();
+    BinaryRecordData row = RowEncoder.rowOf(3, out.finish());
 
     assertThat(row.getString(1)).hasToString("the first value");
     assertThat(row.getString(2)).hasToString("the other value");

@@ -1,4 +1,4 @@
-package io.schemacache.internal.output.event.row;
+package io.schemacache.internal.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,14 +7,13 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
 import org.apache.flink.core.memory.MemorySegment;
 import org.apache.flink.core.memory.MemorySegmentFactory;
 
-/** Scratch space in which one binary row at a time is assembled. */
-final class RowBuffer {
+/** Scratch space in which one binary row at a time is assembled. For one thread at a time. */
+public final class RowBuffer {
   /*
-   * The layout of a BinaryRecordData, in 8-byte little-endian words:
+   * The layout of Flink CDC's BinaryRecordData and of Flink's BinaryRowData, in 8-byte little-endian words:
    *
    *   | header byte, null bits | slot 0 | slot 1 | ... | variable part, in column order |
    *
@@ -31,6 +30,7 @@ final class RowBuffer {
    * into the finished row. So a large row is allocated once, and the buffer never has to shrink.
    */
 
+  private static final int HEADER_BITS = 8;
   private static final int INITIAL_BYTES = 4096;
   private static final int LIMIT_BYTES = 512 << 10;
   private static final int MAX_INLINE_BYTES = 7;
@@ -49,14 +49,14 @@ final class RowBuffer {
   private final List<Deferred> deferred = new ArrayList<>();
   private MemorySegment words = MemorySegmentFactory.wrap(new byte[INITIAL_BYTES]);
   private byte[] bytes = words.getArray();
-  private int arity;
+
   private int firstSlot;
   private int cursor;
   private int deferredBytes;
 
-  void start(int columns) {
-    arity = columns;
-    firstSlot = BinaryRecordData.calculateBitSetWidthInBytes(columns);
+  public void start(int columns) {
+
+    firstSlot = (HEADER_BITS + columns + 63) / 64 * 8;
     cursor = 0;
     reserve(firstSlot + 8 * columns);
     cursor = firstSlot + 8 * columns;
@@ -65,25 +65,25 @@ final class RowBuffer {
     }
   }
 
-  void setSlot(int column, long slot) {
+  public void setSlot(int column, long slot) {
     words.putLong(firstSlot + 8 * column, slot);
   }
 
   /** Sets the column's null bit, and returns the slot of a NULL. */
-  long markNull(int column) {
-    int bit = column + BinaryRecordData.HEADER_SIZE_IN_BITS;
+  public long markNull(int column) {
+    int bit = column + HEADER_BITS;
     bytes[bit >>> 3] |= (byte) (1 << (bit & 7));
     return 0;
   }
 
-  long appendTimestamp(long epochMillis, int nanoOfMillisecond) {
+  public long appendTimestamp(long epochMillis, int nanoOfMillisecond) {
     reserve(8);
     words.putLong(cursor, epochMillis);
     return advance(8, nanoOfMillisecond);
   }
 
   /** Appends the shortest big-endian two's complement form, as {@link BigInteger} gives it. */
-  long appendWideDecimal(long unscaled) {
+  public long appendWideDecimal(long unscaled) {
     int length = (72 - Long.numberOfLeadingZeros(unscaled ^ (unscaled >> 63))) >>> 3;
     reserve(16);
     words.putLong(cursor, Long.reverseBytes(unscaled << (64 - 8 * length)));
@@ -91,17 +91,17 @@ final class RowBuffer {
     return advance(16, length);
   }
 
-  long appendWideDecimal(BigInteger unscaled) {
+  public long appendWideDecimal(BigInteger unscaled) {
     byte[] digits = unscaled.toByteArray();
     return appendWords(Arrays.copyOf(digits, 16), 0, 16, digits.length);
   }
 
-  long appendString(String text) {
+  public long appendString(String text) {
     return appendBytes(text.getBytes(UTF_8));
   }
 
   /** The array must not change until the row is finished. */
-  long appendBytes(byte[] value) {
+  public long appendBytes(byte[] value) {
     if (!hasRoomFor(value.length)) {
       return defer(ByteBuffer.wrap(value), value.length);
     }
@@ -111,7 +111,7 @@ final class RowBuffer {
   }
 
   /** Appends the remaining bytes, and consumes them. */
-  long appendBytes(ByteBuffer value) {
+  public long appendBytes(ByteBuffer value) {
     int length = value.remaining();
     if (!hasRoomFor(length)) {
       long slot = defer(value.slice(), length);
@@ -129,7 +129,7 @@ final class RowBuffer {
    * @param size a multiple of 8
    * @param low the lower half of the slot
    */
-  long appendWords(byte[] row, int offset, int size, int low) {
+  public long appendWords(byte[] row, int offset, int size, int low) {
     if (!hasRoomFor(size)) {
       return defer(ByteBuffer.wrap(row, offset, size), low);
     }
@@ -139,21 +139,19 @@ final class RowBuffer {
   }
 
   /** Whether a value of this size would be copied at once. */
-  boolean hasRoomFor(int size) {
+  public boolean hasRoomFor(int size) {
     return size <= LIMIT_BYTES - cursor || size <= MAX_INLINE_BYTES;
   }
 
   /** Returns the row, in memory of its own. */
-  BinaryRecordData finish() {
+  public byte[] finish() {
     byte[] finished = deferred.isEmpty() ? Arrays.copyOf(bytes, cursor) : withDeferredValues();
-    BinaryRecordData row = new BinaryRecordData(arity);
-    row.pointTo(MemorySegmentFactory.wrap(finished), 0, finished.length);
     forget();
-    return row;
+    return finished;
   }
 
   /** Lets go of an unfinished row's values. */
-  void forget() {
+  public void forget() {
     deferred.clear();
     deferredBytes = 0;
   }
@@ -192,7 +190,7 @@ final class RowBuffer {
   }
 
   /** Rounds a number of bytes up to whole words. */
-  static int toWords(int size) {
+  public static int toWords(int size) {
     return Math.addExact(size, 7) & ~7;
   }
 
