@@ -8,6 +8,9 @@ final class JsonBuffer {
   /** A larger buffer is let go, so that one large row does not stay on the heap. */
   private static final int KEPT_CHARACTERS = 128 << 10;
 
+  /** Of a long, with its sign. */
+  private static final int MOST_DIGITS = 20;
+
   private static final String SHORT = "\"\\\b\t\n\f\r";
   private static final String LETTERS = "\"\\btnfr";
   private static final String HEX = "0123456789ABCDEF";
@@ -61,6 +64,24 @@ final class JsonBuffer {
     plain.getChars(0, plain.length(), room(plain.length()), length);
     length += plain.length();
     return this;
+  }
+
+  /** Appends a number as {@link Long#toString} gives it. */
+  void digits(long number) {
+    char[] target = room(MOST_DIGITS);
+    int end = length + MOST_DIGITS;
+    int at = end;
+    // Counted below zero, where the least long has room too.
+    long rest = number < 0 ? number : -number;
+    do {
+      long higher = rest / 10;
+      target[--at] = (char) ('0' + higher * 10 - rest);
+      rest = higher;
+    } while (rest != 0);
+    if (number < 0) {
+      target[--at] = '-';
+    }
+    repeat(at, end);
   }
 
   /** Appends a part of the text so far. */

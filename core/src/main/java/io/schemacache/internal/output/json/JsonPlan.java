@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** How to write the values of one schema as {@code JsonConverter} does. Immutable. */
 final class JsonPlan {
   private enum Kind {
-    /** An integer, a boolean, or a decimal as a number. */
+    INTEGER,
+    /** A boolean, or a decimal as a number. */
     PLAIN,
     FLOAT,
     TEXT,
@@ -113,6 +114,9 @@ final class JsonPlan {
       case TEXT:
         out.quote((String) value);
         break;
+      case INTEGER:
+        out.digits(((Number) value).longValue());
+        break;
       case PLAIN:
         out.put(value.toString());
         break;
@@ -135,7 +139,7 @@ final class JsonPlan {
       case DAYS:
       case TIME:
       case MILLIS:
-        out.put(Long.toString(count((Date) value)));
+        out.digits(count((Date) value));
         break;
       case STRUCT:
         struct(out, StructValues.of((Struct) value));
@@ -153,12 +157,18 @@ final class JsonPlan {
     JsonBuffer.Written last = out.lastStruct;
     int[] starts = new int[parts.length + 1];
     out.put('{');
-    for (int i = 0; i < parts.length; i++) {
-      starts[i] = out.length();
+    for (int i = 0; i < parts.length; ) {
+      int first = i;
       if (last != null && last.plan == this && last.values[i] == values[i]) {
-        out.repeat(last.starts[i], last.starts[i + 1]);
+        for (int shift = out.length() - last.starts[i];
+            i < parts.length && last.values[i] == values[i];
+            i++) {
+          starts[i] = last.starts[i] + shift;
+        }
+        out.repeat(last.starts[first], last.starts[i]);
       } else {
-        parts[i].write(out.put(names[i]), values[i]);
+        starts[i++] = out.length();
+        parts[first].write(out.put(names[first]), values[first]);
       }
     }
     starts[parts.length] = out.length();
@@ -248,6 +258,11 @@ final class JsonPlan {
       return Kind.MILLIS;
     }
     switch (schema.type()) {
+      case INT8:
+      case INT16:
+      case INT32:
+      case INT64:
+        return Kind.INTEGER;
       case FLOAT32:
       case FLOAT64:
         return Kind.FLOAT;
