@@ -54,10 +54,11 @@ public final class RandomTable {
     boolean shared = random.nextBoolean();
     int changedOfFour = random.nextInt(5);
     for (Field field : table.schema().fields()) {
+      Object old = before.getWithoutDefault(field.name());
       if (random.nextInt(4) < changedOfFour) {
         after.put(field, other.getWithoutDefault(field.name()));
-      } else if (shared && before.getWithoutDefault(field.name()) instanceof String text) {
-        after.put(field, text); // As the binlog plans leave an unchanged value.
+      } else if (shared && (old instanceof String || old instanceof Number)) {
+        after.put(field, old); // As the binlog plans leave an unchanged value.
       }
     }
     return table.change("u", before, after);

@@ -65,6 +65,11 @@ public final class RowBuffer {
     }
   }
 
+  /** Sets the header byte, which is 0 at the start. */
+  public void setHeader(byte header) {
+    bytes[0] = header;
+  }
+
   public void setSlot(int column, long slot) {
     words.putLong(firstSlot + 8 * column, slot);
   }
@@ -136,6 +141,11 @@ public final class RowBuffer {
     reserve(size);
     System.arraycopy(row, offset, bytes, cursor, size);
     return advance(size, low);
+  }
+
+  /** Appends the text or bytes that a slot of another row holds or points to. */
+  public long repeatBytes(byte[] row, long slot) {
+    return slot < 0 ? slot : appendWords(row, (int) (slot >>> 32), toWords((int) slot), (int) slot);
   }
 
   /** Whether a value of this size would be copied at once. */

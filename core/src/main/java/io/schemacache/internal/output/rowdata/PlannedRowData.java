@@ -2,6 +2,7 @@ package io.schemacache.internal.output.rowdata;
 
 import io.debezium.data.Envelope;
 import io.schemacache.internal.output.PlannedDeserializer;
+import io.schemacache.internal.output.RowBuffer;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.StructValues;
@@ -16,10 +17,10 @@ import java.util.stream.Stream;
 import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
 import org.apache.flink.cdc.debezium.table.DeserializationRuntimeConverter;
 import org.apache.flink.cdc.debezium.table.RowDataDebeziumDeserializeSchema;
+import org.apache.flink.core.memory.MemorySegmentFactory;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.binary.BinaryRowData;
-import org.apache.flink.table.data.writer.BinaryRowWriter;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -28,6 +29,7 @@ import org.apache.flink.util.Collector;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the rows of a SQL table's {@code RowDataDebeziumDeserializeSchema} as binary rows, which
@@ -37,8 +39,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 @SuppressWarnings("serial")
 public final class PlannedRowData
     extends PlannedDeserializer<RowData, PlannedRowData.Plan, List<RowData>> {
-  /** A larger buffer is let go, so that one large row does not stay on the heap. */
-  private static final int KEPT_BYTES = 256 << 10;
+  private static final Object[] NO_VALUES = {};
 
   /** For each declared column, its place in the struct, or -1, and its way. */
   static final class Plan {
@@ -62,8 +63,7 @@ public final class PlannedRowData
   public final boolean givesOldImages;
   private final LogicalType[] types;
   private final SqlColumn[] columns;
-  private final BinaryRowData scratch;
-  private BinaryRowWriter writer;
+  private final RowBuffer buffer = new RowBuffer();
 
   public PlannedRowData(RowDataDebeziumDeserializeSchema stock, Subtask subtask)
       throws ReflectiveOperationException {
@@ -87,8 +87,6 @@ public final class PlannedRowData
     for (int i = 0; i < names.length; i++) {
       columns[i] = new SqlColumn(names[i], i, types[i], notNull(converters[i]));
     }
-    this.scratch = new BinaryRowData(names.length);
-    this.writer = new BinaryRowWriter(scratch);
   }
 
   public List<String> columnNames() {
@@ -116,13 +114,13 @@ public final class PlannedRowData
     switch (Envelope.operationFor(record)) {
       case READ:
       case CREATE:
-        return Collections.singletonList(row(plan, change, RowKind.INSERT));
+        return Collections.singletonList(row(plan, change, RowKind.INSERT, null));
       case DELETE:
-        return Collections.singletonList(row(plan, change, RowKind.DELETE));
+        return Collections.singletonList(row(plan, change, RowKind.DELETE, null));
       case UPDATE:
-        RowData after = row(plan, change, RowKind.UPDATE_AFTER);
+        RowData after = row(plan, change, RowKind.UPDATE_AFTER, null);
         return givesOldImages
-            ? Arrays.asList(row(plan, change, RowKind.UPDATE_BEFORE), after)
+            ? Arrays.asList(row(plan, change, RowKind.UPDATE_BEFORE, after), after)
             : Collections.singletonList(after);
       default:
         throw new LeaveToStock();
@@ -159,33 +157,47 @@ public final class PlannedRowData
     stock.deserialize(record, out);
   }
 
-  private RowData row(Plan plan, Struct change, RowKind kind) throws Exception {
+  /** Takes the row of an UPDATE's new image, if this is to be that of its old one. */
+  private RowData row(Plan plan, Struct change, RowKind kind, @Nullable RowData after)
+      throws Exception {
     Struct image = image(change, kind);
+    BinaryRowData other = after instanceof BinaryRowData ? (BinaryRowData) after : null;
     try {
-      return writeBinary(plan, image, kind) ? scratch.copy() : objects(plan, image, kind);
-    } finally {
-      if (writer.getSegments().size() > KEPT_BYTES) {
-        writer = new BinaryRowWriter(scratch);
+      buffer.start(columns.length);
+      buffer.setHeader(kind.toByteValue());
+      Object[] done =
+          other == null ? NO_VALUES : StructValues.of(image(change, other.getRowKind()));
+      if (!writeBinary(plan, image, done, other)) {
+        return objects(plan, image, kind);
       }
+      byte[] bytes = buffer.finish();
+      BinaryRowData row = new BinaryRowData(columns.length);
+      row.pointTo(MemorySegmentFactory.wrap(bytes), 0, bytes.length);
+      return row;
+    } finally {
+      buffer.forget();
     }
   }
 
-  private boolean writeBinary(Plan plan, Struct image, RowKind kind) throws Exception {
+  /** The log's plans give both images one object for an unchanged value, whose bytes are copied. */
+  private boolean writeBinary(Plan plan, Struct image, Object[] done, @Nullable BinaryRowData other)
+      throws Exception {
     Object[] values = StructValues.of(image);
     List<Field> fields = image.schema().fields();
-    writer.reset();
-    writer.writeRowKind(kind);
     for (int i = 0; i < columns.length; i++) {
       int source = plan.sources[i];
-      boolean fits =
-          (source < 0 || values[source] == null)
-              ? columns[i].writeNull(writer)
-              : columns[i].write(writer, plan.kinds[i], values[source], fields.get(source));
+      boolean fits;
+      if (source < 0 || values[source] == null) {
+        fits = columns[i].writeNull(buffer);
+      } else if (other != null && done[source] == values[source]) {
+        fits = columns[i].repeat(buffer, other);
+      } else {
+        fits = columns[i].write(buffer, plan.kinds[i], values[source], fields.get(source));
+      }
       if (!fits) {
         return false;
       }
     }
-    writer.complete();
     return true;
   }
 

@@ -1,10 +1,10 @@
 package io.schemacache.internal.output.rowdata;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
+import io.schemacache.internal.output.RowBuffer;
 import io.schemacache.internal.output.UtcTimestampParser;
 import io.schemacache.internal.reflect.Fields;
 import java.math.BigDecimal;
@@ -15,8 +15,9 @@ import java.time.zone.ZoneRules;
 import org.apache.flink.cdc.debezium.table.DeserializationRuntimeConverter;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.TimestampData;
-import org.apache.flink.table.data.writer.BinaryRowWriter;
+import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Field;
@@ -42,6 +43,8 @@ final class SqlColumn {
     CONVERTED
   }
 
+  private static final int ANY_LENGTH = -1;
+
   final String name;
   private final int position;
   private final LogicalType type;
@@ -49,6 +52,9 @@ final class SqlColumn {
 
   private final int precision;
   private final int scale;
+
+  /** How many bytes a value takes in a binary row's variable part. */
+  private final int outsideSlot;
 
   /** The zone in which stock shows an instant, or null if it needs none. */
   private final @Nullable ZoneRules zone;
@@ -67,6 +73,7 @@ final class SqlColumn {
     boolean decimal = type instanceof org.apache.flink.table.types.logical.DecimalType;
     this.precision = decimal || isTimestamp() ? LogicalTypeChecks.getPrecision(type) : 0;
     this.scale = decimal ? LogicalTypeChecks.getScale(type) : 0;
+    this.outsideSlot = bytesOutsideSlot();
   }
 
   Kind kindFor(Schema field) {
@@ -109,42 +116,51 @@ final class SqlColumn {
    * Writes a value that is not null, and leaves it as it is. Returns false if a binary row cannot
    * hold what stock's row would.
    */
-  boolean write(BinaryRowWriter out, Kind kind, Object value, Field field) throws Exception {
+  boolean write(RowBuffer out, Kind kind, Object value, Field field) throws Exception {
     switch (kind) {
       case BOOLEAN:
-        out.writeBoolean(position, (Boolean) value);
-        return true;
+        return set(out, (Boolean) value ? 1 : 0);
       case BYTE:
         short number = (Short) value;
-        out.writeByte(position, (byte) number);
-        return number == (byte) number;
+        return number == (byte) number && set(out, number & 0xFF);
       case SHORT:
-        out.writeShort(position, (Short) value);
-        return true;
+        return set(out, Short.toUnsignedLong((Short) value));
       case INT:
-        out.writeInt(position, ((Number) value).intValue());
-        return true;
+        return set(out, Integer.toUnsignedLong(((Number) value).intValue()));
       case LONG:
-        out.writeLong(position, ((Number) value).longValue());
-        return true;
+        return set(out, ((Number) value).longValue());
       case FLOAT:
-        out.writeFloat(position, (Float) value);
-        return true;
+        return set(out, Integer.toUnsignedLong(Float.floatToRawIntBits((Float) value)));
       case DOUBLE:
-        out.writeDouble(position, (Double) value);
-        return true;
+        return set(out, Double.doubleToRawLongBits((Double) value));
       case TEXT:
-        out.writeBinary(position, ((String) value).getBytes(UTF_8));
-        return true;
+        return set(out, out.appendString((String) value));
       default:
         return writeConverted(out, convert(kind, value, field));
     }
   }
 
   /** Flink would read a binary row's NULL as zero where the column is declared NOT NULL. */
-  boolean writeNull(BinaryRowWriter out) {
-    out.setNullAt(position);
+  boolean writeNull(RowBuffer out) {
+    out.setSlot(position, out.markNull(position));
     return type.isNullable();
+  }
+
+  /** Writes what another binary row, in one array of its own, has in this column. */
+  boolean repeat(RowBuffer out, BinaryRowData other) {
+    if (other.isNullAt(position)) {
+      return writeNull(out);
+    }
+    long slot = other.getLong(position);
+    if (outsideSlot == 0) {
+      return set(out, slot);
+    }
+    byte[] row = other.getSegments()[0].getArray();
+    return set(
+        out,
+        outsideSlot == ANY_LENGTH
+            ? out.repeatBytes(row, slot)
+            : out.appendWords(row, (int) (slot >>> 32), outsideSlot, (int) slot));
   }
 
   /** Returns what stock's row would hold for a value that is not null, and leaves that as it is. */
@@ -167,49 +183,67 @@ final class SqlColumn {
         value instanceof ByteBuffer ? ((ByteBuffer) value).duplicate() : value, field.schema());
   }
 
-  private boolean writeConverted(BinaryRowWriter out, @Nullable Object value) {
+  private boolean writeConverted(RowBuffer out, @Nullable Object value) {
     if (value == null) {
       return writeNull(out);
     }
     if (value instanceof DecimalData) {
-      out.writeDecimal(position, (DecimalData) value, precision);
-    } else if (value instanceof TimestampData) {
-      // Stock's row keeps digits beyond the declared precision.
-      if (((TimestampData) value).getNanoOfMillisecond() != 0
-          && TimestampData.isCompact(precision)) {
-        return false;
-      }
-      out.writeTimestamp(position, (TimestampData) value, precision);
-    } else if (value instanceof byte[]) {
-      out.writeBinary(position, (byte[]) value);
-    } else if (value instanceof org.apache.flink.table.data.StringData) {
-      out.writeString(position, (org.apache.flink.table.data.StringData) value);
-    } else {
-      return writePlain(out, value);
+      DecimalData decimal = (DecimalData) value;
+      return set(
+          out,
+          outsideSlot == 0
+              ? decimal.toUnscaledLong()
+              : out.appendWideDecimal(decimal.toBigDecimal().unscaledValue()));
     }
-    return true;
+    if (value instanceof TimestampData) {
+      long millis = ((TimestampData) value).getMillisecond();
+      int nanos = ((TimestampData) value).getNanoOfMillisecond();
+      // Stock's row keeps digits beyond the declared precision.
+      return outsideSlot == 0
+          ? nanos == 0 && set(out, millis)
+          : set(out, out.appendTimestamp(millis, nanos));
+    }
+    if (value instanceof byte[]) {
+      return set(out, out.appendBytes((byte[]) value));
+    }
+    if (value instanceof org.apache.flink.table.data.StringData) {
+      return set(out, out.appendBytes(((org.apache.flink.table.data.StringData) value).toBytes()));
+    }
+    return writePlain(out, value);
   }
 
   /** An array or a nested row stays an object. */
-  private boolean writePlain(BinaryRowWriter out, Object value) {
+  private boolean writePlain(RowBuffer out, Object value) {
     if (value instanceof Integer) {
-      out.writeInt(position, (Integer) value);
+      return set(out, Integer.toUnsignedLong((Integer) value));
     } else if (value instanceof Long) {
-      out.writeLong(position, (Long) value);
+      return set(out, (Long) value);
     } else if (value instanceof Boolean) {
-      out.writeBoolean(position, (Boolean) value);
+      return set(out, (Boolean) value ? 1 : 0);
     } else if (value instanceof Byte) {
-      out.writeByte(position, (Byte) value);
+      return set(out, Byte.toUnsignedLong((Byte) value));
     } else if (value instanceof Short) {
-      out.writeShort(position, (Short) value);
+      return set(out, Short.toUnsignedLong((Short) value));
     } else if (value instanceof Double) {
-      out.writeDouble(position, (Double) value);
-    } else if (value instanceof Float) {
-      out.writeFloat(position, (Float) value);
-    } else {
-      return false;
+      return set(out, Double.doubleToRawLongBits((Double) value));
     }
+    return value instanceof Float
+        && set(out, Integer.toUnsignedLong(Float.floatToRawIntBits((Float) value)));
+  }
+
+  private boolean set(RowBuffer out, long slot) {
+    out.setSlot(position, slot);
     return true;
+  }
+
+  private int bytesOutsideSlot() {
+    if (type.is(LogicalTypeRoot.DECIMAL)) {
+      return DecimalData.isCompact(precision) ? 0 : 16;
+    }
+    if (isTimestamp()) {
+      return TimestampData.isCompact(precision) ? 0 : 8;
+    }
+    return BinaryRowData.isInFixedLengthPart(type) ? 0 : ANY_LENGTH;
   }
 
   private TimestampData local(long epochSecond, int nanos) {

@@ -22,6 +22,7 @@ import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 import org.apache.kafka.connect.data.Schema;
@@ -65,7 +66,7 @@ class PlannedRowDataTest {
     Random random = new Random(1);
     int converted = 0;
     for (String declared : DECLARED) {
-      RowType type = rowOf("missing INT, c1 " + declared);
+      RowType type = rowOf("missing INT, c0 STRING, c1 " + declared);
       RowDataDebeziumDeserializeSchema stock = stock(type, mode, zone);
       PlannedRowData ours = new PlannedRowData(stock, subtask);
       for (int seed = 0; seed < 150; seed++) {
@@ -83,6 +84,14 @@ class PlannedRowDataTest {
           assertThat(rows.stream().map(row -> asObjects(row, type)))
               .as(declared)
               .isEqualTo(rowsOf(stock, record));
+          for (RowData row : rows) {
+            if (row instanceof BinaryRowData) {
+              // Flink compares and hashes binary rows by their bytes.
+              assertThat(row)
+                  .as(declared)
+                  .isEqualTo(new RowDataSerializer(type).toBinaryRow(asObjects(row, type)));
+            }
+          }
           converted++;
         }
       }

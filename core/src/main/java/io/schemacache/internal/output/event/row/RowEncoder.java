@@ -198,12 +198,7 @@ public final class RowEncoder {
   }
 
   private long copyString(@Nullable BinaryRecordData row, int column) {
-    long slot = requireNonNull(row).getLong(column);
-    if (slot < 0) {
-      return slot;
-    }
-    byte[] bytes = row.getSegments()[0].getArray();
-    return out.appendWords(bytes, (int) (slot >>> 32), RowBuffer.toWords((int) slot), (int) slot);
+    return out.repeatBytes(requireNonNull(row).getSegments()[0].getArray(), row.getLong(column));
   }
 
   private long copyTimestamp(@Nullable BinaryRecordData row, int column) {
