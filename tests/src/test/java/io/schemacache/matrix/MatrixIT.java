@@ -114,6 +114,7 @@ class MatrixIT {
                 "--details=testfeed",
                 "--fail-if-no-tests",
                 "--exclude-tag=not-" + suite.route,
+                "--exclude-tag=not-" + suite.route + "-" + row.cdc(),
                 "--reports-dir=" + log.resolveSibling(name)));
     classes.forEach(type -> arguments.add("--select-class=" + type));
     String methods =

@@ -32,6 +32,7 @@ class PostgresCatalogIT extends OnPostgres {
   private record Outcome(List<String> events, String failure) {}
 
   @Test
+  @Tag("not-YAML-3.5.0") // That connector declares every table again for each one.
   void tenTimesTheTablesCostAtMostFifteenTimesTheStatementsAndRows() throws Exception {
     long[] few = cost(8);
     long[] many = cost(80);
@@ -44,6 +45,8 @@ class PostgresCatalogIT extends OnPostgres {
 
   /** {@code $T} is each table but the first, at which the splitter waits. */
   @ParameterizedTest
+  @Tag("not-YAML-3.5.0") // That connector's declarations are then out of date, so we correct the
+  // rows.
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '"',
@@ -94,12 +97,11 @@ class PostgresCatalogIT extends OnPostgres {
           .filteredOn(DataChangeEvent.class::isInstance)
           .hasSameSizeAs(names);
       // A chunk of each table and of the marks, less the twins on 3.5, which reads both for either.
+      int chunks = names.size() + 1 - (Release.atLeast("3.6") ? 0 : 2);
+      // The pipeline connector declares each table, and on 3.5 also reads them all at its start.
+      int declarations = Release.atLeast("3.6") ? names.size() : 2 * names.size() + 1;
       assertThat(both.cached.job().total("catalog.singleReadCount"))
-          .isEqualTo(
-              names.size()
-                  + 1
-                  - (Release.atLeast("3.6") ? 0 : 2)
-                  + (Rig.ROUTE == Rig.Route.YAML ? names.size() : 0));
+          .isEqualTo(chunks + (Rig.ROUTE == Rig.Route.YAML ? declarations : 0));
     }
   }
 

@@ -80,11 +80,7 @@ class PostgresScenariosIT extends OnPostgres {
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '"',
-      value = {
-        "endless | timestamp | 'infinity'",
-        "holes | int[] | '{1,NULL,3}'",
-        "spots | point | '(1.5,2)'"
-      })
+      value = {"endless | timestamp | 'infinity'", "spots | point | '(1.5,2)'"})
   void anOddValueActsAsInStock(String schema, String type, String value) throws Exception {
     try (SideBySide both = start(schema, "odd " + type, "INSERT INTO t VALUES (1)")) {
       postgres.execute("INSERT INTO t VALUES (2, " + value + "); UPDATE t SET odd = " + value);
@@ -104,6 +100,7 @@ class PostgresScenariosIT extends OnPostgres {
       value = {
         "endless_zoned | timestamptz | '-infinity'",
         "blobs | bytea[] | ARRAY['\\x0102'::bytea]",
+        "holes | int[] | '{1,NULL,3}'",
         "bare | numeric | 12345.678"
       })
   void withNoDeclarationAnOddTypeActsAsInStock(String schema, String type, String value)

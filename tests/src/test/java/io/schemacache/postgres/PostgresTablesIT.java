@@ -153,6 +153,7 @@ class PostgresTablesIT extends OnPostgres {
   }
 
   @Test
+  @Tag("not-YAML-3.5.0") // That connector declares no partitioned table.
   void aNewPartitionArrivesUnderItsParentIfThePublicationSaysSo() throws Exception {
     rig.create(
         "by_root",

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -78,6 +79,7 @@ class PostgresYamlDeclarationsIT extends OnPostgres {
   }
 
   @Test
+  @Tag("not-YAML-3.5.0") // That release's Kafka sink takes no array.
   void theShopReachesKafkaWithATransform() throws Exception {
     SqlCase shop =
         SqlCase.of("shop", Project.read("tests/src/test/resources/postgres-cases/shop.sql"));
