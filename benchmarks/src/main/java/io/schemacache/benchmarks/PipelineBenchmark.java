@@ -23,7 +23,7 @@ public final class PipelineBenchmark {
   enum Effort {
     FULL(3, 1, 5),
     QUICK(1, 1, 5),
-    SMOKE(1, 20, 1);
+    SMOKE(1, 50, 1);
 
     final int rounds;
     final int shrink;

@@ -16,10 +16,14 @@ import java.util.stream.Stream;
 public final class Programs {
   /**
    * For a JVM that is not timed. The optimizing compiler would take a third of its CPU, and not
-   * repay it.
+   * repay it. Nor would a full collection each time that its classes have grown.
    */
   public static final List<String> SHORT_LIVED =
-      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:ReservedCodeCacheSize=240m");
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:+UseSerialGC",
+          "-XX:ReservedCodeCacheSize=240m",
+          "-XX:MetaspaceSize=256m");
 
   private Programs() {}
 

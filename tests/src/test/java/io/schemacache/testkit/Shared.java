@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 
 /** The servers and the cluster that one JVM's test classes use in turn. They end with the JVM. */
@@ -20,7 +21,11 @@ public final class Shared {
   /** Returns the server that has these options, with no database of an earlier class. */
   public static MySqlServer mysql(String... options) throws Exception {
     if (!MYSQL.containsKey(List.of(options))) {
-      MYSQL.put(List.of(options), new MySqlServer(options));
+      // No test reads the performance schema, which is much of what a server's start costs.
+      String[] lean =
+          Stream.concat(Stream.of("--performance-schema=OFF"), Stream.of(options))
+              .toArray(String[]::new);
+      MYSQL.put(List.of(options), new MySqlServer(lean));
     }
     MySqlServer mysql = MYSQL.get(List.of(options));
     for (String database : mysql.query("SHOW DATABASES")) {
