@@ -43,7 +43,7 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.schemacache -XepOpt:NullAway:UnannotatedSubPackages=io.schemacache.testkit</nullaway>
     <!-- Tests compare exception messages, which the JIT drops from hot throw sites by default. -->
-    <argLine>-Xmx2g -XX:-OmitStackTraceInFastThrow -XX:+UseSerialGC</argLine>
+    <argLine>-Xmx2g -XX:-OmitStackTraceInFastThrow -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</argLine>
   </properties>
 
   <dependencyManagement>

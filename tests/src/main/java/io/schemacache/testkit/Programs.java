@@ -16,14 +16,17 @@ import java.util.stream.Stream;
 public final class Programs {
   /**
    * For a JVM that is not timed. The optimizing compiler would take a third of its CPU, and not
-   * repay it. Nor would a full collection each time that its classes have grown.
+   * repay it. Nor would a full collection each time that its classes have grown. Huge pages, which
+   * only Linux knows, save most of its page faults.
    */
   public static final List<String> SHORT_LIVED =
       List.of(
           "-XX:TieredStopAtLevel=1",
           "-XX:+UseSerialGC",
           "-XX:ReservedCodeCacheSize=240m",
-          "-XX:MetaspaceSize=256m");
+          "-XX:MetaspaceSize=256m",
+          "-XX:+IgnoreUnrecognizedVMOptions",
+          "-XX:+UseTransparentHugePages");
 
   private Programs() {}
 

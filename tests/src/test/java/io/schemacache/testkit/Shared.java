@@ -11,6 +11,15 @@ import org.apache.flink.util.FileUtils;
 
 /** The servers and the cluster that one JVM's test classes use in turn. They end with the JVM. */
 public final class Shared {
+  /** No test reads the performance schema, or needs a server's files to survive a crash. */
+  private static final List<String> LEAN =
+      List.of(
+          "--performance-schema=OFF",
+          "--innodb-doublewrite=OFF",
+          "--innodb-flush-method=nosync",
+          "--innodb-log-writer-threads=OFF",
+          "--innodb-use-native-aio=OFF");
+
   private static final Map<List<String>, MySqlServer> MYSQL = new HashMap<>();
   private static PostgresServer postgres;
   private static Cluster cluster;
@@ -21,10 +30,7 @@ public final class Shared {
   /** Returns the server that has these options, with no database of an earlier class. */
   public static MySqlServer mysql(String... options) throws Exception {
     if (!MYSQL.containsKey(List.of(options))) {
-      // No test reads the performance schema, which is much of what a server's start costs.
-      String[] lean =
-          Stream.concat(Stream.of("--performance-schema=OFF"), Stream.of(options))
-              .toArray(String[]::new);
+      String[] lean = Stream.concat(LEAN.stream(), Stream.of(options)).toArray(String[]::new);
       MYSQL.put(List.of(options), new MySqlServer(lean));
     }
     MySqlServer mysql = MYSQL.get(List.of(options));
