@@ -42,8 +42,9 @@
     <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.schemacache -XepOpt:NullAway:UnannotatedSubPackages=io.schemacache.testkit</nullaway>
-    <!-- Tests compare exception messages, which the JIT drops from hot throw sites by default. -->
-    <argLine>-Xmx2g -XX:-OmitStackTraceInFastThrow -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</argLine>
+    <!-- Tests compare exception messages, which the JIT drops from hot throw sites by default.
+         The other options save CPU in a JVM that ends soon, as Programs.SHORT_LIVED explains. -->
+    <argLine>-Xmx2g -XX:-OmitStackTraceInFastThrow -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</argLine>
   </properties>
 
   <dependencyManagement>
@@ -258,6 +259,7 @@
             <doclint>all,-missing</doclint>
             <quiet>true</quiet>
             <notimestamp>true</notimestamp>
+            <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             <detectOfflineLinks>false</detectOfflineLinks>
             <excludePackageNames>io.schemacache.internal:io.schemacache.internal.*:io.schemacache.mysql.*:io.schemacache.postgres.*</excludePackageNames>
           </configuration>

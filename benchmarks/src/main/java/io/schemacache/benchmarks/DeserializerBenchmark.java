@@ -54,6 +54,7 @@ public class DeserializerBenchmark {
     Replay checked = new Replay(records);
     DebeziumEventDeserializationSchema stock = scenario.deserializer(scenario.inference());
     List<Event> expected = checked.loop(stock);
+    List<String> described = Events.describe(expected);
     for (String name : who.split("[+]", -1)) {
       DebeziumEventDeserializationSchema contender =
           switch (Contender.valueOf(name)) {
@@ -68,7 +69,7 @@ public class DeserializerBenchmark {
                         .toList());
           };
       if (!(contender instanceof Floor)
-          && !Events.describe(checked.loop(contender)).equals(Events.describe(expected))) {
+          && !Events.describe(checked.loop(contender)).equals(described)) {
         throw new IllegalStateException(name + " differs from stock in " + scenario);
       }
       deserializers.add(contender);

@@ -156,9 +156,11 @@ public final class PipelineBenchmark {
       for (Way way : WAYS) {
         for (int round = 1; round <= effort.rounds; round++) {
           for (SourceSetup setup : setupsOf(workload, way)) {
-            // The poll interval changes no code, so it needs no JVM of its own.
-            List<Object> code =
-                List.of(way, setup.equals(SourceSetup.STOCK_POLLING) ? SourceSetup.STOCK : setup);
+            // The poll interval changes no code, and a smoke run's times mean nothing.
+            boolean inStocksJvm =
+                setup.equals(SourceSetup.STOCK_POLLING)
+                    || (effort == Effort.SMOKE && setup.equals(SourceSetup.CACHED));
+            List<Object> code = List.of(way, inStocksJvm ? SourceSetup.STOCK : setup);
             if (!jvms.containsKey(code)) {
               jvms.put(
                   code,
