@@ -1,6 +1,7 @@
 package io.schemacache.benchmarks;
 
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** Repeated measurements of one figure. */
 final class Samples {
@@ -10,7 +11,7 @@ final class Samples {
     this.sorted = sorted;
   }
 
-  static <T> Samples of(List<T> runs, java.util.function.ToDoubleFunction<T> figure) {
+  static <T> Samples of(List<T> runs, ToDoubleFunction<T> figure) {
     return new Samples(runs.stream().mapToDouble(figure).sorted().toArray());
   }
 
