@@ -13,7 +13,8 @@ import org.apache.flink.core.memory.MemorySegmentFactory;
 /** Scratch space in which one binary row at a time is assembled. For one thread at a time. */
 public final class RowBuffer {
   /*
-   * The layout of Flink CDC's BinaryRecordData and of Flink's BinaryRowData, in 8-byte little-endian words:
+   * The layout of Flink CDC's BinaryRecordData and of Flink's BinaryRowData, in 8-byte
+   * little-endian words:
    *
    *   | header byte, null bits | slot 0 | slot 1 | ... | variable part, in column order |
    *
@@ -49,13 +50,11 @@ public final class RowBuffer {
   private final List<Deferred> deferred = new ArrayList<>();
   private MemorySegment words = MemorySegmentFactory.wrap(new byte[INITIAL_BYTES]);
   private byte[] bytes = words.getArray();
-
   private int firstSlot;
   private int cursor;
   private int deferredBytes;
 
   public void start(int columns) {
-
     firstSlot = (HEADER_BITS + columns + 63) / 64 * 8;
     cursor = 0;
     reserve(firstSlot + 8 * columns);
@@ -145,7 +144,12 @@ public final class RowBuffer {
 
   /** Appends the text or bytes that a slot of another row holds or points to. */
   public long repeatBytes(byte[] row, long slot) {
-    return slot < 0 ? slot : appendWords(row, (int) (slot >>> 32), toWords((int) slot), (int) slot);
+    return slot < 0 ? slot : repeatWords(row, slot, toWords((int) slot));
+  }
+
+  /** Appends the bytes that a slot of another row points to. Their size is a multiple of 8. */
+  public long repeatWords(byte[] row, long slot, int size) {
+    return appendWords(row, (int) (slot >>> 32), size, (int) slot);
   }
 
   /** Whether a value of this size would be copied at once. */
@@ -200,7 +204,7 @@ public final class RowBuffer {
   }
 
   /** Rounds a number of bytes up to whole words. */
-  public static int toWords(int size) {
+  private static int toWords(int size) {
     return Math.addExact(size, 7) & ~7;
   }
 

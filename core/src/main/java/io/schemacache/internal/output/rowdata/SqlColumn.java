@@ -160,7 +160,7 @@ final class SqlColumn {
         out,
         outsideSlot == ANY_LENGTH
             ? out.repeatBytes(row, slot)
-            : out.appendWords(row, (int) (slot >>> 32), outsideSlot, (int) slot));
+            : out.repeatWords(row, slot, outsideSlot));
   }
 
   /** Returns what stock's row would hold for a value that is not null, and leaves that as it is. */
