@@ -157,18 +157,19 @@ final class JsonPlan {
     JsonBuffer.Written last = out.lastStruct;
     int[] starts = new int[parts.length + 1];
     out.put('{');
-    for (int i = 0; i < parts.length; ) {
-      int first = i;
+    int i = 0;
+    while (i < parts.length) {
       if (last != null && last.plan == this && last.values[i] == values[i]) {
-        for (int shift = out.length() - last.starts[i];
-            i < parts.length && last.values[i] == values[i];
-            i++) {
+        int from = last.starts[i];
+        int shift = out.length() - from;
+        for (; i < parts.length && last.values[i] == values[i]; i++) {
           starts[i] = last.starts[i] + shift;
         }
-        out.repeat(last.starts[first], last.starts[i]);
+        out.repeat(from, last.starts[i]);
       } else {
-        starts[i++] = out.length();
-        parts[first].write(out.put(names[first]), values[first]);
+        starts[i] = out.length();
+        parts[i].write(out.put(names[i]), values[i]);
+        i++;
       }
     }
     starts[parts.length] = out.length();
