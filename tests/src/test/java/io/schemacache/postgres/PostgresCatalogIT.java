@@ -45,8 +45,7 @@ class PostgresCatalogIT extends OnPostgres {
 
   /** {@code $T} is each table but the first, at which the splitter waits. */
   @ParameterizedTest
-  @Tag("not-YAML-3.5.0") // That connector's declarations are then out of date, so we correct the
-  // rows.
+  @Tag("not-YAML-3.5.0") // Its declarations are then out of date, so we correct the rows.
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '"',
