@@ -57,8 +57,8 @@ public final class MemoryBenchmark {
                     "A snapshot of 10,000 tables of 250 columns",
                     () -> feed(10_000, i -> insert("t" + i, ColumnType.mixed(250)))),
                 report(
-                    "A snapshot of 2,000 tables of 1,000 columns",
-                    () -> feed(2_000, i -> insert("t" + i, ColumnType.mixed(1_000)))),
+                    "A snapshot of 10,000 tables of 1,000 columns",
+                    () -> feed(10_000, i -> insert("t" + i, ColumnType.mixed(1_000)))),
                 report(
                     "20,000 equal schemas of one table",
                     () -> feed(20_000, i -> insert("t", COLUMNS))),
