@@ -7,12 +7,18 @@ import org.awaitility.Awaitility;
 
 /** Waits for another process or thread, for a bounded time. */
 public final class Await {
+  public static final Duration LIMIT = Duration.ofMinutes(2);
+
   private Await() {}
 
   /** Throws what the condition throws, or Awaitility's {@code ConditionTimeoutException}. */
   public static void until(String what, Callable<Boolean> condition) {
+    until(what, LIMIT, condition);
+  }
+
+  public static void until(String what, Duration limit, Callable<Boolean> condition) {
     Awaitility.await(what)
-        .atMost(Duration.ofMinutes(2))
+        .atMost(limit)
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(50))
         .pollInSameThread()

@@ -161,9 +161,13 @@ public final class Cluster implements AutoCloseable {
           });
     }
 
+    public boolean hasEnded() {
+      return status().isGloballyTerminalState();
+    }
+
     /** Returns the root cause of the job's end, if it has failed. */
     public Optional<String> failure() throws Exception {
-      if (!status().isGloballyTerminalState()) {
+      if (!hasEnded() || status() == JobStatus.FINISHED) {
         return Optional.empty();
       }
       Throwable cause = cluster.requestJobResult(id).get().getSerializedThrowable().orElseThrow();

@@ -40,7 +40,17 @@ public final class KeyedRows {
   public Map<String, Integer> values() {
     Map<String, Integer> values = new TreeMap<>();
     subtasks.forEach(subtask -> values.putAll(subtask.values));
+    values.keySet().removeIf(key -> key.startsWith(KeyedSink.MADE_UP));
     return values;
+  }
+
+  /** Returns the rows that had a change whose old image was not what the sink held. */
+  public List<String> madeUp() {
+    return subtasks.stream()
+        .flatMap(subtask -> subtask.values.keySet().stream())
+        .filter(key -> key.startsWith(KeyedSink.MADE_UP))
+        .sorted()
+        .toList();
   }
 
   /** Returns how many changes made these rows. A restore takes back those after its checkpoint. */

@@ -12,7 +12,6 @@ import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
-import org.apache.flink.cdc.common.event.OperationType;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
@@ -29,7 +28,14 @@ public class KeyedSink<T> extends RichFilterFunction<T> implements CheckpointedF
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String CHANGES = "changes";
 
+  /** Comes before the key of a row that has had a repeated or invented change. */
+  static final String MADE_UP = "made up ";
+
   private final String name;
+
+  /** The value of the last UPDATE_BEFORE. A SQL source emits it along with its UPDATE_AFTER. */
+  private transient Integer removed;
+
   transient Map<String, Integer> values;
   transient AtomicInteger changes;
   transient volatile boolean closed;
@@ -49,33 +55,44 @@ public class KeyedSink<T> extends RichFilterFunction<T> implements CheckpointedF
       apply(
           change.tableId().getTableName(),
           row.getInt(0),
-          change.after() == null ? null : row.getInt(1),
-          change.op() == OperationType.UPDATE);
-    } else if (item instanceof Row row && row.getKind() != RowKind.UPDATE_BEFORE) {
-      apply(
-          row.getFieldAs(row.getArity() - 1),
-          row.getFieldAs(0),
-          row.getKind() == RowKind.DELETE ? null : row.getFieldAs(1),
-          row.getKind() == RowKind.UPDATE_AFTER);
+          change.before() == null ? null : change.before().getInt(1),
+          change.after() == null ? null : row.getInt(1));
+    } else if (item instanceof Row row) {
+      String table = row.getFieldAs(row.getArity() - 1);
+      if (row.getKind() == RowKind.UPDATE_BEFORE) {
+        removed = row.getFieldAs(1);
+      } else if (row.getKind() == RowKind.DELETE) {
+        apply(table, row.getFieldAs(0), row.getFieldAs(1), null);
+      } else {
+        apply(
+            table,
+            row.getFieldAs(0),
+            row.getKind() == RowKind.INSERT ? null : removed,
+            row.getFieldAs(1));
+      }
     } else if (item instanceof String json) {
       JsonNode change = JSON.readTree(json).get("payload");
-      String op = change.get("op").asText();
       apply(
           change.at("/source/table").asText(),
-          change.at(op.equals("d") ? "/before/id" : "/after/id").intValue(),
-          op.equals("d") ? null : change.at("/after/v").intValue(),
-          op.equals("u"));
+          change.at(change.get("after").isNull() ? "/before/id" : "/after/id").intValue(),
+          (Integer) change.at("/before/v").numberValue(),
+          (Integer) change.at("/after/v").numberValue());
     }
     return false;
   }
 
-  private void apply(String table, int id, Integer value, boolean update) {
+  /** Takes null for the image that an INSERT or a DELETE lacks. */
+  private void apply(String table, int id, Integer before, Integer after) {
     KeyedRows.named(name).beforeChange();
     if (id != 0) {
-      values.compute(table + ":" + id, (same, old) -> value);
+      String key = table + ":" + id;
+      if (!Objects.equals(before, values.get(key))) {
+        values.put(MADE_UP + key, 1);
+      }
+      values.compute(key, (same, old) -> after);
       changes.incrementAndGet();
-    } else if (update) {
-      KeyedRows.named(name).marked(value);
+    } else if (before != null) {
+      KeyedRows.named(name).marked(after);
     }
   }
 

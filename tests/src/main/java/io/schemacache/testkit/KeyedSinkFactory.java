@@ -2,9 +2,7 @@ package io.schemacache.testkit;
 
 import java.io.IOException;
 import java.util.Map;
-import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.Event;
-import org.apache.flink.cdc.common.function.HashFunctionProvider;
 import org.apache.flink.cdc.common.sink.EventSinkProvider;
 import org.apache.flink.cdc.common.sink.FlinkSinkFunctionProvider;
 
@@ -19,13 +17,6 @@ public final class KeyedSinkFactory extends RecordingSinkFactory {
   @Override
   protected EventSinkProvider sink(Map<String, String> options) {
     return FlinkSinkFunctionProvider.of(new Function(options.get("into")));
-  }
-
-  /** Flink CDC's default hashes a binary key by its array's identity, so one row's changes part. */
-  @Override
-  protected HashFunctionProvider<DataChangeEvent> partitioning() {
-    return (table, schema) ->
-        change -> (change.after() == null ? change.before() : change.after()).getInt(0);
   }
 
   private static final class Function extends KeyedSink<Event>

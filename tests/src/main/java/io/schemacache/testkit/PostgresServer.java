@@ -14,8 +14,17 @@ import java.util.Map;
 public final class PostgresServer extends DatabaseServer {
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
 
+  /** The programs of two more servers, each found on PATH or by a system property of its name. */
+  public static final String WITH_DECODERBUFS = "postgres-decoderbufs";
+
+  public static final String VERSION_18 = "postgres-18";
+
   public PostgresServer(String... options) throws Exception {
-    super("postgres");
+    this("postgres", List.of(options));
+  }
+
+  public PostgresServer(String program, List<String> options) throws Exception {
+    super(program);
     database = "postgres";
     Path postgres = locate();
     String data = folder.resolve("data").toString();
@@ -51,7 +60,7 @@ public final class PostgresServer extends DatabaseServer {
             "--max_connections=1000",
             "--fsync=off",
             "--dynamic_shared_memory_type=mmap");
-    command.addAll(List.of(options));
+    command.addAll(options);
     start(command);
   }
 

@@ -4,10 +4,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSourceBuilder;
+import org.apache.flink.cdc.connectors.mysql.table.StartupOptions;
 import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
 
 /** Makes the published Java sources, and declares SQL tables, from a YAML source's options. */
@@ -80,13 +82,16 @@ public final class PublishedSources {
                   builder.splitSize(Integer.parseInt(value));
               case "scan.incremental.snapshot.backfill.skip" ->
                   builder.skipSnapshotBackfill(Boolean.parseBoolean(value));
-              case "scan.startup.mode" ->
-                  builder.startupOptions(
-                      Map.of(
-                              "earliest-offset",
-                              org.apache.flink.cdc.connectors.mysql.table.StartupOptions.earliest())
-                          .get(value));
+              case "chunk-meta.group.size" -> builder.splitMetaGroupSize(Integer.parseInt(value));
+              case "scan.newly-added-table.enabled" ->
+                  builder.scanNewlyAddedTableEnabled(Boolean.parseBoolean(value));
+              case "scan.incremental.snapshot.unbounded-chunk-first.enabled" ->
+                  builder.assignUnboundedChunkFirst(Boolean.parseBoolean(value));
+              case "scan.startup.mode" -> builder.startupOptions(startOf(value, options));
               default -> {
+                if (key.startsWith("scan.startup.")) {
+                  return;
+                }
                 if (!key.matches("(debezium|jdbc\\.properties)\\..*")) {
                   throw new IllegalArgumentException("Unknown option " + key);
                 }
@@ -96,6 +101,24 @@ public final class PublishedSources {
             }
           });
       return builder.debeziumProperties(debezium).jdbcProperties(jdbc).build();
+    }
+
+    private static StartupOptions startOf(String mode, Map<String, String> options) {
+      UnaryOperator<String> detail = key -> options.get("scan.startup." + key);
+      return switch (mode) {
+        case "initial" -> StartupOptions.initial();
+        case "snapshot" -> StartupOptions.snapshot();
+        case "earliest-offset" -> StartupOptions.earliest();
+        case "latest-offset" -> StartupOptions.latest();
+        case "timestamp" ->
+            StartupOptions.timestamp(Long.parseLong(detail.apply("timestamp-millis")));
+        default ->
+            detail.apply("specific-offset.file") == null
+                ? StartupOptions.specificOffset(detail.apply("specific-offset.gtid-set"))
+                : StartupOptions.specificOffset(
+                    detail.apply("specific-offset.file"),
+                    Long.parseLong(detail.apply("specific-offset.pos")));
+      };
     }
   }
 }

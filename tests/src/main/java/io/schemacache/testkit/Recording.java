@@ -1,6 +1,7 @@
 package io.schemacache.testkit;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -15,6 +16,10 @@ public final class Recording {
 
   private final String name = UUID.randomUUID().toString();
   private final List<Event> events = new ArrayList<>();
+
+  /** For each event, the subtask that gave it. */
+  private final List<String> subtasks = new ArrayList<>();
+
   private int failAt = -1;
   private int failures;
 
@@ -32,13 +37,18 @@ public final class Recording {
     return name;
   }
 
-  public synchronized void add(Event event) {
+  public void add(Event event) {
+    add("", event);
+  }
+
+  synchronized void add(String subtask, Event event) {
     if (events.size() == failAt) {
       failAt = -1;
       failures++;
       throw new IllegalStateException("A failure that the test asked for");
     }
     events.add(event);
+    subtasks.add(subtask);
   }
 
   /** Makes the task throw, once, after this many more events. */
@@ -67,8 +77,27 @@ public final class Recording {
         .toList();
   }
 
-  /** Forgets what came after a checkpoint, as a transactional sink would. */
-  synchronized void rollBackTo(int size) {
-    events.subList(size, events.size()).clear();
+  public synchronized int size() {
+    return events.size();
+  }
+
+  public synchronized void clear() {
+    events.clear();
+    subtasks.clear();
+  }
+
+  synchronized int countOf(String subtask) {
+    return Collections.frequency(subtasks, subtask);
+  }
+
+  /** Forgets what a subtask gave after a checkpoint, as a transactional sink would. */
+  synchronized void rollBack(String subtask, int count) {
+    for (int i = events.size() - 1, extra = countOf(subtask) - count; extra > 0; i--) {
+      if (subtasks.get(i).equals(subtask)) {
+        subtasks.remove(i);
+        events.remove(i);
+        extra--;
+      }
+    }
   }
 }

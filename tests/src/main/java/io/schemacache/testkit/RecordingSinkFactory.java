@@ -7,7 +7,6 @@ import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.factories.DataSinkFactory;
 import org.apache.flink.cdc.common.function.HashFunctionProvider;
 import org.apache.flink.cdc.common.sink.DataSink;
-import org.apache.flink.cdc.common.sink.DefaultDataChangeEventHashFunctionProvider;
 import org.apache.flink.cdc.common.sink.EventSinkProvider;
 import org.apache.flink.cdc.common.sink.FlinkSinkFunctionProvider;
 import org.apache.flink.cdc.common.sink.MetadataApplier;
@@ -33,10 +32,6 @@ public class RecordingSinkFactory implements DataSinkFactory {
     return FlinkSinkFunctionProvider.of(new RecordingSink(options.get("into")));
   }
 
-  protected HashFunctionProvider<DataChangeEvent> partitioning() {
-    return new DefaultDataChangeEventHashFunctionProvider();
-  }
-
   @Override
   public DataSink createDataSink(Context context) {
     return new DataSink() {
@@ -45,9 +40,14 @@ public class RecordingSinkFactory implements DataSinkFactory {
         return sink(context.getFactoryConfiguration().toMap());
       }
 
+      /**
+       * Flink CDC's default hashes a binary key by its array's identity. Tests' first column is an
+       * id.
+       */
       @Override
       public HashFunctionProvider<DataChangeEvent> getDataChangeEventHashFunctionProvider() {
-        return partitioning();
+        return (table, schema) ->
+            change -> (change.after() == null ? change.before() : change.after()).getInt(0);
       }
 
       @Override

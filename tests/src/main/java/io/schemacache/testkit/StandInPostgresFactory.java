@@ -78,6 +78,7 @@ public final class StandInPostgresFactory implements DataSourceFactory {
                 builder.splitSize(Integer.parseInt(value));
             case "scan.incremental.snapshot.backfill.skip" ->
                 builder.skipSnapshotBackfill(Boolean.parseBoolean(value));
+            case "chunk-meta.group.size" -> builder.splitMetaGroupSize(Integer.parseInt(value));
             case "scan.lsn-commit.checkpoints-num-delay" ->
                 builder.lsnCommitCheckpointsDelay(Integer.parseInt(value));
             case "scan.incremental.snapshot.unbounded-chunk-first.enabled" ->

@@ -1,9 +1,11 @@
 package io.schemacache.testkit;
 
+import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.cdc.common.event.ChangeEvent;
+import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.debezium.JsonDebeziumDeserializationSchema;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -53,14 +55,14 @@ public enum Api {
   }
 
   static <T> void record(DataStream<T> stream, String recording) {
-    stream.filter(
-        value -> {
-          String table =
-              value instanceof Row row
-                  ? row.getFieldAs("table_name")
-                  : Cell.JSON.readTree((String) value).at("/payload/source/table").asText();
-          Recording.named(recording).add(new Emitted(TableId.tableId(table), value));
-          return false;
-        });
+    stream.filter(new Recorder<T>(recording, Api::eventOf)).setParallelism(1);
+  }
+
+  private static Event eventOf(Object value) throws IOException {
+    String table =
+        value instanceof Row row
+            ? row.getFieldAs("table_name")
+            : Cell.JSON.readTree((String) value).at("/payload/source/table").asText();
+    return new Emitted(TableId.tableId(table), value);
   }
 }

@@ -25,7 +25,11 @@ public final class CellDeserializer implements DebeziumDeserializationSchema<Eve
 
   /** A TRUNCATE has neither image. */
   record Change(
-      TableId tableId, List<String> key, Map<String, String> before, Map<String, String> after)
+      TableId tableId,
+      List<String> key,
+      boolean update,
+      Map<String, String> before,
+      Map<String, String> after)
       implements ChangeEvent {}
 
   private final String recording;
@@ -44,6 +48,7 @@ public final class CellDeserializer implements DebeziumDeserializationSchema<Eve
                 record.key() == null
                     ? List.of()
                     : record.keySchema().fields().stream().map(Field::name).toList(),
+                value.getString("op").equals("u"),
                 StructCells.of(value.getStruct("before")),
                 StructCells.of(value.getStruct("after"))));
   }

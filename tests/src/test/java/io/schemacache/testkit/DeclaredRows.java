@@ -8,12 +8,12 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.cdc.common.data.ArrayData;
 import org.apache.flink.cdc.common.data.DecimalData;
 import org.apache.flink.cdc.common.data.LocalZonedTimestampData;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.data.TimestampData;
-import org.apache.flink.cdc.common.event.AlterColumnTypeEvent;
 import org.apache.flink.cdc.common.event.ChangeEvent;
 import org.apache.flink.cdc.common.event.CreateTableEvent;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
@@ -23,6 +23,7 @@ import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.cdc.common.schema.Column;
 import org.apache.flink.cdc.common.schema.Schema;
 import org.apache.flink.cdc.common.types.DataType;
+import org.apache.flink.cdc.common.types.DataTypeFamily;
 import org.apache.flink.cdc.common.types.DataTypeRoot;
 import org.apache.flink.cdc.common.types.DataTypes;
 import org.apache.flink.cdc.common.types.DecimalType;
@@ -36,6 +37,9 @@ final class DeclaredRows implements Consumer<Event> {
   private final Replica replica;
   private final Map<String, Schema> schemas = new HashMap<>();
 
+  /** Each of a sink's subtasks gets every schema change. */
+  private final Map<String, Event> lastChanges = new HashMap<>();
+
   DeclaredRows(Replica replica) {
     this.replica = replica;
   }
@@ -46,13 +50,9 @@ final class DeclaredRows implements Consumer<Event> {
     Schema schema = schemas.get(table);
     if (event instanceof CellDeserializer.Change change) {
       if (change.before() == null && change.after() == null) {
-        replica.rows(table).clear();
+        replica.truncate(table);
       }
-      if (change.after() != null) {
-        // A record has every column, so one that it lacks was dropped.
-        replica.rows(table).forEach(row -> row.keySet().retainAll(change.after().keySet()));
-      }
-      replica.change(table, change.key(), change.before(), change.after());
+      replica.record(table, change.key(), change.update(), change.before(), change.after());
     } else if (event instanceof DataChangeEvent change) {
       replica.change(
           table,
@@ -62,25 +62,36 @@ final class DeclaredRows implements Consumer<Event> {
     } else if (event instanceof CreateTableEvent create) {
       schemas.put(table, create.getSchema());
     } else if (((SchemaChangeEvent) event).getType().name().matches("(TRUNCATE|DROP)_TABLE")) {
-      replica.rows(table).clear();
-    } else {
-      schemas.put(table, SchemaUtils.applySchemaChangeEvent(schema, (SchemaChangeEvent) event));
-      for (Map<String, String> row : replica.rows(table)) {
-        if (event instanceof RenameColumnEvent rename) {
-          rename
-              .getNameMapping()
-              .forEach(
-                  (from, to) -> {
-                    if (row.containsKey(from)) {
-                      row.put(to, row.get(from));
-                    }
-                  });
-        } else if (event instanceof AlterColumnTypeEvent alter) {
-          row.keySet().removeAll(alter.getTypeMapping().keySet()); // The sink's own cast decides.
-        }
-        row.keySet().retainAll(schemas.get(table).getColumnNames());
+      replica.truncate(table);
+    } else if (!event.equals(lastChanges.put(table, event))) {
+      Schema changed = SchemaUtils.applySchemaChangeEvent(schema, (SchemaChangeEvent) event);
+      schemas.put(table, changed);
+      replica.rows(table).forEach(row -> alter(row, event, schema, changed));
+    }
+  }
+
+  /** Does to a stored row what the sink's own ALTER TABLE would. */
+  private static void alter(Map<String, String> row, Event event, Schema before, Schema after) {
+    if (event instanceof RenameColumnEvent rename) {
+      Map<String, String> old = new HashMap<>(row);
+      rename.getNameMapping().forEach((from, to) -> row.put(to, old.get(from)));
+    }
+    row.keySet().retainAll(after.getColumnNames());
+    for (Column column : after.getColumns()) {
+      DataType old =
+          before.getColumn(column.getName()).map(Column::getType).orElse(column.getType());
+      if (!row.containsKey(column.getName())) {
+        row.put(column.getName(), column.getDefaultValueExpression());
+      } else if (!keepsValues(old, column.getType())) {
+        row.put(column.getName(), Replica.UNKNOWN);
       }
     }
+  }
+
+  private static boolean keepsValues(DataType from, DataType to) {
+    return from.nullable().equals(to.nullable())
+        || Stream.of(DataTypeFamily.CHARACTER_STRING, DataTypeFamily.INTEGER_NUMERIC)
+            .anyMatch(family -> from.is(family) && to.is(family));
   }
 
   private static Map<String, String> cells(Schema schema, RecordData row) {

@@ -66,11 +66,12 @@ final class EmittedRows {
     Struct value =
         (Struct) parse(change.get("payload"), schemas.asConnectSchema(change.get("schema")));
     if (value.get("op").equals("t")) {
-      replica.rows(table).clear();
+      replica.truncate(table);
     }
-    replica.change(
+    replica.record(
         table,
         keys.get(table),
+        value.get("op").equals("u"),
         StructCells.of(value.getStruct("before")),
         StructCells.of(value.getStruct("after")));
   }

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.flink.cdc.common.event.Event;
 
@@ -30,21 +33,37 @@ public final class Judge {
   private final Recording recording;
   private int read;
 
+  private boolean forgivesRepeats;
+
   public Judge(DatabaseServer server, Recording recording) {
     this.emitted = new EmittedRows(replica, server);
     this.recording = recording;
   }
 
-  /** Waits until each job has read all that was written, or has failed. */
+  /**
+   * For a job with no backfill, which repeats the changes made in its snapshot by stock's design.
+   */
+  Judge forgivingRepeats(boolean value) {
+    forgivesRepeats = value;
+    return this;
+  }
+
+  /** Waits until each job has read all that was written, or has ended. */
   public static void sync(DatabaseServer server, Map<Judge, Cluster.Job> jobs) throws Exception {
+    sync(server, jobs, Await.LIMIT);
+  }
+
+  static void sync(DatabaseServer server, Map<Judge, Cluster.Job> jobs, Duration limit)
+      throws Exception {
     String marks = server.schemaOf(server.database()) + ".zz_mark";
 
     int mark = Integer.parseInt(server.query("SELECT n FROM " + marks).get(0));
     Await.until(
         "the jobs to catch up",
+        limit,
         () -> {
           for (Map.Entry<Judge, Cluster.Job> each : jobs.entrySet()) {
-            if (each.getKey().mark() <= mark && each.getValue().failure().isEmpty()) {
+            if (each.getKey().mark() <= mark && !each.getValue().hasEnded()) {
               server.tick("UPDATE " + marks + " SET n = n + 1");
               return false;
             }
@@ -60,38 +79,32 @@ public final class Judge {
    */
   void compare(String table, Selection database, Predicate<String> absent) {
     catchUp();
-    List<Map<String, String>> unmatched = new ArrayList<>();
+    // Rows are matched among those with the same id, if they have one.
+    Function<Map<String, String>, String> idOf = row -> String.valueOf(row.get("id"));
+    Map<String, List<Map<String, String>>> unmatched = new HashMap<>();
     for (Map<String, String> held : replica.rows(table)) {
       Map<String, String> cells = new HashMap<>(held);
-      cells.entrySet().removeIf(cell -> cell.getValue() == null && absent.test(cell.getKey()));
-      unmatched.add(cells);
+      database.columns.stream()
+          .map(Selection.Column::name)
+          .filter(absent)
+          .forEach(name -> cells.putIfAbsent(name, Replica.UNKNOWN));
+      unmatched.computeIfAbsent(idOf.apply(held), id -> new ArrayList<>()).add(cells);
     }
-    List<Map<String, String>> missing = new ArrayList<>();
     for (Map<String, String> row : database.rows) {
-      unmatched.stream()
-          .filter(held -> differences(database, row, held).isEmpty())
-          .findFirst()
-          .ifPresentOrElse(unmatched::remove, () -> missing.add(row));
-    }
-    for (Map<String, String> row : missing) {
-      wrong.add(
-          table
-              + ": "
-              + unmatched.stream()
-                  .map(held -> differences(database, row, held))
-                  .min(Comparator.comparing(List::size))
-                  .orElse(List.of("a row is missing")));
-    }
-    if (missing.isEmpty() && !unmatched.isEmpty()) {
-      wrong.add(table + ": " + unmatched.size() + " rows too many");
-    }
-    for (Selection.Column column : database.columns) {
-      if (!database.rows.isEmpty()
-          && !absent.test(column.name())
-          && replica.rows(table).stream().noneMatch(held -> held.containsKey(column.name()))) {
-        wrong.add(table + ": no row has " + column.name());
+      List<Map<String, String>> candidates = unmatched.getOrDefault(idOf.apply(row), List.of());
+      Optional<Map<String, String>> nearest =
+          candidates.stream()
+              .min(Comparator.comparing(held -> differences(database, row, held).size()));
+      nearest.ifPresent(candidates::remove);
+      List<String> differences =
+          nearest.map(held -> differences(database, row, held)).orElse(List.of("a row is missing"));
+      if (!differences.isEmpty()) {
+        wrong.add("%s, id %s: %s".formatted(table, idOf.apply(row), differences));
       }
     }
+    unmatched.forEach(
+        (id, rows) ->
+            rows.forEach(row -> wrong.add("%s, id %s: a row too many".formatted(table, id))));
   }
 
   /** Lets a job catch up before and after some statements, and stops it with a savepoint. */
@@ -115,25 +128,33 @@ public final class Judge {
 
   /** Compares every table, and fails unless all are right. */
   public void assertRight(DatabaseServer server, String... absent) throws SQLException {
+    compareAll(server, absent);
+    assertThat(wrong).isEmpty();
+  }
+
+  void compareAll(DatabaseServer server, String... absent) throws SQLException {
     for (String table : Selection.tablesOf(server)) {
       compare(table, new Selection(server, table, null), List.of(absent)::contains);
     }
-    assertThat(wrong).isEmpty();
   }
 
   private static List<String> differences(
       Selection database, Map<String, String> row, Map<String, String> held) {
     return database.columns.stream()
-        .filter(column -> held.containsKey(column.name()))
+        .filter(column -> !Replica.UNKNOWN.equals(held.get(column.name())))
         .filter(
-            column -> !Selection.agrees(column, row.get(column.name()), held.get(column.name())))
+            column ->
+                !held.containsKey(column.name())
+                    || !Selection.agrees(column, row.get(column.name()), held.get(column.name())))
         .map(
             column ->
                 "%s %s is %s for %s"
                     .formatted(
                         column.name(),
                         column.type(),
-                        Cell.show(held.get(column.name())),
+                        held.containsKey(column.name())
+                            ? Cell.show(held.get(column.name()))
+                            : "missing",
                         Cell.show(row.get(column.name()))))
         .toList();
   }
@@ -161,7 +182,7 @@ public final class Judge {
         wrong.add("unreadable: " + unreadable);
       }
     }
-    wrong.addAll(replica.madeUp);
+    wrong.addAll(forgivesRepeats ? List.of() : replica.madeUp);
     replica.madeUp.clear();
   }
 }
