@@ -27,7 +27,7 @@ final class CheckedConverter implements ValueConverter {
     try {
       value = unchecked.convert(cell);
     } catch (BadValue e) {
-      throw Stop.at(table, column.name(), String.valueOf(e.getMessage()));
+      throw stop(String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {
       throw refusal(e.getClass().getName());
     }
@@ -37,10 +37,12 @@ final class CheckedConverter implements ValueConverter {
     return value;
   }
 
-  Stop refusal(String cause) {
-    return Stop.at(
-        table,
-        column.name(),
+  private Unconvertible stop(String explanation) {
+    return new Unconvertible(Stop.at(table, column.name(), explanation));
+  }
+
+  Unconvertible refusal(String cause) {
+    return stop(
         String.format(
             "holds a value of type %s that the connector cannot convert (%s).%s",
             column.typeName(), cause, Stop.CHANGE_OR_EXCLUDE));

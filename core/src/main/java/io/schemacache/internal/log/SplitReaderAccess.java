@@ -59,7 +59,7 @@ public final class SplitReaderAccess {
           splitReader,
           (method, arguments, call) -> {
             if (method.equals("fetch")) {
-              runHooks(splitReader);
+              runHooks(Forwarding.targetOf(splitReader));
             }
             return call.call();
           });

@@ -9,7 +9,6 @@ import io.schemacache.internal.reflect.Failures;
 import io.schemacache.internal.reflect.PrevalidatedStruct;
 import io.schemacache.internal.reflect.StructValues;
 import io.schemacache.internal.runtime.LeaveToStock;
-import io.schemacache.internal.runtime.Stop;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
@@ -151,7 +150,7 @@ public final class StructPlan {
   private void convert(Struct struct, int column, @Nullable Object cell) throws LeaveToStock {
     try {
       struct.put(fields[column], converters[column].convert(cell));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Unconvertible e) {
       throw new LeaveToStock(); // The table's generator decides what a failure means.
     }
   }
@@ -168,8 +167,7 @@ public final class StructPlan {
       Struct struct, Field field, ValueConverter converter, Object[] row, int cell, TableId table) {
     try {
       struct.put(field, converter.convert(row[cell]));
-    } catch (Stop e) {
-      throw e; // From one of ours, beneath a mask.
+
     } catch (Exception e) {
       LOG.error(
           "The converter of column {} of table {} failed. The column is NULL, as without Schema Cache.",
