@@ -1,19 +1,23 @@
 package io.schemacache.internal.output.rowdata;
 
 import io.debezium.data.Envelope;
+import io.schemacache.internal.output.ByteBuffers;
 import io.schemacache.internal.output.PlannedDeserializer;
 import io.schemacache.internal.output.RowBuffer;
+import io.schemacache.internal.reflect.Copies;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.StructValues;
 import io.schemacache.internal.runtime.LeaveToStock;
 import io.schemacache.internal.runtime.Subtask;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.cdc.debezium.table.DebeziumChangelogMode;
 import org.apache.flink.cdc.debezium.table.DeserializationRuntimeConverter;
 import org.apache.flink.cdc.debezium.table.RowDataDebeziumDeserializeSchema;
@@ -53,6 +57,10 @@ public final class PlannedRowData
   }
 
   private final RowDataDebeziumDeserializeSchema stock;
+
+  /** A copy of it that gives the table's own columns, for comparisons. */
+  private final RowDataDebeziumDeserializeSchema withoutMetadata;
+
   private final Method stocksEmit =
       Fields.method(
           RowDataDebeziumDeserializeSchema.class,
@@ -69,6 +77,13 @@ public final class PlannedRowData
       throws ReflectiveOperationException {
     super(stock, subtask, "SQL", plan -> 64 + 12L * plan.sources.length);
     this.stock = stock;
+    this.withoutMetadata = Copies.shallow(stock, RowDataDebeziumDeserializeSchema.class);
+    for (java.lang.reflect.Field flag :
+        RowDataDebeziumDeserializeSchema.class.getDeclaredFields()) {
+      if (flag.getName().matches("hasMetadata|appendOnly")) {
+        Fields.write(withoutMetadata, flag.getName(), false);
+      }
+    }
     this.givesOldImages =
         Fields.read(stock, "changelogMode", DebeziumChangelogMode.class)
             == DebeziumChangelogMode.ALL;
@@ -127,22 +142,21 @@ public final class PlannedRowData
     }
   }
 
-  /** Compares with rows in which every column has been through stock's converter. */
   @Override
   protected boolean isStocks(List<RowData> result, SourceRecord record) throws Exception {
-    Plan converted = plan(record);
-    Arrays.fill(converted.kinds, SqlColumn.Kind.CONVERTED);
-    for (RowData row : result) {
-      RowData stocks =
-          objects(converted, image((Struct) record.value(), row.getRowKind()), row.getRowKind());
-      if (!row.equals(
-          row instanceof BinaryRowData
-              ? new RowDataSerializer(types).toBinaryRow(stocks)
-              : stocks)) {
-        return false;
+    List<RowData> stocks = new ArrayList<>();
+    ByteBuffers buffers = new ByteBuffers(record.value());
+    try {
+      withoutMetadata.deserialize(record, new ListCollector<>(stocks));
+    } finally {
+      buffers.rewind();
+    }
+    for (int i = 0; i < Math.min(result.size(), stocks.size()); i++) {
+      if (result.get(i) instanceof BinaryRowData) {
+        stocks.set(i, new RowDataSerializer(types).toBinaryRow(stocks.get(i)));
       }
     }
-    return true;
+    return result.equals(stocks);
   }
 
   @Override
