@@ -28,13 +28,17 @@ public final class Fixes {
       on.add(name);
       return fix;
     } catch (ReflectiveOperationException | LinkageError e) {
-      LOG.warn(
-          "Schema Cache's fix '{}' is off: this connector release has no place for it ({})."
-              + " If the release has the fault, rows can be lost as they are without Schema Cache.",
-          name,
-          e.toString());
+      leaveOff(name, "this connector release has no place for it (" + e + ")");
       return null;
     }
+  }
+
+  /** Warns that a fix which the job would have is off. */
+  public void leaveOff(String name, String reason) {
+    LOG.warn(
+        "Schema Cache's fix '{}' is off: {}. If the release has the fault, rows can be lost as they are without Schema Cache.",
+        name,
+        reason);
   }
 
   /** Lists a fix that needs nothing but the way into the connector. */

@@ -1,6 +1,8 @@
 package io.schemacache.internal.source;
 
 import io.schemacache.internal.reflect.Fields;
+import java.util.Collection;
+import java.util.Map;
 
 /**
  * The one way to the deserializer inside a source reader. A pipeline connector's emitter may
@@ -19,6 +21,12 @@ final class DeserializerAccess {
 
   Object deserializer() throws ReflectiveOperationException {
     return slot.get(emitter);
+  }
+
+  /** Returns the declarations that a pipeline's emitter has ready. */
+  Collection<?> declarations() throws ReflectiveOperationException {
+    Object ready = Fields.read(emitter, "createTableEventCache", Object.class);
+    return ready instanceof Map ? ((Map<?, ?>) ready).values() : (Collection<?>) ready;
   }
 
   /** For a reader that has not started. */

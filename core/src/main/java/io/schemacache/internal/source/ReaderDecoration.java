@@ -6,6 +6,7 @@ import io.schemacache.internal.output.CacheMetrics;
 import io.schemacache.internal.output.Output;
 import io.schemacache.internal.output.event.Decorator;
 import io.schemacache.internal.output.event.FastPath;
+import io.schemacache.internal.output.event.declared.Reshapings;
 import io.schemacache.internal.output.json.PlannedJson;
 import io.schemacache.internal.output.rowdata.PlannedRowData;
 import io.schemacache.internal.reflect.Fields;
@@ -114,12 +115,20 @@ public final class ReaderDecoration {
         false);
   }
 
+  /**
+   * Whether the deserializer extends the pipeline connector's, and so may write rows in its own
+   * way.
+   */
+  boolean extendsOfficial(Connector connector) {
+    return fastPath != null && fastPath.servesSubclassOf(connector);
+  }
+
   /** Has the rows follow the tables' declarations. Returns the reader that Flink is to use. */
   <T, S extends SourceSplit> SourceReader<T, S> declaring(
-      SourceReader<T, S> reader, Declarer declarer) {
+      SourceReader<T, S> reader, Declarer declarer, Reshapings reshapings) {
     return DeclaringReader.around(
         reader,
-        requireNonNull(fastPath).declare(declarer, declarer.settings(subtask.options)),
+        requireNonNull(fastPath).declare(declarer, declarer.settings(subtask.options), reshapings),
         declarer);
   }
 

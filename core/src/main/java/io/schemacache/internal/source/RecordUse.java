@@ -1,5 +1,6 @@
 package io.schemacache.internal.source;
 
+import io.schemacache.internal.output.event.declared.Reshapings;
 import java.util.List;
 
 /** What the fixes and the log's plans may know of the code that gets their records. */
@@ -21,6 +22,9 @@ public final class RecordUse {
 
   /** The columns that the user has named, as in a SQL table. Empty if it takes them all. */
   public final List<String> namedColumns;
+
+  /** Where the log's thread says what it knows of a table's new shape, if tables are declared. */
+  public final Reshapings reshapings = new Reshapings();
 
   /** Who makes the job's output of the records. */
   enum Maker {

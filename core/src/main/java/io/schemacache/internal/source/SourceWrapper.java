@@ -107,7 +107,7 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
     metrics.gauge("readerBusyTimeMsPerSecond", busyTime);
     if (!options.enabled()) {
       ReaderDecoration.switchedOff(subtask, context.metricGroup());
-      return reader;
+      return RollbackCheck.around(reader, connector, this::declarer);
     }
     ReaderDecoration output = new ReaderDecoration(reader, subtask);
     Fixes fixes = new Fixes();
@@ -118,7 +118,12 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
       fixed = additions.fix(reader, use, fixes);
       Declarer declarer =
           use.declaresTables ? fixes.turnOn("declared-types", this::declarer) : null;
-      fixed = declarer == null ? fixed : output.declaring(fixed, declarer);
+      fixed = declarer == null ? fixed : output.declaring(fixed, declarer, use.reshapings);
+      if (output.extendsOfficial(connector)) {
+        fixes.leaveOff(
+            "declared-types",
+            "the deserializer is a subclass of the official one, and may declare tables in its own way");
+      }
       sentences.add(additions.speedUp(use));
       SnapshotPoll.install(reader, connector).ifPresent(sentences::add);
     }

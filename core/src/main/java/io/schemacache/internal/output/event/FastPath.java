@@ -10,6 +10,7 @@ import io.schemacache.internal.output.HandOvers;
 import io.schemacache.internal.output.Output;
 import io.schemacache.internal.output.event.declared.Corrections;
 import io.schemacache.internal.output.event.declared.Declarations;
+import io.schemacache.internal.output.event.declared.Reshapings;
 import io.schemacache.internal.output.event.declared.Settings;
 import io.schemacache.internal.output.event.delegate.DelegateAccess;
 import io.schemacache.internal.output.event.delegate.KnownInference;
@@ -107,11 +108,12 @@ public final class FastPath implements Output {
   }
 
   /** Has each row follow its table's declaration from now on. The reader must pass those on. */
-  public Declarations declare(Corrections corrections, Settings settings) {
+  public Declarations declare(Corrections corrections, Settings settings, Reshapings reshapings) {
     declarations =
         new Declarations(
             corrections,
             settings,
+            reshapings,
             DelegateAccess.inference(delegate),
             eligibility.overrides,
             plans::invalidate);
@@ -188,8 +190,17 @@ public final class FastPath implements Output {
     if (first == null || second == null) {
       return null;
     }
+    Declarations tables = requireNonNull(declarations);
+    tables.see(table, first.schema(), record);
     RowPlan plan = plans.planFor(table, first);
     if (plan.layout != null) {
+      List<String> nulls = plan.layout.unexpectedNulls(first);
+      nulls =
+          nulls.isEmpty() && operation.hasSecondImage ? plan.layout.unexpectedNulls(second) : nulls;
+      if (!nulls.isEmpty()) {
+        tables.admitNulls(table, nulls);
+        return checkedPlan(record, operation, table);
+      }
       plan.layout.check(first);
       if (operation.hasSecondImage) {
         plan.layout.check(second);
@@ -383,5 +394,13 @@ public final class FastPath implements Output {
   /** Whether records reach nothing but this connector's official deserializer. */
   public boolean servesOnly(Connector connector) {
     return delegate.getClass().getName().equals(connector.deserializer());
+  }
+
+  public boolean servesSubclassOf(Connector connector) {
+    Class<?> type = delegate.getClass().getSuperclass();
+    while (type != null && !type.getName().equals(connector.deserializer())) {
+      type = type.getSuperclass();
+    }
+    return type != null;
   }
 }

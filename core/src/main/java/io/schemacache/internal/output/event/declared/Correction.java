@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A way in which stock's declaration of a column is not true of its rows. */
 public final class Correction {
-  final String column;
+  public final String column;
 
   /** Null if the column is left out. */
   final @Nullable DataType type;

@@ -2,6 +2,7 @@ package io.schemacache.internal.output.event.declared;
 
 import static java.util.Objects.requireNonNull;
 
+import io.debezium.data.Envelope;
 import io.schemacache.internal.output.event.row.ColumnConverters;
 import io.schemacache.internal.output.event.row.RowPlan;
 import io.schemacache.internal.output.event.row.RowPlanner;
@@ -22,6 +23,7 @@ import org.apache.flink.cdc.common.event.AlterColumnTypeEvent;
 import org.apache.flink.cdc.common.event.CreateTableEvent;
 import org.apache.flink.cdc.common.event.DropColumnEvent;
 import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.event.RenameColumnEvent;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.event.TruncateTableEvent;
@@ -30,6 +32,7 @@ import org.apache.flink.cdc.common.schema.Schema;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.utils.SchemaUtils;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,6 +47,7 @@ public final class Declarations {
 
   private final Corrections corrections;
   private final Settings settings;
+  private final Reshapings reshapings;
   private final SchemaDataTypeInference inference;
   private final Conversions conversions;
   private final Consumer<TableId> changed;
@@ -59,16 +63,19 @@ public final class Declarations {
   private final Map<TableId, Set<String>> named = new HashMap<>();
 
   private final History history;
+  private org.apache.kafka.connect.data.@Nullable Schema lastSeen;
 
   /** Calls {@code changed} whenever a table's plans are out of date. */
   public Declarations(
       Corrections corrections,
       Settings settings,
+      Reshapings reshapings,
       SchemaDataTypeInference inference,
       ColumnConverters delegate,
       Consumer<TableId> changed) {
     this.corrections = corrections;
     this.settings = settings;
+    this.reshapings = reshapings;
     this.inference = inference;
     this.conversions = new Conversions(settings, delegate);
     this.changed = changed;
@@ -114,13 +121,46 @@ public final class Declarations {
     waiting.add(new TruncateTableEvent(table));
   }
 
+  /** Announces what the log's DDL has said of the rows that have this very schema, if anything. */
+  public void see(TableId table, org.apache.kafka.connect.data.Schema row, SourceRecord record) {
+    if (row == lastSeen) {
+      return;
+    }
+    lastSeen = row;
+    if (Envelope.operationFor(record) == Envelope.Operation.READ) {
+      confirmed.add(table); // A chunk is read now, so its rows are no older than the declaration.
+    }
+    Reshaping reshaping = reshapings.take(row);
+    if (reshaping != null && tables.containsKey(table)) {
+      confirmed.add(table);
+      follow(table, row, reshaping);
+    }
+  }
+
+  /** Announces that some columns may be NULL, unless the source gives no schema changes. */
+  public void admitNulls(TableId table, List<String> columns) {
+    if (!settings.announces) {
+      throw Stop.at(
+          table,
+          columns.get(0),
+          "is declared NOT NULL, but a row has NULL there. Set schema-change.enabled to true, and go on from the last checkpoint. Postgres's source has that option from Flink CDC 3.6.");
+    }
+    announce(
+        new AlterColumnTypeEvent(
+            table,
+            columnsOf(table).stream()
+                .filter(column -> columns.contains(column.getName()))
+                .collect(
+                    Collectors.toMap(Column::getName, column -> column.getType().nullable()))));
+  }
+
   /** Plans the rows of a schema, or returns null if their table has not been declared. */
   public @Nullable RowPlan plan(
       TableId table, org.apache.kafka.connect.data.Schema row, RowPlanner planner) {
     if (!tables.containsKey(table)) {
       return null;
     }
-    follow(table, new RowShape(columnsOf(table), row, settings));
+    follow(table, row, Reshaping.unknown());
     DeclaredLayout layout =
         new DeclaredLayout(
             table,
@@ -136,8 +176,14 @@ public final class Declarations {
   }
 
   /** A table can change with no event, as when another is renamed to it. */
-  private void follow(TableId table, RowShape shape) {
-    List<Column> added = correct(table, shape.added(inference));
+  private void follow(
+      TableId table, org.apache.kafka.connect.data.Schema row, Reshaping reshaping) {
+    Map<String, String> renamed = new RowShape(columnsOf(table), row, settings).renamed(reshaping);
+    if (settings.announces && !renamed.isEmpty()) {
+      announce(new RenameColumnEvent(table, renamed));
+    }
+    RowShape shape = new RowShape(columnsOf(table), row, settings);
+    List<Column> added = correct(table, shape.added(inference, reshaping));
     if (!settings.announces) {
       added.forEach(
           column ->
@@ -148,6 +194,7 @@ public final class Declarations {
       return;
     }
     if (confirmed.contains(table) && !shape.missing().isEmpty()) {
+      refuseToGuess(table, shape.missing(), added, reshaping);
       announce(new DropColumnEvent(table, shape.missing()));
     }
     if (!added.isEmpty()) {
@@ -159,10 +206,27 @@ public final class Declarations {
                   .collect(Collectors.toList())));
       added.forEach(column -> name(table, column.getName(), "is announced, because rows have it"));
     }
-    Map<String, DataType> widened = shape.widened(inference);
+    Map<String, DataType> widened = reshaping.widened(columnsOf(table));
+    shape
+        .widened(inference)
+        .forEach(
+            (column, type) ->
+                widened.merge(column, type, (other, same) -> type.copy(other.isNullable())));
     if (!widened.isEmpty()) {
       announce(new AlterColumnTypeEvent(table, widened));
       widened.forEach((column, type) -> name(table, column, "is announced as " + type));
+    }
+  }
+
+  /** Taking a rename for a drop would have the sink drop the column's data. */
+  private static void refuseToGuess(
+      TableId table, List<String> lost, List<Column> added, Reshaping reshaping) {
+    List<String> gained = added.stream().map(Column::getName).collect(Collectors.toList());
+    if (!reshaping.explains(lost) && !reshaping.explains(gained)) {
+      throw new Stop(
+          String.format(
+              "Table %s has lost the columns %s and gained %s, and no statement says whether that is a rename. Give the sink's table the new columns, and%s",
+              table, lost, gained, DeclaredLayout.START_ANEW));
     }
   }
 
@@ -206,7 +270,7 @@ public final class Declarations {
         schema.getColumns().equals(stock.getSchema().getColumns())
             ? stock
             : new CreateTableEvent(table, schema));
-    if (settings.evolves) {
+    if (settings.evolves && !settings.isBatch) {
       // A pipeline that has stock's declaration applies these, and any other skips them.
       upgrade.forEach(out);
     }

@@ -7,6 +7,7 @@ import io.schemacache.internal.output.event.row.RowPlan;
 import io.schemacache.internal.output.event.row.RowPlanner;
 import io.schemacache.internal.reflect.Failures;
 import io.schemacache.internal.runtime.Stop;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -115,13 +116,20 @@ final class DeclaredLayout implements Layout {
   }
 
   @Override
-  public void check(Struct row) {
-
-    for (int i : required) {
-      if (valueOf(row, i) == null) {
-        throw stop(i, "but a row has NULL there. If the column was altered," + START_ANEW);
+  public List<String> unexpectedNulls(Struct row) {
+    for (int first : required) {
+      if (valueOf(row, first) == null) {
+        return IntStream.of(required)
+            .filter(i -> valueOf(row, i) == null)
+            .mapToObj(i -> declared.get(i).getName())
+            .collect(Collectors.toList());
       }
     }
+    return Collections.emptyList();
+  }
+
+  @Override
+  public void check(Struct row) {
     for (int i : guarded) {
       Object value = valueOf(row, i);
       if (value != null && !requireNonNull(conversions[i].fits).test(value)) {

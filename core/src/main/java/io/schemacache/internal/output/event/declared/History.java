@@ -6,11 +6,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
@@ -100,6 +102,13 @@ public final class History {
     Map<String, String> all = new HashMap<>(offset);
     all.putAll(notes);
     return all;
+  }
+
+  /** Returns the tables that an offset has declarations of. */
+  public static Set<TableId> tablesIn(Map<String, String> offset) throws IOException {
+    History history = new History(Collections.emptyMap());
+    history.read(offset, true, Collections.emptyMap());
+    return history.remembered.keySet();
   }
 
   void changed() {

@@ -56,12 +56,32 @@ final class RowShape {
         .collect(Collectors.toList());
   }
 
-  /** Returns the row's other columns, with the types that their values have. */
-  List<Column> added(SchemaDataTypeInference inference) {
+  /** Returns the renames that lead from a missing column to one that is not declared. */
+  Map<String, String> renamed(Reshaping reshaping) {
+    Map<String, String> renamed = new HashMap<>();
+    for (String old : missing()) {
+      undeclared.stream()
+          .map(Field::name)
+          .filter(name -> name.equalsIgnoreCase(reshaping.renamed.get(old)))
+          .forEach(name -> renamed.put(old, name));
+    }
+    return renamed;
+  }
+
+  /**
+   * Returns the row's other columns, as the DDL has them, or else with the types that their values
+   * have.
+   */
+  List<Column> added(SchemaDataTypeInference inference, Reshaping reshaping) {
     return undeclared.stream()
         .map(
             field ->
-                Column.physicalColumn(field.name(), typeOf(field.schema(), inference).nullable()))
+                reshaping
+                    .column(field.name())
+                    .orElseGet(
+                        () ->
+                            Column.physicalColumn(
+                                field.name(), typeOf(field.schema(), inference).nullable())))
         .collect(Collectors.toList());
   }
 

@@ -52,7 +52,16 @@ final class SchemaChanges {
   static Optional<SchemaChangeEvent> fitted(
       SchemaChangeEvent stock, Schema declared, UnaryOperator<List<Column>> correct) {
     TableId table = stock.tableId();
-    Predicate<String> isDeclared = name -> declared.getColumn(name).isPresent();
+    // MySQL takes a column's name in any letter case, and stock passes it on as it was typed.
+    UnaryOperator<String> spelt =
+        name ->
+            declared.getColumn(name).isPresent()
+                ? name
+                : declared.getColumnNames().stream()
+                    .filter(name::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(name);
+    Predicate<String> isDeclared = name -> declared.getColumn(spelt.apply(name)).isPresent();
     if (stock instanceof AddColumnEvent) {
       List<AddColumnEvent.ColumnWithPosition> added = ((AddColumnEvent) stock).getAddedColumns();
       List<AddColumnEvent.ColumnWithPosition> kept = new ArrayList<>();
@@ -60,7 +69,7 @@ final class SchemaChanges {
         if (!isDeclared.test(each.getAddColumn().getName())) {
           correct
               .apply(Collections.singletonList(each.getAddColumn()))
-              .forEach(column -> kept.add(placed(column, each, isDeclared)));
+              .forEach(column -> kept.add(placed(column, each, isDeclared, spelt)));
         }
       }
       return choose(
@@ -73,7 +82,7 @@ final class SchemaChanges {
               .apply(
                   types.keySet().stream()
                       .filter(isDeclared)
-                      .map(name -> Column.physicalColumn(name, types.get(name)))
+                      .map(name -> Column.physicalColumn(spelt.apply(name), types.get(name)))
                       .collect(Collectors.toList()))
               .stream()
               .collect(Collectors.toMap(Column::getName, Column::getType));
@@ -82,14 +91,18 @@ final class SchemaChanges {
     }
     if (stock instanceof DropColumnEvent) {
       List<String> dropped = ((DropColumnEvent) stock).getDroppedColumnNames();
-      List<String> kept = dropped.stream().filter(isDeclared).collect(Collectors.toList());
+      List<String> kept =
+          dropped.stream().filter(isDeclared).map(spelt).collect(Collectors.toList());
       return choose(
           stock, kept.equals(dropped), kept.isEmpty(), () -> new DropColumnEvent(table, kept));
     }
     if (stock instanceof RenameColumnEvent) {
       Map<String, String> names = ((RenameColumnEvent) stock).getNameMapping();
-      Map<String, String> kept = new HashMap<>(names);
-      kept.keySet().removeIf(isDeclared.negate());
+      Map<String, String> kept =
+          names.keySet().stream()
+              .filter(isDeclared)
+              .filter(name -> !spelt.apply(name).equals(names.get(name)))
+              .collect(Collectors.toMap(spelt, names::get));
       return choose(
           stock, kept.equals(names), kept.isEmpty(), () -> new RenameColumnEvent(table, kept));
     }
@@ -98,10 +111,14 @@ final class SchemaChanges {
 
   /** A column goes last if its neighbour is not declared. Rows go by name, so any place will do. */
   private static AddColumnEvent.ColumnWithPosition placed(
-      Column column, AddColumnEvent.ColumnWithPosition stock, Predicate<String> isDeclared) {
+      Column column,
+      AddColumnEvent.ColumnWithPosition stock,
+      Predicate<String> isDeclared,
+      UnaryOperator<String> spelt) {
     String neighbour = stock.getExistedColumnName();
     return neighbour == null || isDeclared.test(neighbour)
-        ? new AddColumnEvent.ColumnWithPosition(column, stock.getPosition(), neighbour)
+        ? new AddColumnEvent.ColumnWithPosition(
+            column, stock.getPosition(), neighbour == null ? null : spelt.apply(neighbour))
         : new AddColumnEvent.ColumnWithPosition(column);
   }
 

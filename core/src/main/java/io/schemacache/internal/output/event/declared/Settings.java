@@ -11,12 +11,16 @@ import java.util.Properties;
 public final class Settings {
   static final String TINYINT_OPTION = "treat-tinyint1-as-boolean.enabled";
   static final String BEHAVIOR_OPTION = "schema.change.behavior";
+  private static final String MODE_OPTION = "execution.runtime-mode";
 
   /**
    * The options of stock's that {@link Options#stockSetting} must have, if the user has set them.
    */
   public static final List<String> OPTIONS =
-      Collections.unmodifiableList(Arrays.asList(TINYINT_OPTION, BEHAVIOR_OPTION));
+      Collections.unmodifiableList(Arrays.asList(TINYINT_OPTION, BEHAVIOR_OPTION, MODE_OPTION));
+
+  /** A pipeline in batch mode fails at any schema change. */
+  final boolean isBatch;
 
   /** Whether the source gives schema changes. */
   final boolean announces;
@@ -33,7 +37,8 @@ public final class Settings {
 
   /** Takes the source's {@code debezium.*} options, without that prefix. */
   public Settings(boolean includesSchemaChanges, Properties debezium, Options options) {
-    this.announces = includesSchemaChanges;
+    this.isBatch = options.stockSetting(MODE_OPTION, "").equalsIgnoreCase("batch");
+    this.announces = includesSchemaChanges && !isBatch;
     this.evolves = options.stockSetting(BEHAVIOR_OPTION, "lenient").matches("(?i)lenient|evolve");
     this.numbersAreBooleans = Boolean.parseBoolean(options.stockSetting(TINYINT_OPTION, "false"));
     this.sanitizesNames = Boolean.parseBoolean(debezium.getProperty("sanitize.field.names"));

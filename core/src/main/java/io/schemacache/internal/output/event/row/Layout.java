@@ -1,11 +1,15 @@
 package io.schemacache.internal.output.event.row;
 
+import java.util.List;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.types.RowType;
 import org.apache.kafka.connect.data.Struct;
 
 /** How the rows of one schema are written under their table's declaration. Immutable. */
 public interface Layout {
+  /** Names the columns that are declared NOT NULL, and are NULL in a row. */
+  List<String> unexpectedNulls(Struct row);
+
   /** Throws {@link Stop} if a value of the row does not fit its declared type. */
   void check(Struct row);
 
