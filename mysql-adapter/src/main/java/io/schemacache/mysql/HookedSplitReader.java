@@ -2,8 +2,8 @@ package io.schemacache.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.fix.LogBatches;
 import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.log.SplitReaderAccess;
 import io.schemacache.internal.reflect.Copies;
@@ -11,7 +11,6 @@ import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.Slot;
 import io.schemacache.internal.source.RecordUse;
-import io.schemacache.mysql.fix.FixedListener;
 import io.schemacache.mysql.fix.MySqlFixes;
 import io.schemacache.mysql.fix.SecondChunk;
 import java.io.IOException;
@@ -22,13 +21,15 @@ import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.cdc.connectors.mysql.debezium.reader.BinlogSplitReader;
 import org.apache.flink.cdc.connectors.mysql.debezium.reader.SnapshotSplitReader;
-import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
+import org.apache.flink.cdc.connectors.mysql.source.config.MySqlSourceConfig;
 import org.apache.flink.cdc.connectors.mysql.source.reader.MySqlSplitReader;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
 import org.apache.flink.cdc.connectors.mysql.source.split.SourceRecords;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsAddition;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The connector's split reader, with our fixes and plans in each of Debezium's readers before that
@@ -39,6 +40,14 @@ final class HookedSplitReader extends MySqlSplitReader {
   private Members members;
   private MySqlFixes fixes;
   private Consumer<Object> plans;
+
+  /** The split that stock's next reader of the binlog stands for. */
+  private @Nullable MySqlBinlogSplit waitingLog;
+
+  /** The way for the batches of the binlog's reader, and that split's id. */
+  private @Nullable LogBatches batches;
+
+  private String logSplit;
 
   /** Never runs: an instance is a copy of stock's. */
   @SuppressWarnings({"NullAway.Init", "UnusedMethod"})
@@ -52,7 +61,7 @@ final class HookedSplitReader extends MySqlSplitReader {
    * @param plans gets the {@code StatefulTaskContext} of each reader of the binlog split, on the
    *     binlog thread and before the first event
    */
-  static void install(
+  static MySqlFixes install(
       SourceReader<?, ?> reader,
       RecordUse use,
       Fixes report,
@@ -60,7 +69,9 @@ final class HookedSplitReader extends MySqlSplitReader {
       Consumer<Object> plans)
       throws ReflectiveOperationException {
     Members members = new Members();
-    MySqlFixes fixes = new MySqlFixes(report, use.declaresTables, chunks);
+    MySqlFixes fixes =
+        new MySqlFixes(
+            Fields.read(reader, "sourceConfig", MySqlSourceConfig.class), report, use, chunks);
     SplitReaderAccess.replace(
         reader,
         stock -> {
@@ -70,6 +81,7 @@ final class HookedSplitReader extends MySqlSplitReader {
           ours.plans = plans;
           return ours;
         });
+    return fixes;
   }
 
   @Override
@@ -77,8 +89,16 @@ final class HookedSplitReader extends MySqlSplitReader {
     super.handleSplitsChanges(
         change instanceof SplitsAddition
             ? new SplitsAddition<>(
-                change.splits().stream().map(fixes::amend).collect(Collectors.toList()))
+                change.splits().stream().map(this::forStock).collect(Collectors.toList()))
             : change);
+  }
+
+  private MySqlSplit forStock(MySqlSplit split) {
+    if (split.isSnapshotSplit()) {
+      return split;
+    }
+    waitingLog = split.asBinlogSplit();
+    return fixes.forStock(waitingLog);
   }
 
   /**
@@ -92,32 +112,15 @@ final class HookedSplitReader extends MySqlSplitReader {
       return SecondChunk.alone(members.chunks.get(this), super::fetch);
     }
     if (current == null && !members.binlogSplits.get(this).isEmpty()) {
-      StatefulTaskContext context = members.binlogContext.get(make(members.makeBinlogReader));
-      FixedListener.install(
-          context,
-          () -> fixes.forEvents(context, false),
-          () -> {
-            startKeepAlive(context);
-            plans.accept(context);
-          });
+      MySqlBinlogSplit split = requireNonNull(waitingLog);
+      logSplit = split.splitId();
+      batches = fixes.addTo((BinlogSplitReader) make(members.makeBinlogReader), split, plans);
     } else if (!members.chunks.get(this).isEmpty()) {
-      SnapshotSplitReader reader = (SnapshotSplitReader) make(members.makeChunkReader);
-      StatefulTaskContext context = members.chunkContext.get(reader);
-      fixes.addTo(reader, context);
-      FixedListener.install(
-          context, () -> fixes.forEvents(context, true), () -> startKeepAlive(context));
+      fixes.addTo((SnapshotSplitReader) make(members.makeChunkReader));
     }
-    return super.fetch();
-  }
-
-  /**
-   * Debezium waits up to five seconds to see this thread, which the client would start a moment
-   * later. A short backfill ends it before Debezium looks again, and closing the reader then waits.
-   */
-  private void startKeepAlive(StatefulTaskContext context) {
-    if (context.getBinaryLogClient().isKeepAlive()) {
-      Forwarding.invoke(members.startKeepAlive, context.getBinaryLogClient());
-    }
+    return batches == null
+        ? super.fetch()
+        : batches.amend(super.fetch(), logSplit, SourceRecords::getSourceRecordList);
   }
 
   private Object make(Method getter) {
@@ -130,14 +133,8 @@ final class HookedSplitReader extends MySqlSplitReader {
 
     final Slot<Collection<?>> chunks = new Slot<>(MySqlSplitReader.class, "snapshotSplits");
     final Slot<Collection<?>> binlogSplits = new Slot<>(MySqlSplitReader.class, "binlogSplits");
-    final Slot<StatefulTaskContext> chunkContext =
-        new Slot<>(SnapshotSplitReader.class, "statefulTaskContext");
-    final Slot<StatefulTaskContext> binlogContext =
-        new Slot<>(BinlogSplitReader.class, "statefulTaskContext");
     final Method makeChunkReader = Fields.method(MySqlSplitReader.class, "getSnapshotSplitReader");
     final Method makeBinlogReader = Fields.method(MySqlSplitReader.class, "getBinlogSplitReader");
-
-    final Method startKeepAlive = Fields.method(BinaryLogClient.class, "spawnKeepAliveThread");
 
     Members() throws ReflectiveOperationException {}
   }

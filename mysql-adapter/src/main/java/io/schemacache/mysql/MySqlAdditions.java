@@ -38,12 +38,12 @@ final class MySqlAdditions implements ReaderAdditions {
   public <T, S extends SourceSplit> SourceReader<T, S> fix(
       SourceReader<T, S> reader, RecordUse use, Fixes fixes) {
     try {
-      HookedSplitReader.install(reader, use, fixes, chunks, this::plan);
+      return HookedSplitReader.install(reader, use, fixes, chunks, this::plan).watch(reader);
     } catch (ReflectiveOperationException | LinkageError e) {
       failure = e;
       fixes.turnAllOff(e);
+      return reader;
     }
-    return reader;
   }
 
   @Override

@@ -1,9 +1,6 @@
 package io.schemacache.mysql.fix;
 
-import io.debezium.antlr.AntlrDdlParserListener;
-import io.debezium.connector.mysql.MySqlDatabaseSchema;
 import io.debezium.connector.mysql.antlr.MySqlAntlrDdlParser;
-import io.debezium.connector.mysql.antlr.listener.MySqlAntlrDdlParserListener;
 import io.debezium.ddl.parser.mysql.generated.MySqlParser;
 import io.debezium.ddl.parser.mysql.generated.MySqlParserBaseListener;
 import io.debezium.jdbc.JdbcConnection;
@@ -11,16 +8,12 @@ import io.debezium.relational.Column;
 import io.debezium.relational.Table;
 import io.debezium.relational.TableEditor;
 import io.debezium.relational.TableId;
-import io.schemacache.internal.reflect.Copies;
-import io.schemacache.internal.reflect.Slot;
 import java.sql.SQLException;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.antlr.v4.runtime.tree.ParseTreeListener;
 import org.apache.flink.cdc.connectors.mysql.debezium.DebeziumUtils;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 import org.apache.flink.cdc.connectors.mysql.source.config.MySqlSourceConfig;
@@ -41,44 +34,17 @@ final class AlteredColumns extends MySqlParserBaseListener {
    * The databases whose default has been asked for. Any table there may be renamed to a captured
    * one.
    */
-  private final Set<String> asked;
+  private final Set<String> asked = new HashSet<>();
 
-  private AlteredColumns(MySqlAntlrDdlParser parser, MySqlSourceConfig config, Set<String> asked) {
-    this.asked = asked;
+  private AlteredColumns(MySqlAntlrDdlParser parser, MySqlSourceConfig config) {
     this.parser = parser;
     this.config = config;
   }
 
-  static final class Installer implements Consumer<StatefulTaskContext> {
-    private final Slot<MySqlAntlrDdlParser> parser =
-        new Slot<>(MySqlDatabaseSchema.class, "ddlParser");
-    private final Slot<List<ParseTreeListener>> listeners =
-        new Slot<>(MySqlAntlrDdlParserListener.class, "listeners");
-
-    Installer() throws ReflectiveOperationException {}
-
-    @Override
-    public void accept(StatefulTaskContext context) {
-      Parser ours = Copies.subclass(parser.get(context.getDatabaseSchema()), Parser.class);
-      Set<String> asked = new HashSet<>();
-      ours.joining =
-          all ->
-              listeners.get(all).add(0, new AlteredColumns(ours, context.getSourceConfig(), asked));
-      parser.set(context.getDatabaseSchema(), ours);
-    }
-  }
-
-  /** An instance is a copy of Debezium's. */
-  private static final class Parser extends MySqlAntlrDdlParser {
-    @SuppressWarnings("NullAway.Init")
-    Consumer<AntlrDdlParserListener> joining;
-
-    @Override
-    protected AntlrDdlParserListener createParseTreeWalkerListener() {
-      AntlrDdlParserListener all = super.createParseTreeWalkerListener();
-      joining.accept(all);
-      return all;
-    }
+  static Consumer<StatefulTaskContext> installer() throws ReflectiveOperationException {
+    DdlListeners listeners = new DdlListeners();
+    return context ->
+        listeners.add(context, parser -> new AlteredColumns(parser, context.getSourceConfig()));
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.debezium.jdbc.JdbcConnection;
 import io.debezium.relational.Column;
 import io.debezium.relational.SnapshotChangeRecordEmitter;
 import io.debezium.relational.Table;
+import io.debezium.relational.TableId;
 import io.debezium.util.Clock;
 import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.reflect.Fields;
@@ -17,12 +18,17 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeSet;
 import org.apache.flink.cdc.connectors.mysql.debezium.reader.SnapshotSplitReader;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.MySqlSnapshotSplitReadTask;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSnapshotSplit;
+import org.apache.flink.cdc.connectors.mysql.source.utils.StatementUtils;
+import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +64,11 @@ final class ChunkRows {
   ChunkRows(MySqlValues.Installer values, ChunkPlans plans) throws ReflectiveOperationException {
     this.values = values;
     this.plans = plans;
+    String stocks =
+        StatementUtils.buildSplitScanQuery(new TableId("d", null, "t"), RowType.of(), true, true);
+    if (!stocks.startsWith(STOCKS_START)) {
+      throw new ReflectiveOperationException("A chunk's query is now " + stocks);
+    }
   }
 
   /** Fixes a reader that has not started. */
@@ -105,10 +116,14 @@ final class ChunkRows {
     }
 
     PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+      Set<String> dropped = droppedColumns(connection);
       StringJoiner columns = new StringJoiner(", ", "SELECT ", " FROM ");
       for (int i = 0; i < kinds.length; i++) {
-        String name = "`" + table.columns().get(i).name().replace("`", "``") + "`";
-        columns.add(kinds[i] == null ? name : kinds[i].select(name));
+        String name = table.columns().get(i).name();
+        String quoted = "`" + name.replace("`", "``") + "`";
+        // The binlog will say that the column has been dropped.
+        columns.add(
+            dropped.contains(name) ? "NULL" : kinds[i] == null ? quoted : kinds[i].select(quoted));
       }
       PreparedStatement real =
           connection.prepareStatement(columns + sql.substring(STOCKS_START.length()));
@@ -117,6 +132,22 @@ final class ChunkRows {
           real,
           (method, arguments, call) ->
               method.equals("executeQuery") ? run(connection, real) : call.call());
+    }
+
+    /** A column may have been renamed if another has come, so then none counts as dropped. */
+    private Set<String> droppedColumns(Connection connection) throws SQLException {
+      Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+      names.addAll(table.retrieveColumnNames());
+      try (Statement sql = connection.createStatement();
+          ResultSet columns =
+              sql.executeQuery("SHOW COLUMNS FROM " + table.id().toQuotedString('`'))) {
+        while (columns.next()) {
+          if (!names.remove(columns.getString(1))) {
+            return Collections.emptySet();
+          }
+        }
+      }
+      return names;
     }
 
     /** Returns no rows, under the columns that stock asked for: it fails if one has been added. */

@@ -25,7 +25,8 @@ final class CompressedTransaction implements EventFix.Factory {
   CompressedTransaction() throws ReflectiveOperationException {}
 
   @Override
-  public EventFix create(StatefulTaskContext context, boolean backfill) {
+  public EventFix create(BinlogReading reading) {
+    StatefulTaskContext context = reading.context;
     TransactionPayloadEventData unread = new TransactionPayloadEventData();
     unread.setUncompressedEvents(new ArrayList<>());
     decoders.get(context.getBinaryLogClient()).setEventDataDeserializer(type, in -> unread);

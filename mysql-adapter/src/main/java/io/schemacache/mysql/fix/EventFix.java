@@ -2,13 +2,12 @@ package io.schemacache.mysql.fix;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient.EventListener;
 import com.github.shyiko.mysql.binlog.event.Event;
-import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 
 /** Stands between the binlog client and Debezium's listeners. For the binlog thread. */
 public interface EventFix {
   /** Makes the fix for a client that has connected and has not read an event. */
   interface Factory {
-    EventFix create(StatefulTaskContext context, boolean backfill);
+    EventFix create(BinlogReading reading);
   }
 
   /** Passes on the event, or others in its place. Whatever this throws ends the reading. */

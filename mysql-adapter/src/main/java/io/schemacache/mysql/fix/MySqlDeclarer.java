@@ -1,26 +1,19 @@
 package io.schemacache.mysql.fix;
 
-import static java.util.Objects.requireNonNull;
-
 import io.debezium.relational.Tables.ColumnNameFilter;
 import io.schemacache.internal.output.event.declared.Correction;
 import io.schemacache.internal.output.event.declared.Settings;
-import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.source.Declarer;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.schema.Column;
-import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.types.DataTypeRoot;
 import org.apache.flink.cdc.common.types.DataTypes;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
@@ -38,22 +31,17 @@ public final class MySqlDeclarer implements Declarer {
   private final boolean rowsHoldArrays =
       RecordData.class.getResource("binary/BinaryArrayData.class") != null;
 
-  /** From a column to its declared type. Null from 3.5, which declares a split's tables itself. */
-  private final @Nullable Method typeOf;
+  /** Null from 3.5, which declares a split's tables itself. */
+  private final @Nullable StockColumns stockColumns;
 
   /** Takes a {@code MySqlSource}. */
   public MySqlDeclarer(Object source) throws ReflectiveOperationException {
     this.config = ((MySqlSource<?>) source).getConfigFactory().createConfig(0);
-    this.typeOf =
-        methodOf(MySqlRecordEmitter.class, "applySplit").isPresent()
+    this.stockColumns =
+        Stream.of(MySqlRecordEmitter.class.getMethods())
+                .anyMatch(method -> method.getName().equals("applySplit"))
             ? null
-            : methodOf(
-                    Class.forName(
-                        "org.apache.flink.cdc.connectors.mysql.utils.MySqlTypeUtils",
-                        false,
-                        MySqlSource.class.getClassLoader()),
-                    "fromDbzColumn")
-                .orElseThrow(() -> new NoSuchMethodException("fromDbzColumn"));
+            : new StockColumns(config);
   }
 
   @Override
@@ -101,7 +89,7 @@ public final class MySqlDeclarer implements Declarer {
   @Override
   public Map<TableId, List<Column>> tablesOf(SourceSplit split) {
     Map<TableId, List<Column>> tables = new HashMap<>();
-    if (typeOf != null) {
+    if (stockColumns != null) {
       ((MySqlBinlogSplit) split)
           .getTableSchemas()
           .forEach(
@@ -114,28 +102,10 @@ public final class MySqlDeclarer implements Declarer {
                         .isIncluded(id)) {
                   tables.put(
                       TableId.tableId(id.catalog(), id.table()),
-                      change.getTable().columns().stream()
-                          .map(this::declare)
-                          .collect(Collectors.toList()));
+                      stockColumns.of(change.getTable()));
                 }
               });
     }
     return tables;
-  }
-
-  private Column declare(io.debezium.relational.Column column) {
-    Method method = requireNonNull(typeOf);
-    Object[] arguments =
-        method.getParameterCount() == 1
-            ? new Object[] {column}
-            : new Object[] {column, config.isTreatTinyInt1AsBoolean()};
-    return Column.physicalColumn(
-        column.name(), (DataType) requireNonNull(Forwarding.invoke(method, this, arguments)));
-  }
-
-  private static Optional<Method> methodOf(Class<?> owner, String name) {
-    return Stream.of(owner.getMethods())
-        .filter(method -> method.getName().equals(name))
-        .findFirst();
   }
 }

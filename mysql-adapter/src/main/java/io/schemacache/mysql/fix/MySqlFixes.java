@@ -1,110 +1,154 @@
 package io.schemacache.mysql.fix;
 
-import io.schemacache.internal.fix.ChunkBounds;
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.fix.KeyOrder;
+import io.schemacache.internal.fix.LogBatches;
+import io.schemacache.internal.fix.ReaderFailure;
 import io.schemacache.internal.log.ChunkPlans;
+import io.schemacache.internal.source.RecordUse;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.cdc.connectors.mysql.debezium.reader.BinlogSplitReader;
 import org.apache.flink.cdc.connectors.mysql.debezium.reader.SnapshotSplitReader;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
+import org.apache.flink.cdc.connectors.mysql.source.config.MySqlSourceConfig;
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
 import org.apache.flink.cdc.connectors.mysql.source.split.FinishedSnapshotSplitInfo;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
-import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
 import org.jspecify.annotations.Nullable;
 
 /** The fixes of one MySQL reader, and where each takes hold. */
 public final class MySqlFixes {
-  private final @Nullable RestoreInsideEvent restore;
-  private final @Nullable ChunkKeyOrder chunkKeys;
-  private final @Nullable BackfillWithoutGtids backfill;
+  private final ReaderAccess readers = new ReaderAccess();
+  private final RestoreInsideEvent restore = new RestoreInsideEvent();
+  private final boolean repeats;
+  private final @Nullable RestoredChunks restoredChunks;
   private final @Nullable ChunkRows chunkRows;
   private final List<EventFix.Factory> eventFixes = new ArrayList<>();
   private final List<Consumer<StatefulTaskContext>> readerFixes = new ArrayList<>();
 
-  /**
-   * Turns on each fix that has a place in this release.
-   *
-   * @param declared whether the rows will be written by their tables' declared types
-   */
-  public MySqlFixes(Fixes fixes, boolean declared, ChunkPlans plans) {
+  /** Turns on each fix that has a place in this release. */
+  public MySqlFixes(MySqlSourceConfig config, Fixes fixes, RecordUse use, ChunkPlans plans)
+      throws ReflectiveOperationException {
     MySqlValues.Installer values =
-        fixes.turnOn("values", () -> new MySqlValues.Installer(declared));
+        fixes.turnOn("values", () -> new MySqlValues.Installer(use.declaresTables));
     chunkRows =
         values == null ? null : fixes.turnOn("snapshot-values", () -> new ChunkRows(values, plans));
-    restore = fixes.turnOn("restore-inside-event", RestoreInsideEvent::new);
-    chunkKeys = fixes.turnOn(ChunkBounds.NAME, ChunkKeyOrder::new);
-    fixes.turnOn("second-chunk");
-    backfill = fixes.turnOn("backfill-without-gtids", BackfillWithoutGtids::new);
+    Stream.of(
+            "restore-inside-event",
+            KeyOrder.NAME,
+            "second-chunk",
+            "backfill-without-gtids",
+            LogBatches.NAME,
+            ReaderFailure.NAME)
+        .forEach(fixes::turnOn);
+    repeats = config.isSkipSnapshotBackfill() && readers.repeatsWithoutBackfill;
+    restoredChunks = repeats ? fixes.turnOn("restored-chunk", RestoredChunks::new) : null;
     Stream.of(
             fixes.<EventFix.Factory>turnOn("compressed-transaction", CompressedTransaction::new),
             fixes.<EventFix.Factory>turnOn("partial-json", PartialJson::new),
             fixes.<EventFix.Factory>turnOn("xa-rollback", XaTransactions::factory),
-            fixes.<EventFix.Factory>turnOn("partial-image", PartialImage::new))
+            fixes.<EventFix.Factory>turnOn("partial-image", PartialImage::new),
+            use.declaresTables
+                ? fixes.<EventFix.Factory>turnOn(
+                    "swapped-table", () -> SwappedTables.factory(config, use.reshapings))
+                : null)
         .filter(Objects::nonNull)
         .forEach(eventFixes::add);
     Stream.<@Nullable Consumer<StatefulTaskContext>>of(
             values,
             fixes.turnOn("negative-time", NegativeTime::new),
-            fixes.turnOn("altered-columns", AlteredColumns.Installer::new))
+            fixes.turnOn("altered-columns", AlteredColumns::installer))
         .filter(Objects::nonNull)
         .forEach(readerFixes::add);
   }
 
-  /** Returns the split that the split reader is to read. Checkpoints keep the original. */
-  public MySqlSplit amend(MySqlSplit split) {
-    if (split.isSnapshotSplit()) {
-      return split;
-    }
-    MySqlBinlogSplit binlog = split.asBinlogSplit();
-    List<FinishedSnapshotSplitInfo> chunks = binlog.getFinishedSnapshotSplitInfos();
-    BinlogOffset start = binlog.getStartingOffset();
-    if (backfill != null) {
-      start = backfill.earliest(start, chunks);
-    }
-    if (chunkKeys != null) {
-      chunks = chunkKeys.merge(chunks);
-    }
-    if (restore != null) {
-      start = restore.amend(start);
-      chunks = chunks.stream().map(restore::amend).collect(Collectors.toList());
-    }
-    return new MySqlBinlogSplit(
-        binlog.splitId(),
-        start,
-        binlog.getEndingOffset(),
-        chunks,
-        binlog.getTableSchemas(),
-        chunks.size(),
-        binlog.isSuspended());
-  }
-
-  /** Fixes a reader of chunks that has not started. */
-  public void addTo(SnapshotSplitReader reader, StatefulTaskContext context) {
-    if (chunkRows != null) {
-      chunkRows.addTo(reader, context);
-    }
-    if (chunkKeys != null) {
-      chunkKeys.addTo(reader);
-    }
-    if (backfill != null) {
-      backfill.addTo(reader);
-    }
+  /** Returns the reader that Flink is to use. */
+  public <T, S extends SourceSplit> SourceReader<T, S> watch(SourceReader<T, S> reader) {
+    return restoredChunks == null ? reader : restoredChunks.watch(reader);
   }
 
   /**
-   * Fixes a binlog client that has just connected, and returns the fixes for its events.
-   *
-   * @param backfill whether the client reads what changed while one chunk was read
+   * Returns the split that stock's reader of the binlog is to get. Checkpoints keep the original.
    */
-  public List<EventFix> forEvents(StatefulTaskContext context, boolean backfill) {
-    readerFixes.forEach(fix -> fix.accept(context));
-    return eventFixes.stream()
-        .map(factory -> factory.create(context, backfill))
-        .collect(Collectors.toList());
+  public MySqlBinlogSplit forStock(MySqlBinlogSplit split) {
+    List<FinishedSnapshotSplitInfo> chunks =
+        BinlogChunks.passingAll(split.getFinishedSnapshotSplitInfos());
+    return new MySqlBinlogSplit(
+        split.splitId(),
+        restore.amend(startOf(split)),
+        split.getEndingOffset(),
+        chunks,
+        split.getTableSchemas(),
+        chunks.size(),
+        split.isSuspended());
+  }
+
+  /**
+   * Fixes the reader of a binlog split before it starts, and returns the way for its batches.
+   *
+   * @param connected gets its context on the binlog's thread, before the first event
+   */
+  public LogBatches addTo(
+      BinlogSplitReader reader, MySqlBinlogSplit split, Consumer<Object> connected) {
+    StatefulTaskContext context = readers.contextOf(reader);
+    List<FinishedSnapshotSplitInfo> chunks = split.getFinishedSnapshotSplitInfos();
+    XaNotes restored = XaNotes.of(startOf(split), chunks);
+    FixedListener.install(
+        context,
+        () -> readers.readingOf(reader, restored),
+        this::forEvents,
+        () -> {
+          readers.startKeepAlive(context);
+          connected.accept(context);
+        });
+    return new BinlogBatches(
+        context, new BinlogChunks(context, repeats ? Collections.emptyList() : chunks), restored);
+  }
+
+  /** Fixes a reader of one chunk that has not started. */
+  public void addTo(SnapshotSplitReader reader) {
+    StatefulTaskContext context = readers.contextOf(reader);
+    RestoredChunks restored = restoredChunks;
+    Watermarks watermarks =
+        Watermarks.replacing(
+            context.getConnection(),
+            position ->
+                restored == null
+                    ? position
+                    : restored.watermarkOf(readers.chunkOf(reader), position));
+    readers.replaceConnection(context, watermarks);
+    if (chunkRows != null) {
+      chunkRows.addTo(reader, context);
+    }
+    FixedListener.install(
+        context,
+        () -> readers.backfillOf(reader, watermarks.high()),
+        reading -> {
+          List<EventFix> fixes =
+              new ArrayList<>(
+                  Arrays.<EventFix>asList(
+                      watermarks::follow, new BackfillKeys(reading, readers.takeBounds(reader))));
+          fixes.addAll(forEvents(reading));
+          return fixes;
+        },
+        () -> readers.startKeepAlive(context));
+  }
+
+  private List<EventFix> forEvents(BinlogReading reading) {
+    readerFixes.forEach(fix -> fix.accept(reading.context));
+    return eventFixes.stream().map(factory -> factory.create(reading)).collect(Collectors.toList());
+  }
+
+  private static BinlogOffset startOf(MySqlBinlogSplit split) {
+    return BinlogChunks.earliest(split.getStartingOffset(), split.getFinishedSnapshotSplitInfos());
   }
 }

@@ -23,7 +23,8 @@ final class PartialImage implements EventFix.Factory {
   private static final int MOST_TABLES = 1_000;
 
   @Override
-  public EventFix create(StatefulTaskContext context, boolean backfill) {
+  public EventFix create(BinlogReading reading) {
+    StatefulTaskContext context = reading.context;
     Map<Long, Integer> widths = new HashMap<>();
     return (event, next) -> {
       EventData data = event.getData();

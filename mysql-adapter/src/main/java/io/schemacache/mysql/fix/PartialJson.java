@@ -22,7 +22,8 @@ final class PartialJson implements EventFix.Factory {
   PartialJson() throws ReflectiveOperationException {}
 
   @Override
-  public EventFix create(StatefulTaskContext context, boolean backfill) {
+  public EventFix create(BinlogReading reading) {
+    StatefulTaskContext context = reading.context;
     decoders
         .get(context.getBinaryLogClient())
         .setEventDataDeserializer(type, in -> new TableNumber(in.readLong(6)));

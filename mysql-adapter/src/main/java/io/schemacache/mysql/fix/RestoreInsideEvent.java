@@ -1,7 +1,6 @@
 package io.schemacache.mysql.fix;
 
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
-import org.apache.flink.cdc.connectors.mysql.source.split.FinishedSnapshotSplitInfo;
 
 /**
  * Keeps the rest of a rows event after a restore from inside it.
@@ -14,19 +13,7 @@ import org.apache.flink.cdc.connectors.mysql.source.split.FinishedSnapshotSplitI
  */
 final class RestoreInsideEvent {
   BinlogOffset amend(BinlogOffset offset) {
-    return offset.getRestartSkipEvents() == 0 && offset.getRestartSkipRows() == 0
-        ? offset
-        : new BeforeFirstEvent(offset);
-  }
-
-  /** Adding a table moves the other tables' watermarks up to the restored offset. */
-  FinishedSnapshotSplitInfo amend(FinishedSnapshotSplitInfo chunk) {
-    return new FinishedSnapshotSplitInfo(
-        chunk.getTableId(),
-        chunk.getSplitId(),
-        chunk.getSplitStart(),
-        chunk.getSplitEnd(),
-        amend(chunk.getHighWatermark()));
+    return new BeforeFirstEvent(offset);
   }
 
   /** Debezium reads {@link #getOffset}, which stays as it was. */

@@ -4,125 +4,191 @@ import com.github.shyiko.mysql.binlog.BinaryLogClient.EventListener;
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
+import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.QueryEventData;
-import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.XAPrepareEventData;
-import io.debezium.relational.TableId;
+import com.github.shyiko.mysql.binlog.event.XidEventData;
+import io.schemacache.internal.fix.LogBatches;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.apache.flink.cdc.common.factories.Factory;
-import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Undoes an XA transaction that is rolled back, and keeps the offsets inside one restorable.
+ * Undoes an XA transaction that is rolled back, and makes the offsets inside one restorable.
  *
  * <p>The binlog has such a transaction's rows at its XA PREPARE, and Debezium passes them on there.
- * It ignores XA ROLLBACK. It also takes the rows for events outside any transaction, so that
- * without GTIDs a restore skips rows of whichever event comes next. Every release has both faults.
+ * It ignores XA ROLLBACK. It also takes the rows for events outside any transaction, so that a
+ * restore skips or repeats some. Every release has both faults.
  *
- * <p>No row is kept until the transaction ends, and no checkpoint knows of it: a rollback reads the
- * rows from the binlog again. The server has kept them locked, so their reverse is exact.
+ * <p>Only a transaction whose rows this job has given is undone, and {@link XaNotes} take those
+ * through checkpoints. The server has kept the rows locked, so their reverse is exact.
  */
 final class XaTransactions implements EventFix {
   static final String START = "XA START ";
+
   private static final String COMMIT = "XA COMMIT ";
   private static final String ROLLBACK = "XA ROLLBACK ";
 
-  private final StatefulTaskContext context;
-  private final boolean backfill;
-  private final XaLookBack lookBack;
+  private final BinlogReading reading;
+  private final XaUndo undo;
 
-  /** The transactions that this reader has seen prepared, and not ended. */
-  private final Map<String, Transaction> prepared = new HashMap<>();
+  /**
+   * The transactions whose rows have gone out, and that have not ended. Replaced at each change.
+   */
+  private List<XaTransaction> open = Collections.emptyList();
 
-  /** The transaction whose events are passing. */
-  private @Nullable Transaction current;
+  /** The transaction whose events are passing, forwards or in reverse. */
+  private @Nullable XaTransaction current;
 
-  private static final class Transaction {
-    final String id;
-    final String file;
-    final long position;
-    boolean captured;
+  private boolean undoing;
+  private long rowsEvents;
 
-    Transaction(String id, String file, long position) {
-      this.id = id;
-      this.file = file;
-      this.position = position;
+  // How far the current transaction has been given, before a restore too.
+  private long step;
+  private int changes;
+
+  /** How many changes the current event has made, given or not. */
+  private int made;
+
+  private XaTransactions(BinlogReading reading, XaLookBack lookBack) {
+    this.reading = reading;
+    this.undo = new XaUndo(reading, lookBack);
+    this.step = reading.restored.step;
+    this.changes = reading.restored.changes;
+    reading.restored.open.forEach(this::open);
+    if (reading.watermark == null) {
+      reading.intercept(this::mark);
     }
-  }
-
-  private XaTransactions(StatefulTaskContext context, boolean backfill, XaLookBack lookBack) {
-    this.context = context;
-    this.backfill = backfill;
-    this.lookBack = lookBack;
   }
 
   static Factory factory() throws ReflectiveOperationException {
     XaLookBack lookBack = new XaLookBack();
-    return (context, backfill) -> new XaTransactions(context, backfill, lookBack);
+    return reading -> new XaTransactions(reading, lookBack);
   }
 
   @Override
-  public void accept(Event event, EventListener next) throws IOException {
+  public void accept(Event event, EventListener next) throws IOException, InterruptedException {
     EventData data = event.getData();
     if (data instanceof QueryEventData) {
-      onStatement(((QueryEventData) data).getSql(), event.getHeader(), next);
-    }
-    Transaction open = current;
-    if (open == null) {
+      onStatement(((QueryEventData) data).getSql(), event, next);
+    } else if (current == null) {
       next.onEvent(event);
     } else if (data instanceof XAPrepareEventData) {
-      current = null;
-      if (!((XAPrepareEventData) data).isOnePhase()) {
-        prepared.put(open.id, open);
+      if (((XAPrepareEventData) data).isOnePhase()) {
+        close(current.id);
       }
-      next.onEvent(event);
+      complete(event, next);
     } else {
-      open.captured |= data instanceof TableMapEventData && isCaptured((TableMapEventData) data);
-      next.onEvent(restartingAt(open.position, event.getHeader(), event));
+      boolean rows = EventType.isRowMutation(event.getHeader().getEventType());
+      if (undo.keep(current, event) && !open.contains(current)) {
+        open(current);
+      }
+      if (!rows || enter(++rowsEvents)) {
+        next.onEvent(restartingAt(current.position, event.getHeader(), event));
+      }
     }
   }
 
-  private void onStatement(String sql, EventHeaderV4 header, EventListener next)
-      throws IOException {
+  private void onStatement(String sql, Event event, EventListener next)
+      throws IOException, InterruptedException {
+    EventHeaderV4 header = event.getHeader();
     if (sql.startsWith(START)) {
-      current = new Transaction(sql.substring(START.length()), currentFile(), header.getPosition());
+      current =
+          new XaTransaction(
+              sql.substring(START.length()),
+              reading.context.getBinaryLogClient().getBinlogFilename(),
+              header.getPosition());
+      close(current.id);
+      undo.begin(current);
+      rowsEvents = 0;
+    }
+    if (current != null) {
+      next.onEvent(restartingAt(current.position, header, event));
     } else if (sql.startsWith(COMMIT)) {
-      prepared.remove(sql.substring(COMMIT.length()));
+      close(sql.substring(COMMIT.length()));
+      complete(event, next);
     } else if (sql.startsWith(ROLLBACK)) {
-      List<Event> undo = XaUndo.of(eventsOf(sql.substring(ROLLBACK.length()), header));
-      undo.forEach(event -> next.onEvent(restartingAt(header.getPosition(), header, event)));
+      rollBack(sql.substring(ROLLBACK.length()), header, next);
+      complete(event, next);
+    } else {
+      step = XaNotes.OUTSIDE;
+      next.onEvent(event);
     }
   }
 
-  /** Returns the captured events of a transaction that this header's event rolls back. */
-  private List<Event> eventsOf(String id, EventHeaderV4 rollback) throws IOException {
-    Transaction seen = prepared.remove(id);
-    if (seen != null && seen.captured) {
-      return lookBack.readAt(context, id, seen.file, seen.position, this::isCaptured);
+  private void rollBack(String id, EventHeaderV4 header, EventListener next)
+      throws IOException, InterruptedException {
+    current = open.stream().filter(each -> each.id.equals(id)).findFirst().orElse(null);
+    if (current != null) {
+      undoing = true;
+      undo.reverse(
+          current,
+          (event, original) -> {
+            if (!EventType.isRowMutation(event.getHeader().getEventType()) || enter(-original)) {
+              next.onEvent(restartingAt(header.getPosition(), header, event));
+            }
+          });
+      undoing = false;
     }
-    // A chunk has no rows of a transaction that was prepared before it was read.
-    return seen != null
-            || backfill
-            || !UnreadableEvents.isWanted(new Event(rollback, null), context)
-        ? Collections.emptyList()
-        : lookBack.searchBefore(
-            context, id, currentFile(), rollback.getPosition(), this::isCaptured);
+    close(id);
   }
 
-  private boolean isCaptured(TableMapEventData map) {
-    return context
-            .getDatabaseSchema()
-            .schemaFor(new TableId(map.getDatabase(), null, map.getTable()))
-        != null;
+  /**
+   * Goes on to a rows event, and returns false if all of its changes were given before a restore.
+   */
+  private boolean enter(long number) {
+    made = 0;
+    if (number > step) {
+      step = number;
+      changes = 0;
+    }
+    return number == step;
   }
 
-  private String currentFile() {
-    return context.getBinaryLogClient().getBinlogFilename();
+  private @Nullable SourceRecord mark(SourceRecord record) {
+    if (open.isEmpty() && step == XaNotes.OUTSIDE) {
+      return record;
+    }
+    if (current != null && LogBatches.isChange(record)) {
+      if (++made <= changes) {
+        return null;
+      }
+      changes = made;
+    }
+    return new XaRecord(record, new XaNotes(open, step, changes), undoing ? current : null);
+  }
+
+  /** At a commit event, Debezium's offset moves behind the transaction and its GTID. */
+  private void complete(Event event, EventListener next) {
+    current = null;
+    step = XaNotes.OUTSIDE;
+    EventHeaderV4 header = event.getHeader();
+    Event commit =
+        restartingAt(header.getNextPosition(), header, new Event(header, new XidEventData()));
+    commit.<EventHeaderV4>getHeader().setEventType(EventType.XID);
+    next.onEvent(commit);
+  }
+
+  private void open(XaTransaction transaction) {
+    replaceOpen(
+        Stream.concat(
+            open.stream().filter(each -> !each.id.equals(transaction.id)), Stream.of(transaction)));
+  }
+
+  private void close(String id) {
+    undo.forget(id);
+    replaceOpen(open.stream().filter(each -> !each.id.equals(id)));
+  }
+
+  private void replaceOpen(Stream<XaTransaction> transactions) {
+    open = transactions.collect(Collectors.toList());
+    if (reading.watermark != null && reading.isRunning()) {
+      new XaNotes(open, XaNotes.OUTSIDE, 0).writeTo(reading.watermark.getOffset());
+    }
   }
 
   /**

@@ -1,0 +1,61 @@
+package io.schemacache.mysql.fix;
+
+import io.debezium.pipeline.source.spi.ChangeEventSource;
+import io.debezium.pipeline.spi.ChangeEventCreator;
+import io.schemacache.internal.reflect.Slot;
+import java.util.function.Function;
+import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
+import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of Debezium's readers of the binlog, whose split has been submitted: the log's own, or a
+ * chunk's backfill.
+ */
+public final class BinlogReading {
+  final StatefulTaskContext context;
+
+  /**
+   * A backfill's high watermark, in which it notes what the log's reader must know. Otherwise null.
+   */
+  final @Nullable BinlogOffset watermark;
+
+  /** The XA transactions and the progress that the log's reader starts with. */
+  final XaNotes restored;
+
+  private final ChangeEventSource.ChangeEventSourceContext task;
+  private final Slot<ChangeEventCreator> creator;
+
+  BinlogReading(
+      StatefulTaskContext context,
+      ChangeEventSource.ChangeEventSourceContext task,
+      Slot<ChangeEventCreator> creator,
+      @Nullable BinlogOffset watermark,
+      XaNotes restored) {
+    this.context = context;
+    this.task = task;
+    this.creator = creator;
+    this.watermark = watermark;
+    this.restored = restored;
+  }
+
+  /** False once a backfill has reached its watermark, or the reader is being closed. */
+  boolean isRunning() {
+    return task.isRunning();
+  }
+
+  /**
+   * Has each change and heartbeat go through a function, which returns null to keep it from the
+   * queue.
+   */
+  void intercept(Function<SourceRecord, @Nullable SourceRecord> function) {
+    ChangeEventCreator next = creator.get(context.getDispatcher());
+    creator.set(
+        context.getDispatcher(),
+        record -> {
+          SourceRecord given = function.apply(record);
+          return given == null ? null : next.createDataChangeEvent(given);
+        });
+  }
+}
