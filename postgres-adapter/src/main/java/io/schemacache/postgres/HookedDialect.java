@@ -6,8 +6,11 @@ import io.debezium.relational.TableId;
 import io.debezium.relational.history.TableChanges.TableChange;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.postgres.catalog.ParsedConfig;
+import io.schemacache.postgres.fix.FixedContext;
 import io.schemacache.postgres.fix.PostgresFixes;
+import io.schemacache.postgres.fix.ServerCheck;
 import io.schemacache.postgres.pgoutput.PgoutputSession;
+import java.util.List;
 import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
@@ -15,8 +18,6 @@ import org.apache.flink.cdc.connectors.base.source.reader.external.FetchTask;
 import org.apache.flink.cdc.connectors.base.source.reader.external.JdbcSourceFetchTaskContext;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
-import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
-import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +77,15 @@ final class HookedDialect extends PostgresDialect {
   }
 
   @Override
+  public List<TableId> discoverDataCollections(JdbcSourceConfig config) {
+    return ServerCheck.forSnapshot(
+        this,
+        (PostgresSourceConfig) config,
+        additions.exclusions,
+        super.discoverDataCollections(config));
+  }
+
+  @Override
   public TableChange queryTableSchema(JdbcConnection jdbc, TableId table) {
     return additions.catalog.querying(table, () -> super.queryTableSchema(jdbc, table));
   }
@@ -83,11 +93,7 @@ final class HookedDialect extends PostgresDialect {
   @Override
   public JdbcSourceFetchTaskContext createFetchTaskContext(JdbcSourceConfig config) {
     PostgresFixes fixes = additions.fixes();
-    return new PostgresSourceFetchTaskContext(config, this) {
-      @Override
-      public Offset getStreamOffset(SourceRecord change) {
-        return fixes.positionOf(change, super::getStreamOffset);
-      }
+    return new FixedContext(config, this, fixes) {
 
       @Override
       public void configure(SourceSplitBase split) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.log.ChunkPlans;
+import io.schemacache.internal.log.SplitReaderAccess;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.source.ReaderAdditions;
@@ -34,7 +35,7 @@ final class PostgresAdditions implements ReaderAdditions {
   private @Nullable PostgresSourceConfig config;
   private volatile boolean plansStream;
   private volatile @Nullable PostgresFixes fixes;
-  private final @Nullable String exclusions;
+  final @Nullable String exclusions;
 
   /** Hooks into a source, unless we are switched off. */
   PostgresAdditions(Object source, Subtask subtask, @Nullable String exclusions) {
@@ -65,8 +66,17 @@ final class PostgresAdditions implements ReaderAdditions {
       report.turnAllOff(failure);
       return reader;
     }
-    fixes = new PostgresFixes(requireNonNull(config), exclusions, use, report, chunks);
-    return fixes.watch(reader);
+    PostgresFixes made = new PostgresFixes(requireNonNull(config), exclusions, use, report, chunks);
+    try {
+      SplitReaderAccess.replace(reader, made::around);
+    } catch (ReflectiveOperationException e) {
+      // The dialect is ours by now, and its marked records must not reach the emitter.
+      throw new IllegalStateException(
+          "Schema Cache does not support this release of Flink CDC. Set schema-cache.enabled to false.",
+          e);
+    }
+    fixes = made;
+    return made.watch(reader);
   }
 
   /** Returns the fixes of a reader whose dialect is ours. */

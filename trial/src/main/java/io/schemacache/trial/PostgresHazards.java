@@ -46,8 +46,10 @@ final class PostgresHazards {
             "absent-column",
             COLUMNS,
             true,
-            "a.attgenerated <> ''"
-                + (serverVersion >= 15 ? " OR a.attname <> ALL (p.attnames)" : ""),
+            serverVersion >= 18
+                ? "a.attname <> ALL (p.attnames)"
+                : "a.attgenerated <> ''"
+                    + (serverVersion >= 15 ? " OR a.attname <> ALL (p.attnames)" : ""),
             "The log lacks a generated or unpublished column, so Schema Cache leaves it out of the declaration."),
         new Hazard(
             "twin-schemas",

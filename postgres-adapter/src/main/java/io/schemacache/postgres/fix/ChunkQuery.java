@@ -11,28 +11,52 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.StringJoiner;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
+import org.apache.flink.cdc.connectors.postgres.source.utils.PostgresQueryUtils;
 import org.apache.flink.util.function.RunnableWithException;
 import org.postgresql.core.BaseConnection;
 
 /**
  * Has a chunk's query give the rows and the values that the stream would. Stock's also gives the
- * rows of the tables that inherit from this one, and those that the publication leaves out. None of
- * them would ever change.
+ * rows of the captured tables that inherit from this one, and those that the publication leaves
+ * out. None of them would ever change.
  */
 final class ChunkQuery {
   private final Slot<Connection> open = new Slot<>(JdbcConnection.class, "conn");
   private final PostgresValues.Installer values;
   private final PostgresSourceConfig config;
+  private final ServerCheck server;
   private final ChunkPlans plans;
 
-  ChunkQuery(PostgresValues.Installer values, PostgresSourceConfig config, ChunkPlans plans)
+  ChunkQuery(
+      PostgresValues.Installer values,
+      PostgresSourceConfig config,
+      ServerCheck server,
+      ChunkPlans plans)
       throws ReflectiveOperationException {
     this.values = values;
     this.config = config;
+    this.server = server;
     this.plans = plans;
+    TableId sample = new TableId(null, "s", "t");
+    String stocks =
+        PostgresQueryUtils.buildSplitScanQuery(
+            sample,
+            org.apache.flink.table.types.logical.RowType.of(),
+            true,
+            true,
+            Collections.emptyList());
+    if (!stocks.endsWith(fromOf(sample))) {
+      throw new ReflectiveOperationException("A chunk's query is now " + stocks);
+    }
+  }
+
+  private static String fromOf(TableId table) {
+    return " FROM " + table.toQuotedString('"');
   }
 
   /** Runs stock's reading of a chunk on a connection that rewrites its query. */
@@ -40,7 +64,7 @@ final class ChunkQuery {
       throws Exception {
     JdbcConnection jdbc = context.getConnection();
     Connection real = jdbc.connection();
-    String from = " FROM " + table.toQuotedString('"');
+    String from = fromOf(table);
     open.set(
         jdbc,
         Forwarding.to(
@@ -74,7 +98,7 @@ final class ChunkQuery {
       session.execute(OutputSettings.SQL);
     }
     TableFacts facts = new TableFacts(database, config, table);
-    WholeImages.requireDistinct(table, new ArrayList<>(facts.types.keySet()));
+    TwinColumns.refuse(table, facts.types.keySet());
     PostgresSchema schema = context.getDatabaseSchema();
     StringJoiner columns = new StringJoiner(", ", "SELECT ", " FROM ");
     for (Column column : schema.tableFor(table).columns()) {
@@ -83,10 +107,25 @@ final class ChunkQuery {
           PostgresValues.takesText(column) && !values.schemas.isCustom(schema, table, column);
       columns.add(asText ? name + "::text AS " + name : name);
     }
-    String rows = (facts.partitioned ? "" : "ONLY ") + table.toQuotedString('"');
+    List<String> conditions = new ArrayList<>();
+    if (facts.rowFilter != null) {
+      conditions.add(facts.rowFilter);
+    }
+    // A one-off copy has no log, so it gives what SELECT does.
+    if (facts.hasChildren && !facts.partitioned && !config.getStartupOptions().isSnapshotOnly()) {
+      for (TableId child : server.publication().leftOutOf(database, table)) {
+        conditions.add(
+            "tableoid <> '" + child.toQuotedString('"').replace("'", "''") + "'::regclass");
+      }
+    }
+    String rows = table.toQuotedString('"');
     return columns
-        + (facts.rowFilter == null
+        + (conditions.isEmpty()
             ? rows
-            : "(SELECT * FROM " + rows + " WHERE " + facts.rowFilter + ") published");
+            : "(SELECT * FROM "
+                + rows
+                + " WHERE ("
+                + String.join(") AND (", conditions)
+                + ")) published");
   }
 }

@@ -4,6 +4,7 @@ import io.debezium.connector.postgresql.connection.MessageDecoder;
 import io.debezium.connector.postgresql.connection.MessageDecoderContext;
 import io.debezium.connector.postgresql.connection.PostgresReplicationConnection;
 import io.debezium.connector.postgresql.connection.pgoutput.PgOutputMessageDecoder;
+import io.debezium.connector.postgresql.connection.pgproto.PgProtoMessageDecoder;
 import io.schemacache.internal.reflect.Slot;
 import java.util.List;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
@@ -18,20 +19,19 @@ final class DecoderAccess {
 
   DecoderAccess() throws ReflectiveOperationException {}
 
-  /** Puts a {@link FixedDecoder} in place of stock's, before the connection is used. */
+  /** Puts ours in place of stock's decoder, before the connection is used. */
   void replace(
       PostgresSourceFetchTaskContext context,
-      List<MessageFix> fixes,
-      WholeImages images,
+      StreamFixes fixes,
+      List<MessageCheck> checks,
       @Nullable NamesBeyondAscii names) {
     Object replication = context.getReplicationConnection();
+    MessageDecoder stock = decoder.get(replication);
     decoder.set(
         replication,
-        new FixedDecoder(
-            decoderContext.get(decoder.get(replication)),
-            context.getConnection(),
-            fixes,
-            images,
-            names));
+        stock instanceof PgProtoMessageDecoder
+            ? new FixedProtoDecoder(fixes)
+            : new FixedDecoder(
+                decoderContext.get(stock), context.getConnection(), fixes, checks, names));
   }
 }

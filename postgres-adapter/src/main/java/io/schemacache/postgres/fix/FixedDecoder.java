@@ -17,8 +17,8 @@ import org.postgresql.replication.fluent.logical.ChainedLogicalStreamBuilder;
 
 /** Stock's decoder of {@code pgoutput}, with the fixes that need to see its messages. */
 public final class FixedDecoder extends PgOutputMessageDecoder {
-  private final List<MessageFix> fixes;
-  private final WholeImages images;
+  private final StreamFixes fixes;
+  private final List<MessageCheck> checks;
   private final @Nullable NamesBeyondAscii names;
   private final MessageDecoderContext context;
   private final PostgresConnection connection;
@@ -26,14 +26,14 @@ public final class FixedDecoder extends PgOutputMessageDecoder {
   FixedDecoder(
       MessageDecoderContext context,
       PostgresConnection connection,
-      List<MessageFix> fixes,
-      WholeImages images,
+      StreamFixes fixes,
+      List<MessageCheck> checks,
       @Nullable NamesBeyondAscii names) {
     super(context, connection);
     this.context = context;
     this.connection = connection;
     this.fixes = fixes;
-    this.images = images;
+    this.checks = checks;
     this.names = names;
   }
 
@@ -42,13 +42,21 @@ public final class FixedDecoder extends PgOutputMessageDecoder {
   public boolean shouldMessageBeSkipped(
       ByteBuffer message, Lsn received, Lsn start, WalPositionLocator locator) {
     byte type = message.get(message.position());
-    boolean dropped = false;
+    if (type == 'B') {
+      //   | 'B' | commit's position: 8 | commit's time: 8 | transaction: 4 |
+      fixes.place.begin(
+          message.getLong(message.position() + 1),
+          Integer.toUnsignedLong(message.getInt(message.position() + 17)));
+    }
+    boolean dropped = fixes.drops(type, received.asLong());
     try {
-      for (MessageFix fix : fixes) {
-        dropped |= fix.drops(type, message, received.asLong());
-      }
-      if (!dropped) {
-        images.check(type, message);
+      Relation relation = type == 'R' ? new Relation(message) : null;
+      for (MessageCheck check : checks) {
+        if (relation != null) {
+          check.describe(relation);
+        } else {
+          check.see(type, message, dropped);
+        }
       }
     } catch (SQLException e) {
       throw Failures.rethrow(e); // Debezium's loop declares it.
@@ -77,16 +85,12 @@ public final class FixedDecoder extends PgOutputMessageDecoder {
   @Override
   public ChainedLogicalStreamBuilder optionsWithMetadata(
       ChainedLogicalStreamBuilder stock, Function<Integer, Boolean> hasVersion) {
-    ChainedLogicalStreamBuilder builder = super.optionsWithMetadata(stock, hasVersion);
-    for (MessageFix fix : fixes) {
-      builder = fix.opening(builder);
-    }
-    return builder;
+    return fixes.opening(super.optionsWithMetadata(stock, hasVersion));
   }
 
   @Override
   public void close() {
-    fixes.forEach(MessageFix::closed);
+    fixes.closed();
     super.close();
   }
 }

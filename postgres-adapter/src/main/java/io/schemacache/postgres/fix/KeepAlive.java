@@ -1,16 +1,12 @@
 package io.schemacache.postgres.fix;
 
-import static java.util.Objects.requireNonNull;
-
-import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.Slot;
 import java.nio.ByteBuffer;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.v3.replication.V3PGReplicationStream;
 import org.postgresql.replication.LogSequenceNumber;
 import org.postgresql.replication.PGReplicationStream;
-import org.postgresql.replication.fluent.logical.ChainedLogicalStreamBuilder;
 
 /**
  * Keeps the driver from confirming changes that no checkpoint holds.
@@ -20,39 +16,30 @@ import org.postgresql.replication.fluent.logical.ChainedLogicalStreamBuilder;
  * long transaction's changes have old ones. So the driver is shown the highest LSN so far instead,
  * and an idle slot still moves. Later drivers have a switch for this, which 3.5 and 3.6 lack.
  */
-final class KeepAlive implements MessageFix {
+final class KeepAlive extends ForwardingStream {
   private final Slot<LogSequenceNumber> lastMessage;
-  private @Nullable PGReplicationStream stream;
   private long highest;
 
-  private KeepAlive(Slot<LogSequenceNumber> lastMessage) {
+  private KeepAlive(PGReplicationStream drivers, Slot<LogSequenceNumber> lastMessage) {
+    super(drivers);
     this.lastMessage = lastMessage;
   }
 
-  static Supplier<MessageFix> factory() throws NoSuchFieldException {
+  static UnaryOperator<PGReplicationStream> factory() throws NoSuchFieldException {
     Slot<LogSequenceNumber> slot = new Slot<>(V3PGReplicationStream.class, "startOfLastMessageLSN");
-    return () -> new KeepAlive(slot);
+    return drivers -> new KeepAlive(drivers, slot);
   }
 
   @Override
-  public ChainedLogicalStreamBuilder opening(ChainedLogicalStreamBuilder builder) {
-    return Forwarding.allBut(
-        ChainedLogicalStreamBuilder.class,
-        builder,
-        "start",
-        () -> {
-          stream = builder.start();
-          return stream;
-        });
-  }
-
-  @Override
-  public boolean drops(byte type, ByteBuffer message, long lsn) {
-    if (lsn >= highest) {
-      highest = lsn;
-    } else {
-      lastMessage.set(requireNonNull(stream), LogSequenceNumber.valueOf(highest));
+  @Nullable ByteBuffer pass(@Nullable ByteBuffer message) {
+    if (message != null) {
+      long lsn = inner.getLastReceiveLSN().asLong();
+      if (lsn >= highest) {
+        highest = lsn;
+      } else {
+        lastMessage.set(inner, LogSequenceNumber.valueOf(highest));
+      }
     }
-    return false;
+    return message;
   }
 }

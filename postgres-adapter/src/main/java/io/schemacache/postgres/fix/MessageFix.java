@@ -1,23 +1,13 @@
 package io.schemacache.postgres.fix;
 
-import java.nio.ByteBuffer;
-import java.sql.SQLException;
-import org.postgresql.replication.fluent.logical.ChainedLogicalStreamBuilder;
-
-/** A fix inside the decoder of one {@code pgoutput} stream. For the reader's thread. */
+/** A fix inside the decoder of one stream, with either plug-in. For the reader's thread. */
 interface MessageFix {
   /**
-   * Sees each message first, and says whether to drop it. It must leave the buffer's position.
+   * Sees each message first, and says whether to drop it.
    *
-   * @param type the message's first byte
-   * @param lsn where the message's own record starts in the log; 0 if it has none
+   * @param type the message's first byte in {@code pgoutput}
    */
-  boolean drops(byte type, ByteBuffer message, long lsn) throws SQLException;
-
-  /** Returns the builder with which a stream is about to be opened. */
-  default ChainedLogicalStreamBuilder opening(ChainedLogicalStreamBuilder builder) {
-    return builder;
-  }
+  boolean drops(byte type, Place place);
 
   /** Notes that the stream was closed. Debezium closes it once to read it again from its start. */
   default void closed() {}
@@ -25,10 +15,5 @@ interface MessageFix {
   /** Whether a type of message is a change that has a position of its own. */
   static boolean isChange(byte type) {
     return type == 'I' || type == 'U' || type == 'D' || type == 'T' || type == 'M';
-  }
-
-  /** Returns where the commit record of a BEGIN message's transaction starts. */
-  static long commitLsnOf(ByteBuffer begin) {
-    return begin.getLong(begin.position() + 1);
   }
 }

@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * Stops at the first change of a captured table's partition that is not captured itself, such as
- * one that was made after the job's list of tables. 3.5 and 3.6 drop it.
+ * Stops at the first change of a table that holds rows of a captured one and is not captured
+ * itself, such as a partition that was made after the job's list of tables. 3.5 and 3.6 drop it.
  */
-final class NewPartition implements MessageFix {
+final class NewPartition implements MessageCheck {
   private final Publication publication;
   private final Predicate<TableId> captured;
   private final PostgresConnection database;
@@ -30,21 +30,21 @@ final class NewPartition implements MessageFix {
   }
 
   @Override
-  public boolean drops(byte type, ByteBuffer message, long lsn) throws SQLException {
-    if (type == 'R') {
-      Relation relation = new Relation(message);
-      objections.remove(relation.id);
-      if (!captured.test(relation.table)) {
-        publication
-            .objectionToDropping(database.connection(), relation.id)
-            .ifPresent(objection -> objections.put(relation.id, objection));
-      }
-    } else if (!objections.isEmpty() && (type == 'I' || type == 'U' || type == 'D')) {
-      String objection = objections.get(message.getInt(message.position() + 1));
-      if (objection != null) {
-        throw new Stop(objection);
-      }
+  public void describe(Relation relation) throws SQLException {
+    objections.remove(relation.id);
+    if (!captured.test(relation.table)) {
+      publication
+          .objectionToDropping(database.connection(), relation.id)
+          .ifPresent(objection -> objections.put(relation.id, objection));
     }
-    return false;
+  }
+
+  @Override
+  public void see(byte type, ByteBuffer message, boolean dropped) {
+    String objection =
+        objections.isEmpty() ? null : objections.get(MessageCheck.relationOf(type, message));
+    if (objection != null) {
+      throw new Stop(objection);
+    }
   }
 }

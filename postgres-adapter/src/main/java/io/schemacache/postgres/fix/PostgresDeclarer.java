@@ -18,6 +18,7 @@ import org.apache.flink.cdc.common.types.ArrayType;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.types.DataTypes;
 import org.apache.flink.cdc.common.types.DecimalType;
+import org.apache.flink.cdc.common.types.LocalZonedTimestampType;
 import org.apache.flink.cdc.common.types.ZonedTimestampType;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
 import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
@@ -79,11 +80,11 @@ public final class PostgresDeclarer implements Declarer {
   private static DataType trueType(DataType declared, String inCatalog) {
     DataType type = declared;
     if (declared instanceof ArrayType) {
-      // Flink CDC's binary arrays cannot give an instant.
+      // Flink CDC's binary arrays cannot give an instant, with a zone or without.
       DataType element = ((ArrayType) declared).getElementType();
       type =
           DataTypes.ARRAY(
-              element instanceof ZonedTimestampType
+              element instanceof ZonedTimestampType || element instanceof LocalZonedTimestampType
                   ? DataTypes.STRING()
                   : trueType(element, inCatalog));
     } else if (declared instanceof ZonedTimestampType) {

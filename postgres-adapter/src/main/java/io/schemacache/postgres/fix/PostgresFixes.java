@@ -1,10 +1,15 @@
 package io.schemacache.postgres.fix;
 
+import static java.util.Objects.requireNonNull;
+
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.PostgresReplicationConnection;
-import io.schemacache.internal.fix.ChunkBounds;
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.fix.KeyOrder;
+import io.schemacache.internal.fix.LogBatches;
+import io.schemacache.internal.fix.ReaderFailure;
 import io.schemacache.internal.log.ChunkPlans;
+import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.Slot;
 import io.schemacache.internal.source.RecordUse;
 import java.sql.SQLException;
@@ -13,38 +18,48 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
+import org.apache.flink.cdc.connectors.base.source.meta.split.FinishedSnapshotSplitInfo;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SnapshotSplit;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SourceRecords;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
 import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
 import org.apache.flink.cdc.connectors.base.source.reader.external.FetchTask;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
-import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.replication.PGReplicationStream;
 
 /** The fixes of one Postgres reader, and where each takes hold. */
 public final class PostgresFixes {
   private final PostgresSourceConfig config;
   private final RecordUse use;
+  private final ServerCheck server;
+  private final boolean backfill;
   private final PostgresValues.@Nullable Installer values;
   private final @Nullable ChunkQuery chunkQuery;
   private final @Nullable OutputSettings outputSettings;
-  private final @Nullable ChunkKeyOrder chunkKeys;
   private final @Nullable RestoredChunks restoredChunks;
   private final @Nullable Slot<PostgresReplicationConnection> chunkConnection;
   private final @Nullable PatternCharacters patterns;
   private final @Nullable NamesBeyondAscii names;
+  private final @Nullable FilteredPublication filtered;
   private final @Nullable CommitOrder commitOrder;
 
-  // The others need pgoutput, and a place for our decoder.
+  // These need a plug-in that we know, and a place for our decoder.
   private final @Nullable DecoderAccess decoders;
-  private final @Nullable Supplier<MessageFix> keepAlive;
-  private final @Nullable ServerCheck publication;
+  private final @Nullable UnaryOperator<PGReplicationStream> keepAlive;
+
+  /** The way for the current stream's batches, and its split's id. For the fetcher's thread. */
+  private @Nullable StreamBatches batches;
+
+  private String streamSplit = "";
 
   /**
    * Turns on each fix that this configuration needs, and that has a place in this release.
@@ -59,12 +74,12 @@ public final class PostgresFixes {
       ChunkPlans plans) {
     this.use = use;
     this.config = config;
+    this.server = new ServerCheck(config, exclusions);
     boolean snapshot = !config.getStartupOptions().isStreamOnly();
-    boolean backfill = snapshot && !config.isSkipSnapshotBackfill();
+    backfill = snapshot && !config.isSkipSnapshotBackfill();
     fixes.turnOn("early-slot-commit");
     patterns = fixes.turnOn(PatternCharacters.NAME, PatternCharacters::new);
     names = fixes.turnOn("names-beyond-ascii", NamesBeyondAscii::new);
-    chunkKeys = backfill ? fixes.turnOn(ChunkBounds.NAME, ChunkKeyOrder::new) : null;
     chunkConnection =
         backfill
             ? fixes.turnOn(
@@ -73,31 +88,65 @@ public final class PostgresFixes {
             : null;
     restoredChunks =
         snapshot && !backfill ? fixes.turnOn("restored-chunk", RestoredChunks::new) : null;
-    decoders = isPgoutput(config) ? fixes.turnOn("restore-position", DecoderAccess::new) : null;
-    commitOrder =
-        decoders != null || !backfill ? fixes.turnOn("commit-order", CommitOrder::new) : null;
+    decoders =
+        isPgoutput(config) || usesPlugin(config, "decoderbufs")
+            ? fixes.turnOn("restore-position", DecoderAccess::new)
+            : null;
+    commitOrder = fixes.turnOn("commit-order", CommitOrder::new);
+    if (backfill && commitOrder != null) {
+      fixes.turnOn(KeyOrder.NAME);
+    }
     keepAlive = decoders == null ? null : fixes.turnOn("keep-alive", KeepAlive::factory);
-    ServerCheck check = new ServerCheck(config, exclusions);
-    publication =
-        decoders != null && check.applies() ? fixes.turnOn("publication", () -> check) : null;
-    values = fixes.turnOn("values", () -> new PostgresValues.Installer(use.declaresTables));
+    fixes.turnOn(LogBatches.NAME);
+    if (decoders != null && server.applies()) {
+      fixes.turnOn("publication");
+    }
+    filtered =
+        backfill && Publication.isKeptByTheJob(config.getDbzProperties()::getProperty)
+            ? fixes.turnOn("filtered-publication", () -> new FilteredPublication(config))
+            : null;
+    PostgresValues.Installer installer =
+        fixes.turnOn("values", () -> new PostgresValues.Installer(use.declaresTables));
+    values = installer;
     outputSettings = fixes.turnOn("output-settings", OutputSettings::new);
     chunkQuery =
-        values == null || !snapshot
+        installer == null || !snapshot
             ? null
-            : fixes.turnOn("snapshot-values", () -> new ChunkQuery(values, config, plans));
-    if (decoders != null && use.needsWholeValues) {
+            : fixes.turnOn(
+                "snapshot-values", () -> new ChunkQuery(installer, config, server, plans));
+    if (decoders != null && isPgoutput(config) && use.needsWholeValues) {
       fixes.turnOn("replica-identity");
     }
   }
 
   static boolean isPgoutput(PostgresSourceConfig config) {
-    return "pgoutput".equalsIgnoreCase(config.getDbzProperties().getProperty("plugin.name"));
+    return usesPlugin(config, "pgoutput");
+  }
+
+  private static boolean usesPlugin(PostgresSourceConfig config, String name) {
+    return name.equalsIgnoreCase(config.getDbzProperties().getProperty("plugin.name"));
   }
 
   /** Returns the reader that Flink is to use. */
   public <T, S extends SourceSplit> SourceReader<T, S> watch(SourceReader<T, S> reader) {
     return restoredChunks == null ? reader : restoredChunks.watch(reader);
+  }
+
+  /** Returns the split reader that the source's reader is to use. */
+  @SuppressWarnings("unchecked")
+  public Object around(Object splitReader) {
+    return Forwarding.to(
+        SplitReader.class,
+        splitReader,
+        (method, arguments, call) -> {
+          Object result = call.call();
+          return method.equals("fetch") && batches != null
+              ? batches.amend(
+                  (RecordsWithSplitIds<SourceRecords>) requireNonNull(result),
+                  streamSplit,
+                  SourceRecords::getSourceRecordList)
+              : result;
+        });
   }
 
   /** Returns the task that reads a split. Checkpoints keep the split as it is. */
@@ -107,22 +156,37 @@ public final class PostgresFixes {
       PostgresDialect dialect,
       Function<SourceSplitBase, FetchTask<SourceSplitBase>> stock) {
     if (split.isStreamSplit()) {
-      return stock.apply(chunkKeys == null ? split : chunkKeys.amend(split.asStreamSplit()));
+      return reportingErrors(stock.apply(split));
     }
     SnapshotSplit chunk = split.asSnapshotSplit();
-    if (restoredChunks != null && restoredChunks.contains(chunk)) {
-      return new EarlierWatermark(chunk, chunkQuery, low -> dialect.displayCommittedOffset(config));
-    }
-    return chunkKeys != null && chunkKeys.concerns(chunk)
-        ? new EarlierWatermark(chunk, chunkQuery, low -> low)
+    return restoredChunks != null && restoredChunks.contains(chunk)
+        ? new EarlierWatermark(chunk, chunkQuery, () -> dialect.displayCommittedOffset(config))
         : new ChunkTask(chunk, chunkQuery);
+  }
+
+  /** Stock's fetcher would not notice an {@link Error} that Debezium has failed to report. */
+  @SuppressWarnings("unchecked")
+  private static FetchTask<SourceSplitBase> reportingErrors(FetchTask<SourceSplitBase> task) {
+    return Forwarding.to(
+        FetchTask.class,
+        task,
+        (method, arguments, call) -> {
+          if (!method.equals("execute")) {
+            return call.call();
+          }
+          ReaderFailure failure = new ReaderFailure(((FetchTask.Context) arguments[0]).getQueue());
+          try {
+            return call.call();
+          } catch (Error e) {
+            failure.report(e);
+            throw e;
+          }
+        });
   }
 
   /** Has stock configure a context for a split, and adds the fixes before its thread starts. */
   public void configure(
-      PostgresSourceFetchTaskContext context,
-      SourceSplitBase split,
-      Consumer<SourceSplitBase> stock) {
+      FixedContext context, SourceSplitBase split, Consumer<SourceSplitBase> stock) {
     if (chunkConnection != null) {
       // Stock would keep the first chunk's connection, whose decoder knows only that one's table.
       PostgresReplicationConnection first = chunkConnection.orNull(context);
@@ -131,6 +195,7 @@ public final class PostgresFixes {
         chunkConnection.set(context, null);
       }
     }
+    context.reading(split);
     stock.accept(
         patterns != null && split.isSnapshotSplit()
             ? patterns.quote(split.asSnapshotSplit())
@@ -144,18 +209,10 @@ public final class PostgresFixes {
     if (names != null && use.namesTablesByTopic) {
       names.keepInTopics(context);
     }
-    if (decoders != null && (split.isStreamSplit() || chunkConnection != null)) {
-      try {
-        decoders.replace(
-            context,
-            split.isStreamSplit()
-                ? forStream(context, split.asStreamSplit())
-                : forBackfill(context),
-            new WholeImages(context, config, use),
-            names);
-      } catch (SQLException e) {
-        throw new IllegalStateException("Schema Cache could not check the publication", e);
-      }
+    if (split.isStreamSplit()) {
+      fixStream(context, split.asStreamSplit());
+    } else if (backfill) {
+      fixBackfill(context);
     }
   }
 
@@ -167,34 +224,66 @@ public final class PostgresFixes {
     return offset != null;
   }
 
-  /** Returns the position by which stock's filter is to judge a change of the stream. */
-  public Offset positionOf(SourceRecord change, Function<SourceRecord, Offset> stock) {
-    return commitOrder == null ? stock.apply(change) : commitOrder.positionOf(change);
+  /** Whether {@link StreamChunks} stands in for stock's filter. */
+  boolean filtersStream() {
+    return commitOrder != null;
   }
 
-  private List<MessageFix> forStream(PostgresSourceFetchTaskContext context, StreamSplit split)
-      throws SQLException {
-    List<MessageFix> fixes = new ArrayList<>();
-    fixes.add(new RestorePosition(split.getStartingOffset()));
-    if (commitOrder != null && !config.isSkipSnapshotBackfill()) {
-      fixes.add(commitOrder.forStream(context, split));
+  private void fixStream(PostgresSourceFetchTaskContext context, StreamSplit split) {
+    List<FinishedSnapshotSplitInfo> chunks = split.getFinishedSnapshotSplitInfos();
+    StreamFixes fixes = new StreamFixes();
+    if (commitOrder != null && backfill) {
+      commitOrder.markEarly(context, chunks, decoders == null ? null : fixes);
     }
+    streamSplit = split.splitId();
+    batches =
+        new StreamBatches(
+            context,
+            new StreamChunks(context, backfill ? chunks : Collections.emptyList()),
+            split.getStartingOffset());
+    if (decoders == null) {
+      return;
+    }
+    Progress restored = new Progress(split.getStartingOffset().getOffset());
+    fixes.add(new RestorePosition(restored));
+    fixes.needCommitsBefore(() -> restored.commits);
     if (keepAlive != null) {
-      fixes.add(keepAlive.get());
+      fixes.decorate(keepAlive);
     }
-    if (publication != null) {
+    List<MessageCheck> checks = checksOf(context);
+    if (server.applies()) {
       PostgresConnection database = context.getConnection();
-      publication.run(database.connection());
-      fixes.add(
-          new NewPartition(
-              publication.publication(), context.getTableFilter()::isIncluded, database));
+      try {
+        server.run(database.connection());
+      } catch (SQLException e) {
+        throw new IllegalStateException("Schema Cache could not check the publication", e);
+      }
+      checks.add(
+          new NewPartition(server.publication(), context.getTableFilter()::isIncluded, database));
     }
-    return fixes;
+    decoders.replace(context, fixes, checks, names);
   }
 
-  private List<MessageFix> forBackfill(PostgresSourceFetchTaskContext context) {
-    return commitOrder == null
-        ? Collections.emptyList()
-        : Collections.singletonList(commitOrder.forBackfill(context));
+  private void fixBackfill(PostgresSourceFetchTaskContext context) {
+    if (filtered != null) {
+      filtered.addTo(context);
+    }
+    if (decoders != null && chunkConnection != null) {
+      StreamFixes fixes = new StreamFixes();
+      if (commitOrder != null) {
+        commitOrder.endBackfill(context, fixes);
+      }
+      decoders.replace(context, fixes, checksOf(context), names);
+    }
+  }
+
+  private List<MessageCheck> checksOf(PostgresSourceFetchTaskContext context) {
+    List<MessageCheck> checks = new ArrayList<>();
+    checks.add(new TwinColumns(context.getTableFilter()::isIncluded));
+    checks.add(new NamedColumns(context, config, use.namedColumns));
+    if (use.needsWholeValues) {
+      checks.add(new ReplicaIdentity(context, config, use));
+    }
+    return checks;
   }
 }

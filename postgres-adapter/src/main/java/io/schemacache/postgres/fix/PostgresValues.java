@@ -145,7 +145,8 @@ final class PostgresValues implements ValueFixes {
     return cell -> {
       if (cell == UNCHANGED) {
         throw new BadValue(
-            "has a large value that an UPDATE left out of the log. " + WholeImages.REMEDY);
+            "has a large value that an UPDATE left out of the log. Give the table REPLICA IDENTITY FULL, once its publications"
+                + " have all of its columns, generated ones too. That does not change what has been logged, so then start the job anew, with a snapshot.");
       }
       return fixed.convert(cell);
     };

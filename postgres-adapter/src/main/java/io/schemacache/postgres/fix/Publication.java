@@ -6,10 +6,16 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,80 +23,53 @@ import org.jspecify.annotations.Nullable;
  * gives nothing, on 3.5 and 3.6. This links to no connector: the trial asks it too.
  */
 public final class Publication {
-  /**
-   * Each table with rows, followed by the partitioned tables above it. The view {@code
-   * pg_publication_tables} would wait for the tables' locks.
-   */
-  private static final String LINEAGE =
-      "WITH RECURSIVE line (leaf, member, depth) AS ("
-          + " SELECT oid, oid, 0 FROM pg_class WHERE relkind = 'r' AND relpersistence <> 't'"
-          + " AND (?::oid IS NULL OR oid = ?::oid)"
-          + " UNION ALL SELECT leaf, inhparent, depth + 1 FROM line"
-          + " JOIN pg_class ON oid = member AND relispartition JOIN pg_inherits ON inhrelid = member)"
-          + " SELECT depth, nspname, relname, relpersistence = 'p',"
-          + " p.oid IS NULL OR puballtables OR (p.oid, member) IN"
-          + " (SELECT prpubid, prrelid FROM pg_publication_rel) %s,"
-          + " coalesce(to_jsonb(p) ->> 'pubviaroot', '') = 'true'"
-          + " FROM line JOIN pg_class c ON c.oid = member JOIN pg_namespace n ON n.oid = relnamespace"
-          + " LEFT JOIN pg_publication p ON pubname = ?"
-          + " WHERE nspname NOT IN ('pg_catalog', 'information_schema') ORDER BY leaf, depth";
-
-  /** From Postgres 15, a publication can have a whole schema. */
-  private static final String BY_SCHEMA =
-      "OR (p.oid, n.oid) IN (SELECT pnpubid, pnnspid FROM pg_publication_namespace)";
-
-  public static final String DEFAULT_NAME = "dbz_publication";
-
+  private static final String DEFAULT_NAME = "dbz_publication";
   private static final int TABLES_NAMED = 10;
-
   private static final String WAY_ON =
       " If a job has run before, it has missed changes: start it anew, with a snapshot.";
 
-  private final @Nullable String name;
+  private final String name;
+  private final boolean keptByTheJob;
+  private final String skipped;
+  private final boolean hasSnapshot;
   private final Predicate<TableId> captured;
   private final Predicate<TableId> excluded;
 
   /**
    * Describes what a job reads.
    *
-   * @param name null if the connector keeps the publication's tables up to date itself
+   * @param debezium gives an option of Debezium's
    * @param excluded the tables that the user has left out by name
    */
   public Publication(
-      @Nullable String name, Predicate<TableId> captured, Predicate<TableId> excluded) {
-    this.name = name;
+      Function<String, @Nullable String> debezium,
+      boolean hasSnapshot,
+      Predicate<TableId> captured,
+      Predicate<TableId> excluded) {
+    this.name = nameIn(debezium);
+    this.keptByTheJob = isKeptByTheJob(debezium);
+    this.skipped = Objects.toString(debezium.apply("skipped.operations"), "");
+    this.hasSnapshot = hasSnapshot;
     this.captured = captured;
     this.excluded = excluded;
   }
 
-  /** Returns the name to check, by Debezium's options. */
-  public static @Nullable String nameIn(Function<String, @Nullable String> debezium) {
-    if ("filtered".equalsIgnoreCase(debezium.apply("publication.autocreate.mode"))) {
-      return null;
-    }
-    String name = debezium.apply("publication.name");
-    return name == null ? DEFAULT_NAME : name;
+  public static String nameIn(Function<String, @Nullable String> debezium) {
+    return Objects.toString(debezium.apply("publication.name"), DEFAULT_NAME);
   }
 
-  /** A table with rows. */
-  private static final class Leaf {
-    final TableId id;
-    final boolean logged;
-    final List<TableId> parents = new ArrayList<>();
-
-    /** The name under which its changes come, if they do. */
-    @Nullable TableId publishedAs;
-
-    Leaf(TableId id, boolean logged) {
-      this.id = id;
-      this.logged = logged;
-    }
+  /** Whether the connector sets the publication's tables to the captured ones. */
+  static boolean isKeptByTheJob(Function<String, @Nullable String> debezium) {
+    return "filtered"
+        .equalsIgnoreCase(
+            Objects.toString(debezium.apply("publication.autocreate.mode"), "").trim());
   }
 
   /** Returns an explanation for each of the first few tables that would lose their changes. */
   public List<String> objections(Connection database) throws SQLException {
     List<String> objections = new ArrayList<>();
-    for (Leaf leaf : leaves(database, name, null)) {
+    missingOperations(database).ifPresent(objections::add);
+    for (Leaf leaf : leaves(database, null)) {
       boolean plain = leaf.parents.isEmpty() && leaf.publishedAs != null;
       if (!plain && objections.size() < TABLES_NAMED) {
         objection(leaf).ifPresent(objections::add);
@@ -101,9 +80,71 @@ public final class Publication {
 
   /** Explains why a change that has come under a table's own name must not be dropped, if so. */
   Optional<String> objectionToDropping(Connection database, int relation) throws SQLException {
-    return leaves(database, null, Integer.toUnsignedString(relation)).stream()
+    return leaves(database, Integer.toUnsignedString(relation)).stream()
         .findFirst()
-        .flatMap(this::uncapturedPartition);
+        .flatMap(this::uncapturedPart);
+  }
+
+  /**
+   * Returns the tables of the snapshot. Stock lists only plain tables, so a partitioned one has
+   * none, or has it under other names than its changes.
+   *
+   * @param followsLog false for a one-off copy, which takes a root only if no partition is captured
+   */
+  List<TableId> forSnapshot(Connection database, List<TableId> stocks, boolean followsLog)
+      throws SQLException {
+    Set<TableId> tables = new LinkedHashSet<>(stocks);
+    List<Leaf> partitions =
+        leaves(database, null).stream()
+            .filter(leaf -> leaf.isPartition)
+            .collect(Collectors.toList());
+    Set<TableId> copiedByPartition = new HashSet<>();
+    partitions.stream()
+        .filter(leaf -> captured.test(leaf.id) || excluded.test(leaf.id))
+        .forEach(leaf -> copiedByPartition.addAll(leaf.parents));
+    for (Leaf leaf : partitions) {
+      TableId root =
+          followsLog
+              ? leaf.publishedAs
+              : leaf.parents.stream()
+                  .filter(captured.and(parent -> !copiedByPartition.contains(parent)))
+                  .reduce((lower, upper) -> upper)
+                  .orElse(null);
+      if (root != null && !root.equals(leaf.id) && captured.test(root)) {
+        tables.remove(leaf.id);
+        leaf.parents.subList(0, leaf.parents.indexOf(root)).forEach(tables::remove);
+        tables.add(root);
+      }
+    }
+    return new ArrayList<>(tables);
+  }
+
+  private Optional<String> missingOperations(Connection database) throws SQLException {
+    List<String> missing = new ArrayList<>();
+    List<String> codes = new ArrayList<>();
+    try (PreparedStatement query =
+        database.prepareStatement(
+            "SELECT pubinsert, pubupdate, pubdelete FROM pg_publication WHERE pubname = ?")) {
+      query.setString(1, name);
+      try (ResultSet flags = query.executeQuery()) {
+        for (int i = flags.next() ? 0 : 3; i < 3; i++) {
+          String code = "cud".substring(i, i + 1);
+          if (!flags.getBoolean(i + 1)) {
+            codes.add(code);
+            if (!Arrays.asList(skipped.trim().split("\\s*,\\s*", -1)).contains(code)) {
+              missing.add(flags.getMetaData().getColumnName(i + 1).substring("pub".length()));
+            }
+          }
+        }
+      }
+    }
+    return missing.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            String.format(
+                "The setting 'publish' of publication %s leaves out: %s. If the job needs no such changes, set debezium.skipped.operations to '%s'."
+                    + " Otherwise run ALTER PUBLICATION %1$s SET (publish = 'insert, update, delete, truncate').%s",
+                name, String.join(", ", missing), String.join(",", codes), WAY_ON));
   }
 
   private Optional<String> objection(Leaf leaf) {
@@ -112,7 +153,8 @@ public final class Publication {
       return Optional.empty();
     }
     if (!captured.test(leaf.id)) {
-      return uncapturedPartition(leaf);
+      // A child that never changes does no harm, so the job runs if the log would show a change.
+      return leaf.isPartition || publishedAs == null ? uncapturedPart(leaf) : Optional.empty();
     }
     if (publishedAs != null) {
       return Optional.of(
@@ -135,51 +177,48 @@ public final class Publication {
                 leaf.id, leaf.id.toDoubleQuotedString(), WAY_ON));
   }
 
-  private Optional<String> uncapturedPartition(Leaf leaf) {
-    return leaf.parents.stream()
-        .filter(parent -> captured.test(parent) && !excluded.test(leaf.id))
-        .findFirst()
-        .map(
-            parent ->
-                String.format(
-                    "Table %s is a partition of the captured table %s, but is not captured itself."
-                        + " Have the source's tables match it, and submit the job again. A job that"
-                        + " was reading the log goes on with no row lost from its last retained"
-                        + " checkpoint, or with scan.startup.mode: committed-offset. To have the"
-                        + " changes of all partitions, later ones too, come under the name %2$s,"
-                        + " set the publication's publish_via_partition_root to true.",
-                    leaf.id, parent));
+  private Optional<String> uncapturedPart(Leaf leaf) {
+    Optional<TableId> parent = leaf.parents.stream().filter(captured).findFirst();
+    if (!parent.isPresent() || excluded.test(leaf.id) || !(leaf.isPartition || hasSnapshot)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        String.format(
+            leaf.isPartition
+                ? "Table %s is a partition of the captured table %s, but is not captured itself."
+                    + " Have the source's tables match it, and submit the job again. A job that"
+                    + " was reading the log goes on with no row lost from its last retained"
+                    + " checkpoint, or with scan.startup.mode: committed-offset. To have the"
+                    + " changes of all partitions, later ones too, come under the name %2$s,"
+                    + " set the publication's publish_via_partition_root to true."
+                : "Table %s inherits from the captured table %s, but is not captured itself, so its"
+                    + " changes would not arrive. If the job needs none of them, list it in tables.exclude,"
+                    + " and go on from the last checkpoint. Otherwise have the source's tables and the"
+                    + " publication take it in, and start the job anew, with a snapshot: its rows then come under its own name.",
+            leaf.id,
+            parent.get()));
   }
 
-  private static List<Leaf> leaves(
-      Connection database, @Nullable String publication, @Nullable String relation)
-      throws SQLException {
-    List<Leaf> leaves = new ArrayList<>();
-    boolean hasSchemas = database.getMetaData().getDatabaseMajorVersion() >= 15;
-    try (PreparedStatement query =
-        database.prepareStatement(LINEAGE.replace("%s", hasSchemas ? BY_SCHEMA : ""))) {
-      query.setString(1, relation);
-      query.setString(2, relation);
-      query.setString(3, publication);
+  /**
+   * Returns the tables below one that inherit from it, and whose rows are not to come under its
+   * name.
+   */
+  List<TableId> leftOutOf(Connection database, TableId table) throws SQLException {
+    return leaves(database, null).stream()
+        .filter(leaf -> leaf.parents.contains(table))
+        .filter(
+            leaf ->
+                captured.test(leaf.id)
+                    || excluded.test(leaf.id)
+                    || !leaf.parents.stream()
+                        .filter(captured)
+                        .findFirst()
+                        .equals(Optional.of(table)))
+        .map(leaf -> leaf.id)
+        .collect(Collectors.toList());
+  }
 
-      try (ResultSet rows = query.executeQuery()) {
-        while (rows.next()) {
-          TableId table = new TableId(null, rows.getString(2), rows.getString(3));
-          boolean isLeaf = rows.getInt(1) == 0;
-          if (isLeaf) {
-            leaves.add(new Leaf(table, rows.getBoolean(4)));
-          }
-          Leaf leaf = leaves.get(leaves.size() - 1);
-          if (!isLeaf) {
-            leaf.parents.add(table);
-          }
-          // The connector creates a publication that is missing, with all the tables it can have.
-          if (rows.getBoolean(5) && leaf.logged) {
-            leaf.publishedAs = rows.getBoolean(6) ? table : leaf.id;
-          }
-        }
-      }
-    }
-    return leaves;
+  private List<Leaf> leaves(Connection database, @Nullable String relation) throws SQLException {
+    return Leaf.read(database, name, keptByTheJob ? captured : null, relation);
   }
 }

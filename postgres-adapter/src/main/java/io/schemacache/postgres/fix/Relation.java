@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A relation message, with its names read as the UTF-8 that the server sends. */
@@ -48,8 +49,12 @@ final class Relation {
     }
   }
 
+  List<String> columnNames() {
+    return attributes.stream().map(each -> each.name).collect(Collectors.toList());
+  }
+
   boolean isAscii() {
-    return Stream.concat(Stream.of(table.toString()), attributes.stream().map(each -> each.name))
+    return Stream.concat(Stream.of(table.toString()), columnNames().stream())
         .allMatch(StandardCharsets.US_ASCII.newEncoder()::canEncode);
   }
 

@@ -1,10 +1,13 @@
 package io.schemacache.postgres.fix;
 
 import io.debezium.connector.postgresql.connection.PostgresConnection;
+import io.debezium.jdbc.JdbcConnection;
+import io.debezium.relational.TableId;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.runtime.Stop;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Properties;
 import org.apache.flink.cdc.common.schema.Selectors;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
@@ -41,6 +44,23 @@ public final class ServerCheck {
     }
   }
 
+  /** Returns the tables of a snapshot, with each partitioned one whose rows come under its name. */
+  public static List<TableId> forSnapshot(
+      PostgresDialect dialect,
+      PostgresSourceConfig config,
+      @Nullable String exclusions,
+      List<TableId> stocks) {
+    ServerCheck check = new ServerCheck(config, exclusions);
+    if (!check.applies() && !config.getStartupOptions().isSnapshotOnly()) {
+      return stocks;
+    }
+    try (JdbcConnection database = dialect.openJdbcConnection(config)) {
+      return check.publication().forSnapshot(database.connection(), stocks, check.applies());
+    } catch (SQLException e) {
+      throw new IllegalStateException("Schema Cache could not read the partitioned tables", e);
+    }
+  }
+
   /** Whether the job follows the log through a publication. */
   boolean applies() {
     return !config.getStartupOptions().isSnapshotOnly() && PostgresFixes.isPgoutput(config);
@@ -57,7 +77,8 @@ public final class ServerCheck {
             ? null
             : new Selectors.SelectorsBuilder().includeTables(exclusions).build();
     return new Publication(
-        Publication.nameIn(debezium::getProperty),
+        debezium::getProperty,
+        !config.getStartupOptions().isStreamOnly(),
         config.getTableFilters().dataCollectionFilter()::isIncluded,
         table ->
             excluded != null
