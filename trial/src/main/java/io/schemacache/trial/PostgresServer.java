@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
 
 /**
  * A Postgres server. A temporary slot keeps the range's start, and goes with the trial's
@@ -32,8 +33,7 @@ final class PostgresServer extends Server {
         pipeline.options.getOrDefault(
             "debezium.plugin.name",
             pipeline.options.getOrDefault("decoding.plugin.name", "pgoutput"));
-    this.publication =
-        pipeline.options.getOrDefault("debezium.publication.name", Publication.DEFAULT_NAME);
+    this.publication = Publication.nameIn(key -> pipeline.options.get("debezium." + key));
   }
 
   private static Connection connect(Map<String, String> options) throws CannotRun {
@@ -94,16 +94,34 @@ final class PostgresServer extends Server {
       throw new CannotRun(
           "The database has no publication "
               + publication
-              + ", and the trial creates none. The job would run this, and so can you: CREATE PUBLICATION "
+              + ", and the trial creates none. Once a table is published, the server refuses its UPDATEs and"
+              + " DELETEs unless it has a primary key or a replica identity. This publishes the captured tables alone: CREATE PUBLICATION "
               + publication
-              + " FOR ALL TABLES;");
+              + " FOR TABLE "
+              + capturedTables()
+              + ";");
     }
     requireNone(
         new Publication(
-                Publication.nameIn(key -> pipeline.options.get("debezium." + key)),
+                key -> pipeline.options.get("debezium." + key),
+                pipeline
+                    .options
+                    .getOrDefault("scan.startup.mode", "initial")
+                    .equalsIgnoreCase("initial"),
                 table -> pipeline.captures(table.schema(), table.table()),
                 table -> pipeline.excludes(table.schema(), table.table()))
             .objections(connection));
+  }
+
+  private String capturedTables() throws SQLException {
+    return query(
+            connection,
+            "SELECT nspname, relname, format('%I.%I', nspname, relname) FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace"
+                + " WHERE relkind IN ('r', 'p') AND relpersistence = 'p' AND nspname NOT IN ('pg_catalog', 'information_schema') ORDER BY 1, 2")
+        .stream()
+        .filter(table -> pipeline.captures(table.get(0), table.get(1)))
+        .map(table -> table.get(2))
+        .collect(Collectors.joining(", "));
   }
 
   @Override
