@@ -7,7 +7,8 @@ import org.awaitility.Awaitility;
 
 /** Waits for another process or thread, for a bounded time. */
 public final class Await {
-  public static final Duration LIMIT = Duration.ofMinutes(2);
+  /** {@code -Dcases.wait} gives another number of seconds. */
+  public static final Duration LIMIT = Duration.ofSeconds(Integer.getInteger("cases.wait", 120));
 
   private Await() {}
 

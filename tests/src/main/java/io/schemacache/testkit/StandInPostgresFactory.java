@@ -13,6 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.configuration.ConfigOption;
+import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.factories.DataSourceFactory;
 import org.apache.flink.cdc.common.source.DataSource;
@@ -149,7 +150,8 @@ public final class StandInPostgresFactory implements DataSourceFactory {
       throw new IllegalStateException(e);
     }
     options.put("tables", String.join(",", names));
-    FlinkSourceProvider provider = FlinkSourceProvider.of(source(options, new Deserializer()));
+    FlinkSourceProvider provider =
+        FlinkSourceProvider.of(declaring(source(options, new Deserializer())));
     return Readers.proxy(DataSource.class, (self, method, args) -> provider);
   }
 
@@ -158,5 +160,18 @@ public final class StandInPostgresFactory implements DataSourceFactory {
             .includeTables(tables)
             .build()
         ::isMatch;
+  }
+
+  /**
+   * A suite has the source declare its tables by describing our deserializer as the official one.
+   */
+  private static Source<Event, ?, ?> declaring(Source<Event, ?, ?> published) {
+    try {
+      return "DECLARED".equals(System.getProperty("route"))
+          ? new StandInPipelineSource(published)
+          : published;
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
   }
 }

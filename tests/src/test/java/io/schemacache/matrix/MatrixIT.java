@@ -34,7 +34,7 @@ class MatrixIT {
   /** The settings that a user may give Maven for the suites. */
   private static final Pattern PASSED_ON =
       Pattern.compile(
-          "cdc\\.home|mysqld|postgres|java8\\.home|newestJava\\.home|maven\\.home|maven\\.repo\\.local|binlog\\..*|pgoutput\\..*|cases\\..*|soak\\..*|savepoint\\.from|jqwik\\..*");
+          "cdc\\.home|mysqld|postgres(-.*)?|harm\\..*|java8\\.home|newestJava\\.home|maven\\.home|maven\\.repo\\.local|binlog\\..*|pgoutput\\..*|cases\\..*|soak\\..*|savepoint\\.from|jqwik\\..*");
 
   private final ExecutorService lanes =
       Executors.newFixedThreadPool(2 * Runtime.getRuntime().availableProcessors() + 1);

@@ -5,6 +5,8 @@ import io.schemacache.testkit.MatrixRow;
 import io.schemacache.testkit.Project;
 import io.schemacache.testkit.Release;
 import io.schemacache.testkit.Rig.Route;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,8 +21,16 @@ enum Suite {
   /** The relocated jar, with the published connector in the build that relocates alike. */
   POSTGRES_FACTORY(
       "postgres", Route.FACTORY, "PostgresTrialIT", "Postgres(?!Yaml|Cases|Trial).*IT"),
+  /** The same, for what a pipeline declares. */
+  POSTGRES_DECLARED("postgres", Route.DECLARED, "StandInDeclarationsIT"),
   /** Runs on the configured distribution instead of its row's release. */
-  YAML("mysql", Route.YAML, "YamlTrialIT", "YamlCasesIT", "Yaml(?!Jars|Soak|Trial|Cases).*IT"),
+  YAML(
+      "mysql",
+      Route.YAML,
+      "YamlTrialIT",
+      "YamlCasesIT",
+      "NoHarmOnMySqlIT",
+      "Yaml(?!Jars|Soak|Trial|Cases).*IT"),
   POSTGRES(
       "postgres",
       Route.JAVA,
@@ -32,6 +42,7 @@ enum Suite {
       Route.YAML,
       "PostgresTrialIT",
       "PostgresCasesIT",
+      "NoHarmOnPostgresIT|GeneratedColumnsIT",
       "Postgres(?!Manual|Cases|Yaml|Trial).*IT"),
   /** The same, for the tests that need the jars to come with each job. */
   POSTGRES_YAML_JARS("postgres", Route.YAML, "PostgresYaml.*IT"),
@@ -42,13 +53,13 @@ enum Suite {
   DATASTREAM("mysql", Route.JAVA, "DataStreamIT|Binlog.*IT|LostMySqlRowsIT"),
   /** For a release that runs no other test of {@link #DATASTREAM} or {@link #POSTGRES}. */
   MYSQL_LOSSES("mysql", Route.JAVA, "LostMySqlRowsIT"),
-  POSTGRES_LOSSES("postgres", Route.JAVA, "LostPostgresRowsIT"),
+  POSTGRES_LOSSES("postgres", Route.JAVA, "LostPostgresRowsIT", "LostDecoderbufsRowsIT"),
   /** The relocated jars, beside the official SQL connector's. */
-  MYSQL_SQL("mysql", Route.FACTORY, "SqlAndJsonOnMySqlIT"),
-  POSTGRES_SQL("postgres", Route.FACTORY, "SqlAndJsonOnPostgresIT"),
+  MYSQL_SQL("mysql", Route.FACTORY, "(SqlAndJson|NoHarm)OnMySqlIT"),
+  POSTGRES_SQL("postgres", Route.FACTORY, "(SqlAndJson|NoHarm)OnPostgresIT|GeneratedColumnsIT"),
   /** The same tests with the plain jars, and with every case. */
-  MYSQL_ALL_SQL("all-sql", Route.JAVA, "SqlAndJsonOnMySqlIT"),
-  POSTGRES_ALL_SQL("all-sql", Route.JAVA, "SqlAndJsonOnPostgresIT"),
+  MYSQL_ALL_SQL("all-sql", Route.JAVA, "(SqlAndJson|NoHarm)OnMySqlIT"),
+  POSTGRES_ALL_SQL("all-sql", Route.JAVA, "(SqlAndJson|NoHarm)OnPostgresIT|GeneratedColumnsIT"),
 
   OFFICIAL("", Route.JAVA, ".*ContractTest|OfficialDeserializerIT|WrongJarIT"),
   CONTRACT("releases", Route.JAVA, ".*ContractTest"),
@@ -99,7 +110,10 @@ enum Suite {
           path.add(Release.jarOf(org.postgresql.Driver.class));
         }
       }
-      case POSTGRES_FACTORY, MYSQL_SQL, POSTGRES_SQL -> {
+      case POSTGRES_FACTORY, POSTGRES_DECLARED, MYSQL_SQL, POSTGRES_SQL -> {
+        if (this == POSTGRES_DECLARED) {
+          path.add(describingTheStandIn());
+        }
         path.addAll(
             List.of(
                 Project.jar("tests", "-shaded-tests"),
@@ -107,7 +121,7 @@ enum Suite {
                 Project.jar("mysql-adapter", "-shaded"),
                 Project.jar("postgres-adapter", "-shaded")));
         path.addAll(
-            this == POSTGRES_FACTORY
+            this == POSTGRES_FACTORY || this == POSTGRES_DECLARED
                 ? row.resolve("cluster,sql-postgres,runtime")
                 : row.sqlClassPath(database()));
       }
@@ -142,6 +156,20 @@ enum Suite {
   /** Whether it needs connectors that Maven does not serve. */
   boolean needsDistribution() {
     return this == POSTGRES_YAML || this == POSTGRES_YAML_JARS || this == LATER_YAML;
+  }
+
+  /**
+   * Returns a folder with a description of the connector that names the stand-in's deserializer.
+   */
+  private static Path describingTheStandIn() throws IOException {
+    String resource = "META-INF/schema-cache/postgres.properties";
+    Path folder = Path.of("target/stand-in").toAbsolutePath();
+    Files.createDirectories(folder.resolve(resource).getParent());
+    Files.writeString(
+        folder.resolve(resource),
+        Project.read("postgres-adapter/src/main/resources/" + resource)
+            + "deserializer=io.schemacache.testkit.StandInPostgresFactory$Deserializer\n");
+    return folder;
   }
 
   private String database() {

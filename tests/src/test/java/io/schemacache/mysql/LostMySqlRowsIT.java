@@ -15,6 +15,8 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.event.Event;
@@ -29,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways in which the stock MySQL source loses rows, each made to happen on a real server. */
 class LostMySqlRowsIT extends LostRows {
@@ -78,7 +81,7 @@ class LostMySqlRowsIT extends LostRows {
   /** Stock stalls here on 3.5, and no test can wait for what never comes. */
   @Test
   void aChunkThatWaitedBehindAnotherGetsItsBackfill() throws Exception {
-    changeDuringTwoChunksOfOneReader(Side.OURS);
+    changeDuringTwoChunksOfOneReader(Side.OURS, true);
   }
 
   /** Stock's splitter compares the bytes' hash codes, so its chunks, and its loss, vary by run. */
@@ -200,17 +203,145 @@ class LostMySqlRowsIT extends LostRows {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aRestoreAfterEachChangeOfAnXaTransactionAndOfItsRollbackGivesEachOnce(boolean gtids)
+      throws Exception {
+    if (!gtids) {
+      setGtidModes("ON_PERMISSIVE", "OFF_PERMISSIVE", "OFF");
+    }
+    try (SteeredJob job = job("")) {
+      execute(insert(1, 3));
+      execute(PREPARE + "; XA ROLLBACK 'x'");
+      String checkpoint = null;
+      for (int changes : List.of(4, 6, 8, 9, 12, 13)) {
+        job.holdAfter(changes);
+        job.restore(logSource(Side.OURS, 1), checkpoint);
+        checkpoint = job.crashWhenHeld();
+      }
+
+      job.restore(logSource(Side.OURS, 1), checkpoint);
+
+      assertThat(job.wrongRows()).isEmpty();
+      assertThat(job.rows.changes()).isEqualTo(13);
+    } finally {
+      if (!gtids) {
+        setGtidModes("OFF_PERMISSIVE", "ON_PERMISSIVE", "ON");
+      }
+    }
+  }
+
   @Test
-  void anXaRollbackWhosePrepareHasBeenPurgedStopsTheJob() throws Exception {
-    try (SteeredJob job = job(insert(1, 3))) {
-      execute(PREPARE);
-      execute("FLUSH BINARY LOGS");
-      notePosition();
-      execute("PURGE BINARY LOGS TO '%s'".formatted(mysql.query("SHOW MASTER STATUS").get(0)));
-      execute("XA ROLLBACK 'x'");
+  void aRollbackThatIsTooLargeToKeepIsUndoneLastChangeFirst() throws Exception {
+    try (SteeredJob job = job("ALTER TABLE t ADD pad MEDIUMTEXT")) {
+      execute(
+          "XA START 'x'; "
+              + insert("t", 1, 400, id -> id + ", 0, REPEAT('p', 4000)")
+              + "UPDATE t SET v = 1 WHERE id > 0; UPDATE t SET id = id + 400 WHERE id > 300; XA END 'x'; XA PREPARE 'x'; XA ROLLBACK 'x'");
+      job.holdAfter(1500);
       job.start(logSource(Side.OURS));
 
+      job.restore(logSource(Side.OURS), job.crashWhenHeld());
+
+      assertThat(job.wrongRows()).isEmpty();
+      assertThat(job.rows.changes()).isEqualTo(2000);
+    }
+  }
+
+  /** The first chunk's backfill has the prepared rows, and the later chunks never see them. */
+  @ParameterizedTest
+  @ValueSource(strings = {"t:0", "t:1"})
+  void anXaTransactionThatIsPreparedInTheSnapshotIsUndoneOnlyWhereItArrived(String during)
+      throws Exception {
+    try (SteeredJob job = job(insert(1, 29))) {
+      job.start(
+          snapshotSource(
+              Side.OURS,
+              10,
+              executing(
+                  chunk ->
+                      chunk.endsWith(during)
+                          ? "XA START 'x'; UPDATE t SET v = 5 WHERE id IN (1, 11, 21); DELETE FROM t WHERE id IN (2, 12, 22); XA END 'x'; XA PREPARE 'x'"
+                          : "UPDATE t SET v = v + 1 WHERE id = 3")));
+      job.awaitCaughtUp();
+      job.holdAfter(0);
+      job.restore(snapshotSource(Side.OURS, 10, chunk -> {}), job.crashWhenHeld());
+
+      execute("XA ROLLBACK 'x'");
+
+      assertThat(job.wrongRows()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STOCK", "OURS"})
+  void anXaRollbackWhosePrepareCameBeforeTheJobAndIsPurgedChangesNothing(Side side)
+      throws Exception {
+    try (SteeredJob job = job(insert(1, 3))) {
+      execute(PREPARE);
+      purgeBinlog();
+      notePosition();
+      execute("XA ROLLBACK 'x'");
+      job.start(logSource(side));
+
+      job.awaitCaughtUp();
+
+      assertThat(job.rows.changes()).isZero();
+    }
+  }
+
+  @Test
+  void anXaRollbackWhoseRowsHaveArrivedAndArePurgedStopsTheJob() throws Exception {
+    try (SteeredJob job = job("")) {
+      execute(insert(1, 3));
+      execute(PREPARE);
+      execute("FLUSH BINARY LOGS");
+      job.start(logSource(Side.OURS));
+      job.awaitCaughtUp();
+      job.holdAfter(0);
+      String checkpoint = job.crashWhenHeld();
+      String current = mysql.query("SHOW MASTER STATUS").get(0);
+      mysql.execute("PURGE BINARY LOGS TO '" + current + "'");
+      execute("XA ROLLBACK 'x'");
+
+      job.restore(logSource(Side.OURS), checkpoint);
+
       assertThat(job.failure()).contains("XA PREPARE is gone", "binlog_expire_logs_seconds");
+    }
+  }
+
+  private void purgeBinlog() throws Exception {
+    execute("FLUSH BINARY LOGS");
+    execute("PURGE BINARY LOGS TO '%s'".formatted(mysql.query("SHOW MASTER STATUS").get(0)));
+  }
+
+  /** The added table's watermark lies behind changes that the job has yet to read. */
+  @Test
+  void aTableThatIsAddedWithoutGtidsCostsTheOthersNoChange() throws Exception {
+    setGtidModes("ON_PERMISSIVE", "OFF_PERMISSIVE", "OFF");
+    mysql.execute("RESET MASTER");
+    try (SteeredJob job =
+        job("CREATE TABLE u (id INT PRIMARY KEY, v INT); INSERT INTO u VALUES (1, 0)", "u")) {
+      job.start(source(Side.OURS, Map.of("tables", ".t"), chunk -> {}));
+      job.awaitCaughtUp();
+      job.holdAfter(0);
+      String checkpoint = job.crashWhenHeld();
+      execute(insert(1, 300));
+
+      job.restore(
+          source(Side.OURS, Map.of("tables", ".[tu]", "debezium.max.batch.size", "1"), chunk -> {}),
+          checkpoint);
+      job.await(
+          "the added table",
+          () -> {
+            job.checkpoint();
+            return job.rows.values().containsKey("u:1");
+          });
+      job.checkpoint();
+
+      assertThat(job.wrongRows()).isEmpty();
+    } finally {
+      setGtidModes("OFF_PERMISSIVE", "ON_PERMISSIVE", "ON");
     }
   }
 
@@ -300,6 +431,7 @@ class LostMySqlRowsIT extends LostRows {
   void writersAndRestoresLeaveTheSinkEqualToTheDatabase() throws Exception {
     Soak.run(
         mysql,
+        true,
         (soak, checkpoint) -> {
           MySqlSource<Event> stock =
               MySqlSources.builder(mysql, soak.schema(), new StandInDeserializer())
@@ -329,9 +461,20 @@ class LostMySqlRowsIT extends LostRows {
   }
 
   @Override
-  protected Source<Event, ?, ?> snapshotSource(Side side, int chunkSize, ChunkHook hook) {
-    MySqlSource<Event> source =
-        builder(side).splitSize(chunkSize).debeziumProperties(debezium(2048)).build();
+  protected Source<Event, ?, ?> source(Side side, Map<String, String> options, ChunkHook hook) {
+    Properties debezium = debezium(2048);
+    MySqlSourceBuilder<Event> builder = builder(side);
+    options.forEach(
+        (key, value) -> {
+          switch (key) {
+            case "scan.incremental.snapshot.chunk.size" ->
+                builder.splitSize(Integer.parseInt(value));
+            case "scan.incremental.snapshot.backfill.skip" -> builder.skipSnapshotBackfill(true);
+            case "tables" -> builder.tableList(database + value).scanNewlyAddedTableEnabled(true);
+            default -> debezium.setProperty(key.substring("debezium.".length()), value);
+          }
+        });
+    MySqlSource<Event> source = builder.debeziumProperties(debezium).build();
     SnapshotPhaseHooks hooks = new SnapshotPhaseHooks();
     hooks.setPreHighWatermarkAction(
         (connection, chunk) -> {

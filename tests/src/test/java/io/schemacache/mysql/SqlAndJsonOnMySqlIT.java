@@ -23,11 +23,11 @@ class SqlAndJsonOnMySqlIT extends SqlAndJson {
   protected String cases(Api api, boolean all) {
     if (api == Api.SQL) {
       return all
-          ? "charsets|column_filters|float_digits|foreign_key_cascade|invisible_column|numbers|partial_json|row_image_minimal|wide_tables|xa_rollback"
+          ? "charsets|column_filters|float_digits|foreign_key_cascade|invisible_column|numbers|partial_json|row_image_minimal|wide_tables|xa_.*"
           : "float_digits|xa_rollback";
     }
     return all
-        ? "(?!keys_and_generated|no_schema_changes|numbers_as_strings|online_schema_change|rare_values|time_zone|time_connect|table_swap).*"
+        ? "(?!keys_and_generated|no_schema_changes|numbers_as_strings|online_schema_change|rare_values|time_zone|time_connect|table_swap|swap_|.*_in_other_case).*"
         : "charsets|time_range";
   }
 

@@ -3,6 +3,8 @@ package io.schemacache.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.testkit.Cluster;
+import io.schemacache.testkit.DroppedInSnapshot;
+import io.schemacache.testkit.DroppedNotNull;
 import io.schemacache.testkit.Judge;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Pipeline;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A MySQL pipeline's declarations, through restores and under each of our switches. */
 class YamlDeclarationsIT {
@@ -37,6 +40,35 @@ class YamlDeclarationsIT {
 
     rig.server.execute("INSERT INTO kept.t (id, a, b) VALUES (2, -11, 21)");
     judge.assertRightIn(rig, pipeline.restore(savepoint));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aColumnThatIsDroppedAfterACheckpointInTheSnapshotShiftsNoOther(boolean inTable)
+      throws Exception {
+    new DroppedInSnapshot(rig, inTable).assertRight();
+  }
+
+  @Test
+  void aSwapAnnouncesALongerType() throws Exception {
+    create("longer", "title VARCHAR(5)", "1, 'short'");
+    Pipeline pipeline = rig.pipeline(true).set("tables", "longer.t,longer.zz_mark");
+    Judge judge = new Judge(rig.server, pipeline.recording);
+
+    judge.savepointAfter(
+        rig,
+        pipeline.start(),
+        "USE longer; CREATE TABLE copy LIKE t; ALTER TABLE copy MODIFY title VARCHAR(200); RENAME TABLE t TO old, copy TO t; INSERT INTO t VALUES (2, 'longer')");
+
+    assertThat(pipeline.recording.withoutMarks())
+        .element(2)
+        .asString()
+        .contains("AlterColumnTypeEvent", "title=VARCHAR(200)");
+  }
+
+  @Test
+  void theStopAtANullEndsWithOneOptionAndTheLastCheckpoint() throws Exception {
+    new DroppedNotNull(rig).follow("ALTER TABLE optional.t MODIFY phone VARCHAR(9) NULL");
   }
 
   @Test

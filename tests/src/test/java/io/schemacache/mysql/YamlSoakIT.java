@@ -11,6 +11,8 @@ class YamlSoakIT {
   void writersAndRestoresLeaveTheSinkEqualToTheDatabase() throws Exception {
     Rig rig = new Rig(Shared.mysql());
     Soak.run(
-        rig.server, (soak, checkpoint) -> rig.pipeline(soak.cached()).of(soak).submit(checkpoint));
+        rig.server,
+        true,
+        (soak, checkpoint) -> rig.pipeline(soak.cached()).of(soak).submit(checkpoint));
   }
 }

@@ -38,7 +38,7 @@ final class JavaSources {
           StandInPostgresFactory.source(stock, new CellDeserializer(cellsInto));
       return cached ? CachingSource.wrap(own) : own;
     }
-    if (Rig.ROUTE == Rig.Route.FACTORY) {
+    if (Rig.ROUTE != Rig.Route.JAVA) {
       DataSource source = cached ? fromOurFactory(options) : StandInPostgresFactory.create(stock);
       return ((FlinkSourceProvider) source.getEventSourceProvider()).getSource();
     }

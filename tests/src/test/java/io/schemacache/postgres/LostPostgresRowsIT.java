@@ -41,7 +41,7 @@ class LostPostgresRowsIT extends LostRows {
 
   @BeforeAll
   void startServer() throws Exception {
-    postgres = Shared.postgres();
+    postgres = isPgoutput() ? Shared.postgres() : Shared.postgres(PostgresServer.WITH_DECODERBUFS);
   }
 
   @ParameterizedTest
@@ -80,7 +80,7 @@ class LostPostgresRowsIT extends LostRows {
       job.start(logSource(side));
       job.restore(logSource(side), job.crashWhenHeld());
 
-      assertOnlyStockIsWrong(side, job);
+      assertThat(job.wrongRows().isEmpty()).isEqualTo(side != Side.STOCK || !isPgoutput());
     }
   }
 
@@ -102,16 +102,22 @@ class LostPostgresRowsIT extends LostRows {
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
-  void aRestoreFromInsideACopyGivesItsOtherRows(Side side) throws Exception {
+  void aRestoreFromInsideACopyGivesItsOtherRowsOnce(Side side) throws Exception {
     try (SteeredJob job = jobWithSlot();
         Connection connection = postgres.connect()) {
       connection
           .unwrap(PGConnection.class)
           .getCopyAPI()
           .copyIn("COPY t FROM STDIN (FORMAT csv)", new StringReader("1,0\n2,0\n3,0\n4,0\n"));
-      job.holdAfter(2);
+      job.holdAfter(1);
       job.start(logSource(side));
-      job.restore(logSource(side), job.crashWhenHeld());
+      String first = job.crashWhenHeld();
+      if (side != Side.STOCK) {
+        job.holdAfter(3);
+        job.restore(logSource(side), first);
+      }
+
+      job.restore(logSource(side), side == Side.STOCK ? first : job.crashWhenHeld());
 
       assertOnlyStockIsWrong(side, job);
     }
@@ -266,24 +272,27 @@ class LostPostgresRowsIT extends LostRows {
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
-  void aRowThatIsDeletedBetweenTwoReadingsOfItsChunkLeavesTheSink(Side side) throws Exception {
-    Map<String, String> options =
-        Map.of("scan.incremental.snapshot.backfill.skip", "true", "debezium.max.batch.size", "10");
-    try (SteeredJob job = job(insert(1, 50))) {
-      job.holdAfter(5);
-      job.start(source(side, options));
-      String checkpoint = job.crashWhenHeld();
-      postgres.execute("DELETE FROM t WHERE id = 1");
-      job.restore(source(side, options), checkpoint);
+  void aBackfillLeavesTheOtherTablesInAFilteredPublication(Side side) throws Exception {
+    try (SteeredJob job =
+        job(
+            insert(1, 1)
+                + "CREATE TABLE u (id INT PRIMARY KEY, v INT); INSERT INTO u VALUES (1, 0); DROP PUBLICATION dbz_publication",
+            "u")) {
+      job.start(
+          source(
+              side,
+              Map.of("debezium.publication.autocreate.mode", "filtered"),
+              executing(chunk -> "UPDATE t SET v = v + 1; UPDATE u SET v = v + 1")));
 
-      assertOnlyStockIsWrong(side, job);
+      assertThat(job.wrongRows().isEmpty()).isEqualTo(side != Side.STOCK || !isPgoutput());
     }
   }
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
   void aChunkThatWaitedBehindAnotherTablesGetsItsBackfill(Side side) throws Exception {
-    changeDuringTwoChunksOfOneReader(side);
+    // With decoderbufs, stock keeps no table in its decoder.
+    changeDuringTwoChunksOfOneReader(side, isPgoutput());
   }
 
   /** A savepoint comes from a new server's first two segments, so a later run's slot is past it. */
@@ -292,7 +301,7 @@ class LostPostgresRowsIT extends LostRows {
     for (int segment = 0; !recording && segment < 2; segment++) {
       postgres.execute("UPDATE t SET v = 0; SELECT pg_switch_wal()");
     }
-    postgres.execute("SELECT pg_create_logical_replication_slot('losses', 'pgoutput')");
+    postgres.execute("SELECT pg_create_logical_replication_slot('losses', '" + plugin() + "')");
   }
 
   @Override
@@ -312,11 +321,16 @@ class LostPostgresRowsIT extends LostRows {
   }
 
   @Override
-  protected Source<Event, ?, ?> snapshotSource(Side side, int chunkSize, ChunkHook hook) {
-    return source(
-        side,
-        Map.of("scan.incremental.snapshot.chunk.size", Integer.toString(chunkSize)),
-        hooksOf(hook));
+  protected Source<Event, ?, ?> source(Side side, Map<String, String> options, ChunkHook hook) {
+    return source(side, options, hooksOf(hook));
+  }
+
+  protected boolean isPgoutput() {
+    return true;
+  }
+
+  private String plugin() {
+    return isPgoutput() ? "pgoutput" : "decoderbufs";
   }
 
   @Override
@@ -332,7 +346,7 @@ class LostPostgresRowsIT extends LostRows {
 
   private SteeredJob jobWithSlot() throws Exception {
     SteeredJob job = job("");
-    postgres.execute("SELECT pg_create_logical_replication_slot('losses', 'pgoutput')");
+    postgres.execute("SELECT pg_create_logical_replication_slot('losses', '" + plugin() + "')");
     return job;
   }
 
@@ -358,6 +372,7 @@ class LostPostgresRowsIT extends LostRows {
     options.put("debezium.slot.retry.delay.ms", "100");
     options.put("debezium.slot.max.retries", "100");
     options.put("scan.incremental.snapshot.unbounded-chunk-first.enabled", "false");
+    options.put("decoding.plugin.name", plugin());
     options.putAll(more);
     Source<Event, ?, ?> source =
         StandInPostgresFactory.source(

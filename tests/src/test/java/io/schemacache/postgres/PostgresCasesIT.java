@@ -16,6 +16,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PostgresCasesIT extends OnPostgres {
   static List<SqlCase> cases() throws IOException {
     List<SqlCase> cases = SqlCase.in("postgres-cases");
+    // Only a pipeline has a batch mode, and 3.5's fails on a partitioned table's own name.
+    cases.removeIf(
+        example ->
+            Rig.ROUTE == Rig.Route.YAML
+                ? !Release.atLeast("3.6") && example.database().matches(".*root.*")
+                : example.database().equals("batch_mode"));
     for (int seed = 1; seed <= Integer.getInteger("cases.random", 1); seed++) {
       cases.add(
           RandomPostgresTable.caseOf(seed, Release.atLeast("3.6") || Rig.ROUTE != Rig.Route.YAML));

@@ -12,6 +12,7 @@ class PostgresSoakIT extends OnPostgres {
   void writersAndRestoresLeaveTheSinkEqualToTheDatabase() throws Exception {
     Soak.run(
         postgres,
+        Rig.ROUTE == Rig.Route.JAVA,
         (soak, checkpoint) ->
             rig.pipeline(soak.cached())
                 .slot("soak")

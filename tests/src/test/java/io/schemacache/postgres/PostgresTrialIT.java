@@ -176,10 +176,17 @@ class PostgresTrialIT extends OnPostgres {
   @Test
   void whatTheServerLacksGetsOneLine() throws Exception {
     rig.create("lacking", TABLE + "; CREATE ROLE plain LOGIN");
-    assertThat(
-            trial(rig.pipeline(false).slot("job").set("debezium.publication.name", "absent"))
-                .refusal())
-        .contains("no publication absent", "CREATE PUBLICATION absent FOR ALL TABLES");
+    String refusal =
+        trial(rig.pipeline(false).slot("job").set("debezium.publication.name", "absent")).refusal();
+    assertThat(refusal).contains("no publication absent");
+    // The advice leaves the application's DELETE on a table with no key working.
+    postgres.execute(
+        "DROP PUBLICATION dbz_publication; "
+            + refusal.replaceFirst("(?s).*(CREATE PUBLICATION [^;]*\").*", "$1"));
+    assertThat(postgres.query("SELECT tablename FROM pg_publication_tables ORDER BY 1"))
+        .containsExactly("t", "zz_mark");
+    postgres.execute(
+        "CREATE TABLE keyless (id int); DELETE FROM keyless; DROP TABLE keyless; CREATE PUBLICATION dbz_publication FOR ALL TABLES");
     postgres.execute("CREATE PUBLICATION few FOR TABLE zz_mark");
     assertThat(
             trial(rig.pipeline(false).slot("job").set("debezium.publication.name", "few"))

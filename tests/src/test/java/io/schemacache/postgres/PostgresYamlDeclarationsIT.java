@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.testkit.Cluster;
 import io.schemacache.testkit.Distribution;
+import io.schemacache.testkit.DroppedInSnapshot;
+import io.schemacache.testkit.DroppedNotNull;
 import io.schemacache.testkit.Judge;
 import io.schemacache.testkit.KafkaServer;
 import io.schemacache.testkit.Pipeline;
@@ -61,6 +63,45 @@ class PostgresYamlDeclarationsIT extends OnPostgres {
           .contains("public.t", "schema.change.behavior", "lenient or evolve");
       assertThat(pipeline.recording.withoutMarks()).noneMatch(DataChangeEvent.class::isInstance);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  @Tag("not-YAML-3.5.0") // That release has no schema changes.
+  void aColumnThatIsDroppedAfterACheckpointInTheSnapshotShiftsNoOther(boolean inTable)
+      throws Exception {
+    new DroppedInSnapshot(rig, inTable).assertRight();
+  }
+
+  @Test
+  @Tag("not-YAML-3.5.0")
+  void theStopAtANullEndsWithOneOptionAndTheLastCheckpoint() throws Exception {
+    new DroppedNotNull(rig).follow("ALTER TABLE t ALTER phone DROP NOT NULL");
+  }
+
+  @Test
+  void aJobWithACorrectedColumnCannotBeSwitchedOffAndOneWithoutCan() throws Exception {
+    rig.create(
+        "off",
+        TABLE
+            + "; CREATE TABLE plain (id int PRIMARY KEY); "
+            + INSERT.formatted(1)
+            + "; INSERT INTO plain VALUES (1)");
+    Pipeline corrected = rig.pipeline(true).slot("corrected");
+    Pipeline plain =
+        rig.pipeline(true).slot("plain").set("tables", "off.public.plain,off.public.zz_mark");
+    Judge judge = new Judge(rig.server, plain.recording);
+    String ofCorrected =
+        new Judge(rig.server, corrected.recording)
+            .savepointAfter(rig, corrected.start(), "SELECT 1");
+    String ofPlain = judge.savepointAfter(rig, plain.start(), "SELECT 1");
+
+    try (Cluster.Job job = corrected.set("schema-cache.enabled", "false").submit(ofCorrected)) {
+      assertThat(job.awaitFailure())
+          .contains("schema-cache.enabled", "public.t", "[amount, at, twice]");
+    }
+    postgres.execute("DROP TABLE t; INSERT INTO plain VALUES (2)");
+    judge.assertRightIn(rig, plain.set("schema-cache.enabled", "false").restore(ofPlain));
   }
 
   @Test

@@ -25,10 +25,10 @@ class SqlAndJsonOnPostgresIT extends SqlAndJson {
   protected String cases(Api api, boolean all) {
     if (api == Api.SQL) {
       return all
-          ? "generated_column|identity_by_index|inheritance|money|old_dates|old_instants|output_settings|quoted_names|toast|toast_default_identity"
+          ? "generated_column|identity_by_index|inheritance|money|old_dates|old_instants|output_settings|quoted_names|toast|toast_default_identity|via_root_.*|filter_overridden"
           : "generated_column|old_instants|toast";
     }
-    return all ? ".*" : "infinite_dates|money";
+    return all ? "(?!batch_mode).*" : "infinite_dates|money";
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.schemacache.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.flink.util.ExceptionUtils;
 
 /**
  * Runs a case through stock and through us, with the database as the oracle. Our sink must be right
@@ -33,7 +35,10 @@ public final class CaseRun {
 
   private CaseRun(Rig rig, Api api, SqlCase example) {
     this.api = api;
-    this.output = api != null ? api.output() : Rig.ROUTE == Rig.Route.YAML ? "yaml" : "own";
+    this.output =
+        api != null
+            ? api.output()
+            : Rig.ROUTE == Rig.Route.YAML || Rig.ROUTE == Rig.Route.DECLARED ? "yaml" : "own";
     this.rig = rig;
     this.example = example;
   }
@@ -64,12 +69,29 @@ public final class CaseRun {
 
   private void play(Statement session, Consumer<Pipeline> edit, Consumer<Cluster.Job> check)
       throws Exception {
-    Pipeline stocks = rig.pipeline(false).evolving();
-    Pipeline ours = rig.pipeline(true).evolving();
-    // A job that fails closes every pool of connections in the JVM, so ours starts undisturbed.
+    // A lenient sink, which is the default, does not follow all DDL.
+    String behavior =
+        example.changes().matches("(?s).*(ALTER|RENAME|DROP|TRUNCATE) .*") ? "evolve" : "lenient";
+    Pipeline stocks = rig.pipeline(false).behavior(behavior);
+    Pipeline ours = rig.pipeline(true).behavior(behavior);
+    if (!linesOf("refused").isEmpty()) {
+      Throwable refusal =
+          catchThrowable(
+              () -> {
+                start(ours, edit);
+                throw new IllegalStateException(jobs.values().iterator().next().awaitFailure());
+              });
+      assertThat(ExceptionUtils.stringifyException(refusal))
+          .contains(linesOf("refused").get(0).split(" \\| ", -1));
+      return;
+    }
+    // A job that ends closes every pool of connections in the JVM, so ours starts undisturbed.
     Judge cached = start(ours, edit);
     Judge.sync(rig.server, jobs);
-    Judge stock = start(stocks, edit);
+    Judge stock =
+        linesOf("stock-hangs").isEmpty()
+            ? start(stocks, edit)
+            : new Judge(rig.server, stocks.recording);
     example.play(
         session,
         () -> {
@@ -91,8 +113,10 @@ public final class CaseRun {
         .isEqualTo(linesOf("limit").isEmpty());
     if (linesOf("stops").isEmpty()) {
       assertThat(failure).isEmpty();
-      assertThat(jobs.get(cached).total("mismatchCount")).isZero();
-      check.accept(jobs.get(cached));
+      if (!jobs.get(cached).hasEnded()) {
+        assertThat(jobs.get(cached).total("mismatchCount")).isZero();
+        check.accept(jobs.get(cached));
+      }
     } else {
       assertThat(output.equals("yaml") ? linesOf("must-run") : List.of()).isEmpty();
       assertThat(failure.orElse("It runs."))
@@ -116,6 +140,7 @@ public final class CaseRun {
 
   private Judge start(Pipeline pipeline, Consumer<Pipeline> edit) throws Exception {
     example.pairs("option").forEach(pipeline::set);
+    example.pairs("pipeline").forEach(pipeline::setting);
     edit.accept(pipeline);
     if (api != null) {
       pipeline.through(api, SqlColumns.ofAllTables(rig.server));
@@ -144,7 +169,9 @@ public final class CaseRun {
     judge.catchUp();
     return !judge.wrong.isEmpty()
         ? Judge.Finding.WRONG
-        : jobs.get(judge).failure().isPresent() ? Judge.Finding.STOPS : Judge.Finding.RIGHT;
+        : !jobs.containsKey(judge) || jobs.get(judge).failure().isPresent()
+            ? Judge.Finding.STOPS
+            : Judge.Finding.RIGHT;
   }
 
   /** Each job emits a snapshot's rows in its own order. */

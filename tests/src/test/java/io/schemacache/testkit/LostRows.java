@@ -10,9 +10,12 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,6 +35,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The ways to lose rows that both databases have. Each test runs with stock too, where it shows the
@@ -64,8 +69,9 @@ public abstract class LostRows {
   /** Makes the log go on from a place that a savepoint from any other run of this test can name. */
   protected abstract void alignLog(boolean recording) throws Exception;
 
-  /** Returns a source of the current database, with a snapshot and its backfill. */
-  protected abstract Source<Event, ?, ?> snapshotSource(Side side, int chunkSize, ChunkHook hook);
+  /** Returns a source of the current database, with more of a YAML source's options. */
+  protected abstract Source<Event, ?, ?> source(
+      Side side, Map<String, String> options, ChunkHook hook);
 
   /** Returns what lets a hook run statements on the current database. */
   protected abstract ChunkHook executing(SerializableFunction<String, String> sql);
@@ -85,6 +91,12 @@ public abstract class LostRows {
         cluster,
         new Oracle(
             server(), schema, Stream.concat(Stream.of("t"), Stream.of(moreTables)).toList()));
+  }
+
+  /** Returns a source of the current database, with a snapshot and its backfill. */
+  protected final Source<Event, ?, ?> snapshotSource(Side side, int chunkSize, ChunkHook hook) {
+    return source(
+        side, Map.of("scan.incremental.snapshot.chunk.size", Integer.toString(chunkSize)), hook);
   }
 
   protected static String insert(String table, int first, int last, IntFunction<String> row) {
@@ -158,8 +170,89 @@ public abstract class LostRows {
     changeDuringTheSnapshot(side, "DATE", id -> "'" + LocalDate.of(2026, 1, 1).plusDays(id) + "'");
   }
 
+  /** Every chunk's backfill, and then the log, have changes on both sides of every bound. */
+  @ParameterizedTest
+  @MethodSource("keyTypes")
+  void eachChangeDuringTheSnapshotArrivesOnce(KeyType key) throws Exception {
+    try (SteeredJob job =
+        job(
+            "CREATE TABLE keyed (id INT, v INT, k %s PRIMARY KEY); ".formatted(key)
+                + insert("keyed", 1, 60, id -> id + ", 0, " + key.literal().apply(id)),
+            "keyed")) {
+      job.start(snapshotSource(Side.OURS, 16, executing(chunk -> "UPDATE keyed SET v = v + 1")));
+
+      assertThat(job.wrongRows()).isEmpty();
+    }
+  }
+
+  /** The first few are the commonest. {@code -Dcases.keys} says how many to take. */
+  Stream<KeyType> keyTypes() throws SQLException {
+    return KeyType.of(server()).stream().limit(Integer.getInteger("cases.keys", 3));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STOCK", "OURS"})
+  void aRestoreBetweenTheTwoHalvesOfAChangeOfKeyGivesTheSecond(Side side) throws Exception {
+    Map<String, String> options = Map.of("debezium.max.batch.size", "1");
+    try (SteeredJob job = job(insert(1, 1))) {
+      job.start(source(side, options, chunk -> {}));
+      job.awaitCaughtUp();
+      job.holdAfter(2);
+      executing(chunk -> "UPDATE t SET id = 2 WHERE id = 1").run("");
+
+      job.restore(source(side, options, chunk -> {}), job.crashWhenHeld());
+
+      assertOnlyStockIsWrong(side, job);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STOCK", "OURS"})
+  void aRowThatIsDeletedBetweenTwoReadingsOfItsChunkLeavesTheSink(Side side) throws Exception {
+    Map<String, String> options =
+        Map.of("scan.incremental.snapshot.backfill.skip", "true", "debezium.max.batch.size", "10");
+    try (SteeredJob job = job(insert(1, 50))) {
+      job.holdAfter(5);
+      job.start(source(side, options, chunk -> {}));
+      String checkpoint = job.crashWhenHeld();
+      executing(chunk -> "DELETE FROM t WHERE id = 1").run("");
+
+      job.restore(source(side, options, chunk -> {}), checkpoint);
+
+      // Flink CDC 3.2 emits a chunk whole, even without a backfill.
+      assertThat(job.staleRows().isEmpty())
+          .isEqualTo(side != Side.STOCK || !Release.atLeast("3.5"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anErrorOnTheReadersThreadFailsTheJobBeforeAnyLaterRow(boolean inBackfill) throws Exception {
+    Map<String, String> options =
+        new HashMap<>(
+            Map.of(
+                "debezium.connect.keep.alive",
+                "true",
+                "debezium.connect.keep.alive.interval.ms",
+                "200"));
+    FailingConverter.OPTIONS.forEach((key, value) -> options.put("debezium." + key, value));
+    try (SteeredJob job = job("")) {
+      ChunkHook write =
+          executing(chunk -> "BEGIN; INSERT INTO t VALUES (1, 666); COMMIT; " + insert(2, 2));
+      job.start(source(Side.OURS, options, inBackfill ? write : chunk -> {}));
+      if (!inBackfill) {
+        job.awaitCaughtUp();
+        write.run("");
+      }
+
+      assertThat(job.failure()).contains("OutOfMemoryError", "the test asked for");
+      assertThat(job.rows.values()).isEmpty();
+    }
+  }
+
   /** A restored reader has one chunk, and asks for another at once. */
-  protected final void changeDuringTwoChunksOfOneReader(Side side) throws Exception {
+  protected final void changeDuringTwoChunksOfOneReader(Side side, boolean stockLoses)
+      throws Exception {
     try (SteeredJob job =
         job(
             insert(1, 3)
@@ -182,7 +275,7 @@ public abstract class LostRows {
               }),
           checkpoint);
 
-      assertOnlyStockIsWrong(side, job);
+      assertThat(job.wrongRows().isEmpty()).isEqualTo(side != Side.STOCK || !stockLoses);
     }
   }
 

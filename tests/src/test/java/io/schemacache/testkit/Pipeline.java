@@ -17,6 +17,7 @@ import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.types.Row;
 
 /**
  * A job of a {@link Rig}: the manual's example pipeline for its database, with a test's changes.
@@ -30,6 +31,7 @@ public final class Pipeline {
   private final Map<String, String> options = new TreeMap<>();
   private boolean cached;
   private String yaml;
+  private int parallelism = 1;
   private Soak soak;
   private Api api;
   private String columns;
@@ -92,9 +94,9 @@ public final class Pipeline {
   /** Makes this the job of a soak test's round. */
   public Pipeline of(Soak round) {
     soak = round;
-    flinkSettings.putAll(round.settings());
-    return edit("recording\n  into: " + recording.name(), "keyed\n  into: " + round.rows().name())
-        .edit("parallelism: 1", "parallelism: " + Soak.PARALLELISM)
+    return flink(round.settings())
+        .edit("recording\n  into: " + recording.name(), "keyed\n  into: " + round.rows().name())
+        .parallelism(Soak.PARALLELISM)
         .set("scan.incremental.snapshot.chunk.size", Integer.toString(Soak.CHUNK_SIZE));
   }
 
@@ -104,8 +106,24 @@ public final class Pipeline {
   }
 
   public Pipeline behavior(String name) {
-    yaml = yaml.replaceAll("(?m)^  schema.change.behavior:.*\n", "");
-    return edit("\npipeline:\n", "\npipeline:\n  schema.change.behavior: " + name + "\n");
+    return setting("schema.change.behavior", name);
+  }
+
+  /** Sets an option of the file's {@code pipeline} section. */
+  public Pipeline setting(String key, String value) {
+    yaml = yaml.replaceAll("(?m)^  " + Pattern.quote(key) + ":.*\n", "");
+    return edit("\npipeline:\n", "\npipeline:\n  " + key + ": " + value + "\n");
+  }
+
+  public Pipeline parallelism(int subtasks) {
+    parallelism = subtasks;
+    return setting("parallelism", Integer.toString(subtasks));
+  }
+
+  /** Adds to Flink's own settings. */
+  public Pipeline flink(Map<String, String> settings) {
+    flinkSettings.putAll(settings);
+    return this;
   }
 
   /** Takes a source option out. */
@@ -200,12 +218,17 @@ public final class Pipeline {
     StreamExecutionEnvironment env =
         new StreamExecutionEnvironment(
             org.apache.flink.configuration.Configuration.fromMap(settings));
-    env.setParallelism(soak == null ? 1 : Soak.PARALLELISM);
+    env.setParallelism(parallelism);
     DataStream<?> stream = api.read(env, type, cached, options, columns);
     if (soak == null) {
       Api.record(stream, recording.name());
     } else {
       stream.filter(new KeyedSink<>(soak.rows().name())).setParallelism(1);
+      if (api == Api.SQL) {
+        @SuppressWarnings("unchecked")
+        DataStream<Row> changes = (DataStream<Row>) stream;
+        soak.totals().follow(env, changes);
+      }
     }
     return rig.cluster.submit(env::executeAsync);
   }

@@ -21,6 +21,8 @@ public final class Rig {
     JAVA,
     /** Our YAML type from the relocated jar, with a stand-in for stock's factory. */
     FACTORY,
+    /** The same, with a stand-in that declares its tables, and is described as the official one. */
+    DECLARED,
     /** The CLI and the official pipeline connector. */
     YAML
   }

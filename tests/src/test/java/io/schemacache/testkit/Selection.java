@@ -72,11 +72,20 @@ final class Selection {
     }
   }
 
+  /** A partition is left out if a job gives its rows under its root's name. */
   static List<String> tablesOf(DatabaseServer server) throws SQLException {
-    return server.query(
-        "SELECT table_name FROM information_schema.tables WHERE table_type = 'BASE TABLE' AND table_name <> 'zz_mark' AND table_schema = '"
-            + server.schemaOf(server.database())
-            + "' ORDER BY 1");
+    List<String> tables =
+        new ArrayList<>(
+            server.query(
+                "SELECT table_name FROM information_schema.tables WHERE table_type = 'BASE TABLE' AND table_name <> 'zz_mark' AND table_schema = '"
+                    + server.schemaOf(server.database())
+                    + "' ORDER BY 1"));
+    if (server.type().equals("postgres")) {
+      tables.removeAll(
+          server.query(
+              "SELECT relname FROM pg_class, pg_publication p WHERE relispartition AND (to_jsonb(p) ->> 'pubviaroot')::bool"));
+    }
+    return tables;
   }
 
   /** Whether a sink's cell has the value of the database's. */

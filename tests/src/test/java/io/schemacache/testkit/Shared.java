@@ -21,7 +21,7 @@ public final class Shared {
           "--innodb-use-native-aio=OFF");
 
   private static final Map<List<String>, MySqlServer> MYSQL = new HashMap<>();
-  private static PostgresServer postgres;
+  private static final Map<String, PostgresServer> POSTGRES = new HashMap<>();
   private static Cluster cluster;
   private static Path folder;
 
@@ -43,14 +43,22 @@ public final class Shared {
   }
 
   public static PostgresServer postgres() throws Exception {
-    if (postgres == null) {
-      postgres =
+    return postgres("postgres");
+  }
+
+  /** Returns the server of a program, such as {@link PostgresServer#VERSION_18}. */
+  public static PostgresServer postgres(String program) throws Exception {
+    if (!POSTGRES.containsKey(program)) {
+      POSTGRES.put(
+          program,
           new PostgresServer(
-              "--autovacuum=off",
-              "--shared_preload_libraries=pg_stat_statements",
-              "--pg_stat_statements.max=50000");
+              program,
+              List.of(
+                  "--autovacuum=off",
+                  "--shared_preload_libraries=pg_stat_statements",
+                  "--pg_stat_statements.max=50000")));
     }
-    return postgres;
+    return POSTGRES.get(program);
   }
 
   /** Returns a cluster whose jobs take a checkpoint only when asked, and keep it. */

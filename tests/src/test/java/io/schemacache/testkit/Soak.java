@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -23,9 +24,11 @@ import org.awaitility.core.ConditionTimeoutException;
  * seed, and {@code -Dsoak.stock=true} runs the stock source instead, whose wrong rows are only
  * counted.
  *
+ * @param totals where a SQL job puts each table's COUNT and SUM
  * @param settings the Flink settings that the job needs
  */
-public record Soak(String schema, boolean cached, KeyedRows rows, Map<String, String> settings) {
+public record Soak(
+    String schema, boolean cached, KeyedRows rows, Totals totals, Map<String, String> settings) {
   public static final int CHUNK_SIZE = 100;
   public static final int PARALLELISM = 2;
   private static final int RESTORES_PER_ROUND = 10;
@@ -36,7 +39,9 @@ public record Soak(String schema, boolean cached, KeyedRows rows, Map<String, St
     Cluster.Job submit(Soak soak, String checkpoint) throws Exception;
   }
 
-  public static void run(DatabaseServer server, Submission submission) throws Exception {
+  /** Takes whether the job has a backfill. Without one, stock's design repeats changes. */
+  public static void run(DatabaseServer server, boolean backfill, Submission submission)
+      throws Exception {
     int restores = Integer.getInteger("soak.restores", 6);
     boolean cached = !Boolean.getBoolean("soak.stock");
     int seed = Integer.getInteger("soak.seed", 1);
@@ -48,7 +53,7 @@ public record Soak(String schema, boolean cached, KeyedRows rows, Map<String, St
       int count = Math.min(RESTORES_PER_ROUND, restores - done);
       Set<String> wrong;
       try {
-        wrong = round(server, submission, cached, seed + rounds, count);
+        wrong = round(server, submission, cached, backfill, seed + rounds, count);
       } catch (AssertionError | ConditionTimeoutException stalled) {
         if (cached) {
           throw stalled;
@@ -78,15 +83,28 @@ public record Soak(String schema, boolean cached, KeyedRows rows, Map<String, St
   }
 
   private static Set<String> round(
-      DatabaseServer server, Submission submission, boolean cached, int seed, int restores)
+      DatabaseServer server,
+      Submission submission,
+      boolean cached,
+      boolean backfill,
+      int seed,
+      int restores)
       throws Exception {
     Path checkpoints = Files.createTempDirectory(Shared.folder(), "soak");
     server.useNew(checkpoints.getFileName().toString());
     String schema = server.schemaOf(server.database());
-    Soak soak = new Soak(schema, cached, KeyedRows.create(), settingsFor(checkpoints));
+    Soak soak =
+        new Soak(schema, cached, KeyedRows.create(), new Totals(), settingsFor(checkpoints));
     Random random = new Random(seed);
-    Oracle oracle = new Oracle(server, schema, Writers.TABLES);
-    try (Writers writers = new Writers(server, schema, ROWS, random)) {
+    Oracle oracle = new Oracle(server, schema, List.of("by_number", "by_bytes", "by_text"));
+    List<KeyType> keys = KeyType.of(server);
+    try (Writers writers =
+        new Writers(
+            server,
+            Map.of("by_number", KeyType.NUMBER, "by_bytes", keys.get(0), "by_text", keys.get(1)))) {
+      writers.create();
+      writers.fill(ROWS);
+      writers.start(random);
       Cluster.Job job = submission.submit(soak, null);
       try {
         for (int restore = 1; restore <= restores; restore++) {
@@ -102,7 +120,10 @@ public record Soak(String schema, boolean cached, KeyedRows rows, Map<String, St
         }
         writers.stop();
         oracle.awaitCaughtUp(job, soak.rows());
-        return oracle.wrongRows(soak.rows());
+        Set<String> wrong = oracle.wrongRows(soak.rows());
+        wrong.addAll(backfill ? soak.rows().madeUp() : List.of());
+        wrong.addAll(soak.totals().differences(oracle));
+        return wrong;
       } finally {
         job.close();
       }
@@ -118,7 +139,8 @@ public record Soak(String schema, boolean cached, KeyedRows rows, Map<String, St
     return settings;
   }
 
-  private static String latestIn(Path checkpoints) throws IOException {
+  /** Returns the path of the last checkpoint in a folder, or null. */
+  static String latestIn(Path checkpoints) throws IOException {
     try (Stream<Path> files = Files.walk(checkpoints)) {
       return files
           .filter(file -> file.endsWith("_metadata"))

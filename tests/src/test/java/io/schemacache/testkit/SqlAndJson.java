@@ -76,6 +76,7 @@ public abstract class SqlAndJson {
   void writersAndRestoresLeaveTheSinkEqualToTheDatabase(Api api) throws Exception {
     Soak.run(
         rig.server,
+        true,
         (soak, checkpoint) ->
             rig.pipeline(soak.cached())
                 .through(api, COLUMNS)

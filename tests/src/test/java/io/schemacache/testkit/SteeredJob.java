@@ -76,8 +76,15 @@ public final class SteeredJob implements AutoCloseable {
     job.close();
   }
 
-  /** Lets the job catch up, and returns the rows that are wrong in the sink. */
+  /** Lets the job catch up, and returns the rows that are wrong or had a change too many. */
   public Set<String> wrongRows() throws Exception {
+    Set<String> wrong = staleRows();
+    wrong.addAll(rows.madeUp());
+    return wrong;
+  }
+
+  /** The same for a job with no backfill, which repeats changes by stock's design. */
+  public Set<String> staleRows() throws Exception {
     awaitCaughtUp();
     return oracle.wrongRows(rows);
   }

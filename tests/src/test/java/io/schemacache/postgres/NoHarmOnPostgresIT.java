@@ -1,0 +1,9 @@
+package io.schemacache.postgres;
+
+import io.schemacache.testkit.NoHarm;
+
+class NoHarmOnPostgresIT extends NoHarm {
+  NoHarmOnPostgresIT() {
+    super(false);
+  }
+}
