@@ -18,10 +18,13 @@ public interface Declarer extends Corrections {
   /** Returns the starting offset of a split of the log, or null for any other split. */
   @Nullable Map<String, String> offsetOf(SourceSplit split);
 
+  /** Whether a split of the log comes after a snapshot. */
+  boolean hasChunks(SourceSplit split);
+
   /** Returns a split of the log with another starting offset. */
   SourceSplit withOffset(SourceSplit split, Map<String, String> offset);
 
-  /** Returns the tables of a split of the log, if stock would declare others in their place. */
+  /** Returns the tables of a split, if stock would declare others in their place. */
   default Map<TableId, List<Column>> tablesOf(SourceSplit split) {
     return Collections.emptyMap();
   }

@@ -70,12 +70,13 @@ final class DeclaringReader {
   private List<SourceSplit> withoutNotes(List<SourceSplit> splits) throws IOException {
     List<SourceSplit> plain = new ArrayList<>();
     for (SourceSplit split : splits) {
+      declarations.history().noteSplit(declarer.tablesOf(split));
       Map<String, String> offset = declarer.offsetOf(split);
       plain.add(
           offset == null
               ? split
               : declarer.withOffset(
-                  split, declarations.history().read(offset, !started, declarer.tablesOf(split))));
+                  split, declarations.history().read(offset, !started, declarer.hasChunks(split))));
     }
     return plain;
   }

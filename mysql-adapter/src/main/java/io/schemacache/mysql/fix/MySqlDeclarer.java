@@ -21,6 +21,7 @@ import org.apache.flink.cdc.connectors.mysql.source.config.MySqlSourceConfig;
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
 import org.apache.flink.cdc.connectors.mysql.source.reader.MySqlRecordEmitter;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL's pipeline connector declares the columns that the user has excluded, on every release. */
@@ -73,6 +74,11 @@ public final class MySqlDeclarer implements Declarer {
   }
 
   @Override
+  public boolean hasChunks(SourceSplit split) {
+    return ((MySqlBinlogSplit) split).getTotalFinishedSplitSize() > 0;
+  }
+
+  @Override
   public SourceSplit withOffset(SourceSplit split, Map<String, String> offset) {
     MySqlBinlogSplit binlog = (MySqlBinlogSplit) split;
     return new MySqlBinlogSplit(
@@ -90,7 +96,7 @@ public final class MySqlDeclarer implements Declarer {
   public Map<TableId, List<Column>> tablesOf(SourceSplit split) {
     Map<TableId, List<Column>> tables = new HashMap<>();
     if (stockColumns != null) {
-      ((MySqlBinlogSplit) split)
+      ((MySqlSplit) split)
           .getTableSchemas()
           .forEach(
               (id, change) -> {

@@ -108,6 +108,11 @@ public final class PostgresDeclarer implements Declarer {
   }
 
   @Override
+  public boolean hasChunks(SourceSplit split) {
+    return ((StreamSplit) split).getTotalFinishedSplitSize() > 0;
+  }
+
+  @Override
   public SourceSplit withOffset(SourceSplit split, Map<String, String> offset) {
     StreamSplit stream = (StreamSplit) split;
     return new StreamSplit(

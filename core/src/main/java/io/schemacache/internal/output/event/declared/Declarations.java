@@ -56,6 +56,9 @@ public final class Declarations {
   /** The tables whose declaration a row has matched, so that no later row is older than it. */
   private final Set<TableId> confirmed = new HashSet<>();
 
+  /** The tables of which the pipeline may have heard an older shape in the snapshot. */
+  private final Set<TableId> heardEarlier = new HashSet<>();
+
   /** The events that must come before the next one. */
   private final List<Event> waiting = new ArrayList<>();
 
@@ -99,12 +102,14 @@ public final class Declarations {
     } else if (known == null) {
       out.accept(stock);
     } else {
-      SchemaChanges.fitted(stock, known, columns -> correct(stock.tableId(), columns))
-          .ifPresent(
-              event -> {
-                apply(event);
-                out.accept(event);
-              });
+      Optional<SchemaChangeEvent> fitted =
+          SchemaChanges.fitted(stock, known, columns -> correct(stock.tableId(), columns));
+      if (fitted.isPresent()) {
+        apply(fitted.get());
+        out.accept(fitted.get());
+      } else if (heardEarlier.contains(stock.tableId()) && !named.containsKey(stock.tableId())) {
+        out.accept(stock); // Our declaration has this change already, but the pipeline's may not.
+      }
     }
   }
 
@@ -237,6 +242,7 @@ public final class Declarations {
       out.accept(known.equals(stock.getSchema()) ? stock : new CreateTableEvent(table, known));
       return;
     }
+
     Schema before = history.asStockHadIt(table, stock.getSchema());
     List<Column> corrected = correct(table, before.getColumns());
     Optional<List<Column>> remembered = history.take(table, corrected);
@@ -264,6 +270,8 @@ public final class Declarations {
     tables.put(table, schema);
     if (remembered.isPresent()) {
       confirmed.add(table);
+    } else if (history.followsSnapshot()) {
+      heardEarlier.add(table);
     }
     noteChange(table);
     out.accept(
@@ -286,6 +294,7 @@ public final class Declarations {
   }
 
   private void announce(SchemaChangeEvent event) {
+    heardEarlier.remove(event.tableId());
     apply(event);
     waiting.add(event);
   }

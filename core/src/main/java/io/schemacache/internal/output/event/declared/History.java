@@ -50,22 +50,16 @@ public final class History {
 
   private final Map<TableId, List<Column>> inSplit = new HashMap<>();
   private boolean beganWithStock;
+  private boolean followsSnapshot;
   private @Nullable Map<String, String> notes;
 
   History(Map<TableId, Schema> declared) {
     this.declared = declared;
   }
 
-  /**
-   * Takes in the log's split, and returns its offset without the notes.
-   *
-   * @param tables the split's tables, on a release that does not declare those itself
-   */
-  public Map<String, String> read(
-      Map<String, String> offset, boolean restored, Map<TableId, List<Column>> tables)
+  /** Takes in the log's split, and returns its offset without the notes. */
+  public Map<String, String> read(Map<String, String> offset, boolean restored, boolean hasChunks)
       throws IOException {
-    inSplit.putAll(tables);
-    inSplit.keySet().removeAll(declared.keySet());
     Map<String, String> rest = new HashMap<>(offset);
     rest.keySet().removeIf(key -> key.startsWith(PREFIX));
     String text =
@@ -76,6 +70,7 @@ public final class History {
             .collect(Collectors.joining());
     if (text.isEmpty()) {
       beganWithStock |= restored;
+      followsSnapshot = hasChunks;
     } else {
       decode(Base64.getDecoder().decode(text));
     }
@@ -107,8 +102,19 @@ public final class History {
   /** Returns the tables that an offset has declarations of. */
   public static Set<TableId> tablesIn(Map<String, String> offset) throws IOException {
     History history = new History(Collections.emptyMap());
-    history.read(offset, true, Collections.emptyMap());
+    history.read(offset, true, false);
     return history.remembered.keySet();
+  }
+
+  /** Takes in a split's tables, on a release that does not declare those itself. */
+  public void noteSplit(Map<TableId, List<Column>> tables) {
+    inSplit.putAll(tables);
+    inSplit.keySet().removeAll(declared.keySet());
+  }
+
+  /** Whether the log has come straight from a snapshot, whose checkpoints have no notes. */
+  boolean followsSnapshot() {
+    return followsSnapshot;
   }
 
   void changed() {
