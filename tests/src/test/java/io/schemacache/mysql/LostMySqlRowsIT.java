@@ -2,6 +2,7 @@ package io.schemacache.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.LostRows;
 import io.schemacache.testkit.MySqlServer;
@@ -18,11 +19,16 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSourceBuilder;
+import org.apache.flink.cdc.connectors.mysql.source.events.BinlogSplitUpdateAckEvent;
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
 import org.apache.flink.cdc.connectors.mysql.source.utils.hooks.SnapshotPhaseHooks;
 import org.apache.flink.cdc.connectors.mysql.table.StartupOptions;
 import org.apache.flink.util.function.SerializableFunction;
@@ -315,6 +321,58 @@ class LostMySqlRowsIT extends LostRows {
     execute("PURGE BINARY LOGS TO '%s'".formatted(mysql.query("SHOW MASTER STATUS").get(0)));
   }
 
+  /** A restored reader's first heartbeat comes before the rows that it has to skip. */
+  @ParameterizedTest
+  @EnumSource(names = {"STOCK", "OURS"})
+  void aRestoreFromAHeartbeatInsideATransactionRepeatsNoRow(Side side) throws Exception {
+    Map<String, String> options =
+        Map.of("debezium.max.batch.size", "1", "debezium.heartbeat.interval.ms", "1");
+    try (SteeredJob job = job("")) {
+      job.start(source(side, options, chunk -> {}));
+      job.awaitCaughtUp();
+      job.holdAfter(5);
+      execute(insert(1, 10));
+      String inside = job.crashWhenHeld();
+      holdAtTheNextOffset(job);
+      job.restore(source(side, options, chunk -> {}), inside);
+      job.restore(source(side, options, chunk -> {}), job.crashWhenHeld());
+
+      assertOnlyStockIsWrong(side, job);
+    }
+  }
+
+  @Test
+  void anXaTransactionIsUndoneAfterARestoreFromAHeartbeat() throws Exception {
+    Map<String, String> options = Map.of("debezium.heartbeat.interval.ms", "1");
+    try (SteeredJob job = job("")) {
+      job.start(source(Side.OURS, options, chunk -> {}));
+      job.awaitCaughtUp();
+      execute("XA START 'x'; " + insert(1, 3) + "XA END 'x'; XA PREPARE 'x'");
+      job.await("the prepared rows", () -> job.rows.changes() == 3);
+      holdAtTheNextOffset(job);
+      job.await(
+          "a heartbeat",
+          () -> {
+            mysql.tick("FLUSH BINARY LOGS");
+            return job.steering.isHeld();
+          });
+      job.restore(source(Side.OURS, options, chunk -> {}), job.crashWhenHeld());
+      execute("XA ROLLBACK 'x'");
+
+      assertThat(job.wrongRows()).isEmpty();
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private static void holdAtTheNextOffset(SteeredJob job) {
+    AtomicReference<Object> first = new AtomicReference<>();
+    job.steering.holdWhen(
+        reader ->
+            reader.snapshotState(0).stream()
+                .map(split -> ((MySqlBinlogSplit) split).getStartingOffset())
+                .anyMatch(offset -> !first.compareAndSet(null, offset) && first.get() != offset));
+  }
+
   /** The added table's watermark lies behind changes that the job has yet to read. */
   @Test
   void aTableThatIsAddedWithoutGtidsCostsTheOthersNoChange() throws Exception {
@@ -327,6 +385,19 @@ class LostMySqlRowsIT extends LostRows {
       job.holdAfter(0);
       String checkpoint = job.crashWhenHeld();
       execute(insert(1, 300));
+      // Flink CDC 3.2 may ask the reader twice, and fails at the second answer.
+      AtomicBoolean answered = new AtomicBoolean();
+      job.steering.onEnumerator =
+          enumerator ->
+              Forwarding.to(
+                  SplitEnumerator.class,
+                  enumerator,
+                  (method, arguments, call) ->
+                      method.equals("handleSourceEvent")
+                              && arguments[1] instanceof BinlogSplitUpdateAckEvent
+                              && answered.getAndSet(true)
+                          ? null
+                          : call.call());
 
       job.restore(
           source(Side.OURS, Map.of("tables", ".[tu]", "debezium.max.batch.size", "1"), chunk -> {}),

@@ -182,7 +182,7 @@ class PostgresTrialIT extends OnPostgres {
     // The advice leaves the application's DELETE on a table with no key working.
     postgres.execute(
         "DROP PUBLICATION dbz_publication; "
-            + refusal.replaceFirst("(?s).*(CREATE PUBLICATION [^;]*\").*", "$1"));
+            + refusal.replaceFirst("(?s).*(CREATE PUBLICATION [^;]*).*", "$1"));
     assertThat(postgres.query("SELECT tablename FROM pg_publication_tables ORDER BY 1"))
         .containsExactly("t", "zz_mark");
     postgres.execute(

@@ -48,8 +48,11 @@ final class CombinationRun {
     }
     checkpoints = Files.createTempDirectory(rig.folder, "job");
     rig.create(checkpoints.getFileName().toString(), "SELECT 1");
+    KeyType key = job.keyOn(server);
+    // One SQL table reads both, so its column needs one type.
     try (Writers writers =
-        new Writers(server, Map.of("keyed", job.keyOn(server), "numbered", KeyType.NUMBER))) {
+        new Writers(
+            server, Map.of("keyed", key, "numbered", job.api == Api.SQL ? key : KeyType.NUMBER))) {
       writers.create();
       if (!job.mysql) {
         publish();
@@ -75,6 +78,7 @@ final class CombinationRun {
             .forgivingRepeats(job.mode.equals("initial") && !job.backfill);
     judge.compareAll(server);
     details.addAll(judge.wrong);
+
     return details.isEmpty() ? Judge.Finding.RIGHT : Judge.Finding.WRONG;
   }
 
@@ -124,6 +128,7 @@ final class CombinationRun {
       if (checkpoint == null) {
         pipeline.recording.clear();
       }
+
       running = pipeline.submit(checkpoint);
       running.awaitRunning();
     }

@@ -54,8 +54,8 @@ public final class Replica {
       boolean update,
       Map<String, String> before,
       Map<String, String> after) {
-    if (after != null) {
-      reshape(table, after.keySet());
+    if (after != null || before != null) {
+      reshape(table, (after != null ? after : before).keySet());
     }
     Map<String, String> old = before;
     if (update && before == null) {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
+import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
 import org.apache.flink.cdc.connectors.mysql.source.utils.RecordUtils;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +16,14 @@ import org.jspecify.annotations.Nullable;
 final class BinlogBatches extends LogBatches {
   private XaNotes notes;
 
-  BinlogBatches(StatefulTaskContext context, BinlogChunks chunks, XaNotes restored) {
+  /** The place of the last change, or of the start. */
+  private BinlogOffset reached;
+
+  BinlogBatches(
+      StatefulTaskContext context, BinlogChunks chunks, BinlogOffset start, XaNotes restored) {
     super(chunks, context.getConnectorConfig());
     this.notes = restored;
+    this.reached = start;
   }
 
   @Override
@@ -39,12 +45,30 @@ final class BinlogBatches extends LogBatches {
     if (!super.hasOffset(last)) {
       notes = new XaNotes(notes.open, XaNotes.OUTSIDE, 0);
     }
-    if (notes.isEmpty()) {
+    boolean goesBack = goesBack(batch, last);
+    if (notes.isEmpty() && !goesBack) {
       return null;
     }
-    Map<String, Object> offset = new HashMap<>(last.sourceOffset());
+    Map<String, Object> offset =
+        new HashMap<>(goesBack ? reached.getOffset() : last.sourceOffset());
     notes.writeTo(offset);
     return offset;
+  }
+
+  /**
+   * A heartbeat forgets the rows that are done, at the end of their event and while a restore skips
+   * them. A restore from it would give them again.
+   */
+  private boolean goesBack(List<SourceRecord> batch, SourceRecord last) {
+    for (int i = batch.size() - 1; i >= 0; i--) {
+      if (isChange(batch.get(i))) {
+        reached = RecordUtils.getBinlogPosition(batch.get(i));
+        break;
+      }
+    }
+    return RecordUtils.isHeartbeatEvent(last)
+        && reached.getFilename() != null
+        && BinlogOrder.compare(RecordUtils.getBinlogPosition(last), reached) < 0;
   }
 
   private static boolean isTransactionMark(SourceRecord record) {

@@ -1,8 +1,6 @@
 package io.schemacache.mysql.fix;
 
 import io.debezium.pipeline.source.spi.ChangeEventSource;
-import io.debezium.pipeline.spi.ChangeEventCreator;
-import io.schemacache.internal.reflect.Slot;
 import java.util.function.Function;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
@@ -25,17 +23,17 @@ public final class BinlogReading {
   final XaNotes restored;
 
   private final ChangeEventSource.ChangeEventSourceContext task;
-  private final Slot<ChangeEventCreator> creator;
+  private final OutgoingRecords records;
 
   BinlogReading(
       StatefulTaskContext context,
       ChangeEventSource.ChangeEventSourceContext task,
-      Slot<ChangeEventCreator> creator,
+      OutgoingRecords records,
       @Nullable BinlogOffset watermark,
       XaNotes restored) {
     this.context = context;
     this.task = task;
-    this.creator = creator;
+    this.records = records;
     this.watermark = watermark;
     this.restored = restored;
   }
@@ -50,12 +48,6 @@ public final class BinlogReading {
    * queue.
    */
   void intercept(Function<SourceRecord, @Nullable SourceRecord> function) {
-    ChangeEventCreator next = creator.get(context.getDispatcher());
-    creator.set(
-        context.getDispatcher(),
-        record -> {
-          SourceRecord given = function.apply(record);
-          return given == null ? null : next.createDataChangeEvent(given);
-        });
+    records.intercept(context.getDispatcher(), function);
   }
 }

@@ -48,7 +48,8 @@ public final class MySqlFixes {
             "second-chunk",
             "backfill-without-gtids",
             LogBatches.NAME,
-            ReaderFailure.NAME)
+            ReaderFailure.NAME,
+            "heartbeat-position")
         .forEach(fixes::turnOn);
     repeats = config.isSkipSnapshotBackfill() && readers.repeatsWithoutBackfill;
     restoredChunks = repeats ? fixes.turnOn("restored-chunk", RestoredChunks::new) : null;
@@ -111,7 +112,10 @@ public final class MySqlFixes {
           connected.accept(context);
         });
     return new BinlogBatches(
-        context, new BinlogChunks(context, repeats ? Collections.emptyList() : chunks), restored);
+        context,
+        new BinlogChunks(context, repeats ? Collections.emptyList() : chunks),
+        startOf(split),
+        restored);
   }
 
   /** Fixes a reader of one chunk that has not started. */

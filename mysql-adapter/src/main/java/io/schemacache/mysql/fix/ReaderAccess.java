@@ -2,9 +2,7 @@ package io.schemacache.mysql.fix;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import io.debezium.connector.mysql.MySqlConnection;
-import io.debezium.pipeline.EventDispatcher;
 import io.debezium.pipeline.source.spi.ChangeEventSource;
-import io.debezium.pipeline.spi.ChangeEventCreator;
 import io.schemacache.internal.reflect.Copies;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
@@ -33,8 +31,7 @@ final class ReaderAccess {
   private final Slot<Object[]> end = new Slot<>(MySqlSnapshotSplit.class, "splitEnd");
   private final Slot<MySqlConnection> connection =
       new Slot<>(StatefulTaskContext.class, "connection");
-  private final Slot<ChangeEventCreator> creator =
-      new Slot<>(EventDispatcher.class, "changeEventCreator");
+  private final OutgoingRecords records = new OutgoingRecords();
   private final Method startKeepAlive =
       Fields.method(BinaryLogClient.class, "spawnKeepAliveThread");
 
@@ -55,11 +52,11 @@ final class ReaderAccess {
 
   BinlogReading backfillOf(SnapshotSplitReader reader, BinlogOffset watermark) {
     return new BinlogReading(
-        contextOf(reader), chunkTask.get(reader), creator, watermark, XaNotes.NONE);
+        contextOf(reader), chunkTask.get(reader), records, watermark, XaNotes.NONE);
   }
 
   BinlogReading readingOf(BinlogSplitReader reader, XaNotes restored) {
-    return new BinlogReading(contextOf(reader), logTask.get(reader), creator, null, restored);
+    return new BinlogReading(contextOf(reader), logTask.get(reader), records, null, restored);
   }
 
   MySqlSnapshotSplit chunkOf(SnapshotSplitReader reader) {

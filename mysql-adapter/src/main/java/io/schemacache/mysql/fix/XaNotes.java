@@ -79,7 +79,7 @@ final class XaNotes {
 
   /** Puts these notes in place of an offset's. */
   void writeTo(Map<String, ? super String> offset) {
-    offset.keySet().removeIf(key -> key.startsWith(OPEN));
+    offset.keySet().removeIf(key -> key.startsWith(OPEN) || key.equals(DONE));
     open.forEach(each -> offset.put(OPEN + each.id, each.file + ":" + each.position));
     if (step != OUTSIDE) {
       // Debezium would skip that many rows of the transaction's first event.
