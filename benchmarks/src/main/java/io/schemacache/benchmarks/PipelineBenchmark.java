@@ -140,6 +140,7 @@ public final class PipelineBenchmark {
         "%n%s%n%s", table, catalog.isEmpty() ? "" : CatalogBenchmark.HEADER + catalog);
   }
 
+  @SuppressWarnings("try") // The writes need only be ended.
   private static List<Run> measure(
       Workload workload, Effort effort, Map<List<Object>, PipelineJvm> jvms) throws Exception {
     List<Run> runs = new ArrayList<>();
@@ -153,37 +154,39 @@ public final class PipelineBenchmark {
             "  A client that discards the messages: %,.0f rows/s%n",
             SlotCeiling.rowsPerSecond(server, effort.rows(workload) / 2));
       }
-      for (Way way : WAYS) {
-        for (int round = 1; round <= effort.rounds; round++) {
-          for (SourceSetup setup : setupsOf(workload, way)) {
-            // The poll interval changes no code, and a smoke run's times mean nothing.
-            boolean inStocksJvm =
-                setup.equals(SourceSetup.STOCK_POLLING)
-                    || (effort == Effort.SMOKE && setup.equals(SourceSetup.CACHED));
-            List<Object> code = List.of(way, inStocksJvm ? SourceSetup.STOCK : setup);
-            if (!jvms.containsKey(code)) {
-              jvms.put(
-                  code,
-                  new PipelineJvm(
-                      workload,
+      try (AutoCloseable writing = workload.startWriting(server, effort.rows(workload))) {
+        for (Way way : WAYS) {
+          for (int round = 1; round <= effort.rounds; round++) {
+            for (SourceSetup setup : setupsOf(workload, way)) {
+              // The poll interval changes no code, and a smoke run's times mean nothing.
+              boolean inStocksJvm =
+                  setup.equals(SourceSetup.STOCK_POLLING)
+                      || (effort == Effort.SMOKE && setup.equals(SourceSetup.CACHED));
+              List<Object> code = List.of(way, inStocksJvm ? SourceSetup.STOCK : setup);
+              if (!jvms.containsKey(code)) {
+                jvms.put(
+                    code,
+                    new PipelineJvm(
+                        workload,
+                        way,
+                        setup.equals(SourceSetup.OTHER_BUILD) ? Path.of(AGAINST) : Project.ROOT));
+              }
+              Run run =
+                  new Run(
                       way,
-                      setup.equals(SourceSetup.OTHER_BUILD) ? Path.of(AGAINST) : Project.ROOT));
+                      setup,
+                      requireNonNull(jvms.get(code)).drain(workload, server, sink, setup, effort));
+              System.out.printf(
+                  Locale.ROOT,
+                  "  %sRound %d, %s: %,.0f rows/s, %.1f µs of CPU per row%n%s",
+                  way.prefix,
+                  round,
+                  setup.title(),
+                  run.figure("rate"),
+                  run.figure("cpu"),
+                  run.figures().getProperty("threads"));
+              runs.add(run);
             }
-            Run run =
-                new Run(
-                    way,
-                    setup,
-                    requireNonNull(jvms.get(code)).drain(workload, server, sink, setup, effort));
-            System.out.printf(
-                Locale.ROOT,
-                "  %sRound %d, %s: %,.0f rows/s, %.1f µs of CPU per row%n%s",
-                way.prefix,
-                round,
-                setup.title(),
-                run.figure("rate"),
-                run.figure("cpu"),
-                run.figures().getProperty("threads"));
-            runs.add(run);
           }
         }
       }

@@ -67,6 +67,11 @@ record SqlTable(String name, List<ColumnType> columns) {
         + from.name;
   }
 
+  /** Selects the rows with a hash of each id in its place. */
+  String byText() {
+    return "SELECT MD5(id), " + each(i -> "c" + i) + " FROM " + name + " ORDER BY 1";
+  }
+
   /** Returns Postgres's statements that create the table and give it some rows. */
   String createInPostgresWith(int rows) {
     return "CREATE TABLE %s (id BIGINT PRIMARY KEY, %s); ALTER TABLE %1$s REPLICA IDENTITY FULL; INSERT INTO %1$s SELECT id, %s FROM generate_series(1, %d) id"

@@ -1,8 +1,11 @@
 package io.schemacache.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.MySqlServer;
 import io.schemacache.testkit.PostgresServer;
+import java.security.MessageDigest;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -11,8 +14,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
+import org.apache.flink.util.StringUtils;
+import org.apache.flink.util.function.ThrowingRunnable;
 
 /** What the pipeline benchmark has a server write, and how each source then reads it. */
 enum Workload {
@@ -23,6 +32,8 @@ enum Workload {
   CHINESE("UPDATEs with Chinese text", 800_000, SourceSetup.PLANS_OFF),
   TABLES("1,000 tables, 10 rows per statement", 1_000_000, SourceSetup.PLANS_OFF),
   SNAPSHOT("Snapshot", 600_000, SourceSetup.STOCK_POLLING),
+  TEXT_SNAPSHOT("Snapshot with a text key", 400_000),
+  TEXT_BUSY_SNAPSHOT("Snapshot with a text key, and 200 UPDATEs a second", 400_000),
   TRANSFORM("UPDATEs, with a transform", 600_000),
   KAFKA("UPDATEs into Kafka", 600_000),
   KAFKA_TRANSFORM("UPDATEs into Kafka, with a transform", 600_000),
@@ -37,6 +48,9 @@ enum Workload {
   POSTGRES_NUMERIC("Postgres UPDATEs with timestamptz and a bare numeric", 700_000),
   POSTGRES_TABLES("Postgres, 200 tables, 10 rows per statement", 700_000, SourceSetup.PGOUTPUT_OFF),
   POSTGRES_SNAPSHOT("Postgres snapshot", 500_000, SourceSetup.STOCK_POLLING),
+  POSTGRES_TEXT_SNAPSHOT("Postgres snapshot with a text key", 400_000),
+  POSTGRES_TEXT_BUSY_SNAPSHOT(
+      "Postgres snapshot with a text key, and 200 UPDATEs a second", 400_000),
   POSTGRES_KAFKA("Postgres UPDATEs into Kafka", 600_000),
   POSTGRES_KAFKA_TRANSFORM("Postgres UPDATEs into Kafka, with a transform", 600_000),
   POSTGRES_DORIS("Postgres UPDATEs into a stand-in for Doris", 700_000),
@@ -141,9 +155,15 @@ enum Workload {
           repeat(sql, tables, i -> shuffled(hot, i).createWith(10));
           log(sql, count / 10, i -> SqlTable.mixed("hot" + i % tables).touch());
         }
-        case SNAPSHOT -> {
+        case SNAPSHOT, TEXT_SNAPSHOT, TEXT_BUSY_SNAPSHOT -> {
           sql.execute(model.createWith(1_000) + "; " + hot.create());
           repeat(sql, count / 1_000, i -> hot.copy(model, i * 1_000L));
+          if (this != SNAPSHOT) {
+            sql.execute(
+                "CREATE TABLE keyed LIKE hot; ALTER TABLE keyed MODIFY id CHAR(32); INSERT INTO keyed "
+                    + hot.byText()
+                    + "; DROP TABLE hot; RENAME TABLE keyed TO hot");
+          }
           sql.execute("ANALYZE TABLE hot; SET sql_log_bin = 1");
         }
         case POSTGRES, POSTGRES_REWRITES, POSTGRES_TYPES, POSTGRES_NUMERIC -> {
@@ -190,6 +210,10 @@ enum Workload {
           slot(sql, count / 10, i -> SqlTable.mixed("hot" + i % tables).touch());
         }
         case POSTGRES_SNAPSHOT -> sql.execute(hot.createInPostgresWith(count) + "; ANALYZE hot");
+        case POSTGRES_TEXT_SNAPSHOT, POSTGRES_TEXT_BUSY_SNAPSHOT ->
+            sql.execute(
+                hot.createInPostgresWith(count)
+                    + "; ALTER TABLE hot ALTER id TYPE char(32) USING md5(id::text); CLUSTER hot USING hot_pkey; ANALYZE hot");
         case CATALOG_1, CATALOG_200, CATALOG_1000 -> {
           repeat(
               sql,
@@ -199,6 +223,42 @@ enum Workload {
         }
       }
     }
+  }
+
+  /** Starts the writes that go on while the sources read, if there are any. */
+  AutoCloseable startWriting(DatabaseServer server, int rows) throws SQLException {
+    if (!name().contains("BUSY")) {
+      return () -> {};
+    }
+    Connection connection = server.connect();
+    Statement sql = connection.createStatement();
+    Random random = new Random(1);
+    String touch = SqlTable.mixed(server.schemaOf("bench") + ".hot").touch();
+    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    Future<?> writes =
+        timer.scheduleAtFixedRate(
+            ThrowingRunnable.unchecked(
+                () ->
+                    sql.execute(
+                        touch
+                            + " WHERE id = '"
+                            + StringUtils.byteToHexString(
+                                MessageDigest.getInstance("MD5")
+                                    .digest(
+                                        Integer.toString(1 + random.nextInt(rows)).getBytes(UTF_8)))
+                            + "'")),
+            0,
+            5,
+            TimeUnit.MILLISECONDS);
+    return () -> {
+      try (connection) {
+        if (writes.isDone()) {
+          writes.get();
+        }
+      } finally {
+        timer.shutdownNow();
+      }
+    };
   }
 
   /** Returns the pipeline of one run, and readies the server for it. */
@@ -217,6 +277,7 @@ enum Workload {
               "tables: postgres.public.hot[0-9]*",
               "decoding.plugin.name: pgoutput",
               "slot.name: " + slot));
+      options.add(name().contains("BUSY") ? "scan.incremental.snapshot.backfill.skip: false" : "");
       if (readsLog()) {
         server.execute("SELECT pg_copy_logical_replication_slot('origin', '" + slot + "')");
         options.add("scan.startup.mode: committed-offset");
