@@ -5,6 +5,8 @@ import io.schemacache.HandOverReason;
 import io.schemacache.SchemaInferenceCache;
 import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
+import io.schemacache.internal.plan.HandOvers;
+import io.schemacache.internal.plan.Stage;
 import io.schemacache.internal.runtime.Counters;
 import io.schemacache.internal.runtime.Counters.Count;
 import io.schemacache.internal.runtime.LeaveToStock;
@@ -33,8 +35,8 @@ import org.slf4j.LoggerFactory;
  */
 @SuppressWarnings("serial") // It is made in the task, and is never serialized.
 public abstract class PlannedDeserializer<T, P, R>
-    implements DebeziumDeserializationSchema<T>, Output {
-  private static final Logger LOG = LoggerFactory.getLogger(Output.class);
+    implements DebeziumDeserializationSchema<T>, Stage {
+  private static final Logger LOG = LoggerFactory.getLogger(Stage.class);
   private static final HandOver UNUSUAL_RECORD =
       new HandOver(HandOverReason.UNUSUAL_RECORD, "its operation or one of its images");
 

@@ -2,13 +2,16 @@ package io.schemacache.internal.source;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.output.CacheMetrics;
-import io.schemacache.internal.output.Output;
+import io.schemacache.internal.declared.Declarer;
+import io.schemacache.internal.declared.DeclaringReader;
+import io.schemacache.internal.declared.Reshapings;
 import io.schemacache.internal.output.event.Decorator;
 import io.schemacache.internal.output.event.FastPath;
-import io.schemacache.internal.output.event.declared.Reshapings;
 import io.schemacache.internal.output.json.PlannedJson;
 import io.schemacache.internal.output.rowdata.PlannedRowData;
+import io.schemacache.internal.plan.Stage;
+import io.schemacache.internal.plan.StageMetrics;
+import io.schemacache.internal.reflect.DeserializerAccess;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.runtime.Connector;
@@ -37,7 +40,7 @@ public final class ReaderDecoration {
 
   private final Subtask subtask;
   private RecordUse.Maker maker = RecordUse.Maker.USER;
-  private @Nullable Output output;
+  private @Nullable Stage output;
   private @Nullable FastPath fastPath;
   private @Nullable Throwable failure;
   private String deserializerClass = "";
@@ -75,7 +78,7 @@ public final class ReaderDecoration {
     }
   }
 
-  private void install(DeserializerAccess access, Output planned, RecordUse.Maker kind)
+  private void install(DeserializerAccess access, Stage planned, RecordUse.Maker kind)
       throws ReflectiveOperationException {
     access.replaceDeserializer(planned);
     output = planned;
@@ -101,7 +104,7 @@ public final class ReaderDecoration {
     LOG.info(
         "Schema Cache fast path is off: schema-cache.enabled is false.{}",
         Metrics.signature(metrics));
-    CacheMetrics.register(metrics, subtask.counters, null);
+    StageMetrics.register(metrics, subtask.counters, null);
   }
 
   RecordUse recordUse(Connector connector) {
@@ -148,7 +151,7 @@ public final class ReaderDecoration {
           deserializerClass,
           remarks);
     }
-    CacheMetrics.register(metrics, subtask.counters, output);
+    StageMetrics.register(metrics, subtask.counters, output);
   }
 
   /** Returns the state of the decorator in a reader, if it has one. */

@@ -1,6 +1,6 @@
 package io.schemacache.internal.source;
 
-import io.schemacache.internal.output.event.declared.Reshapings;
+import io.schemacache.internal.declared.Reshapings;
 import java.util.List;
 
 /** What the fixes and the log's plans may know of the code that gets their records. */

@@ -1,7 +1,7 @@
 package io.schemacache.internal.source;
 
 import io.schemacache.internal.cache.Preconditions;
-import io.schemacache.internal.output.event.declared.Settings;
+import io.schemacache.internal.declared.Settings;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Options;
 import java.util.ArrayList;

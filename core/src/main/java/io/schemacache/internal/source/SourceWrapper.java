@@ -1,10 +1,12 @@
 package io.schemacache.internal.source;
 
+import io.schemacache.internal.declared.Corrections;
+import io.schemacache.internal.declared.Declarer;
+import io.schemacache.internal.declared.RollbackCheck;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.SplitterLock;
 import io.schemacache.internal.log.ReaderBusyTime;
 import io.schemacache.internal.log.SnapshotPoll;
-import io.schemacache.internal.output.event.declared.Corrections;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Metrics;
 import io.schemacache.internal.runtime.Options;

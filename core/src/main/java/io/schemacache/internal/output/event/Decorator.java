@@ -1,7 +1,7 @@
 package io.schemacache.internal.output.event;
 
-import io.schemacache.internal.output.CacheMetrics;
 import io.schemacache.internal.output.event.delegate.DelegateAccess;
+import io.schemacache.internal.plan.StageMetrics;
 import io.schemacache.internal.runtime.Metrics;
 import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
@@ -109,7 +109,7 @@ public class Decorator extends DebeziumEventDeserializationSchema {
   public final void registerMetrics(MetricGroup group) {
     FastPath current = fastPath();
     current.start(Metrics.signature(group));
-    CacheMetrics.register(group, current.subtask().counters, current);
+    StageMetrics.register(group, current.subtask().counters, current);
   }
 
   /** Returns a decorator that runs as a stage of a source subtask. */

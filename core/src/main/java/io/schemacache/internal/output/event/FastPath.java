@@ -6,24 +6,24 @@ import io.debezium.data.Envelope;
 import io.schemacache.CacheStats;
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.cache.Budget;
-import io.schemacache.internal.output.HandOvers;
-import io.schemacache.internal.output.Output;
-import io.schemacache.internal.output.event.declared.Corrections;
-import io.schemacache.internal.output.event.declared.Declarations;
-import io.schemacache.internal.output.event.declared.Reshapings;
-import io.schemacache.internal.output.event.declared.Settings;
+import io.schemacache.internal.declared.Corrections;
+import io.schemacache.internal.declared.Declarations;
+import io.schemacache.internal.declared.Reshapings;
+import io.schemacache.internal.declared.Settings;
 import io.schemacache.internal.output.event.delegate.DelegateAccess;
 import io.schemacache.internal.output.event.delegate.KnownInference;
 import io.schemacache.internal.output.event.row.Layout;
 import io.schemacache.internal.output.event.row.Outcome;
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import io.schemacache.internal.output.event.row.Outcome.Rows;
-import io.schemacache.internal.output.event.row.RowDifference;
 import io.schemacache.internal.output.event.row.RowEncoder;
 import io.schemacache.internal.output.event.row.RowPlan;
 import io.schemacache.internal.output.event.row.RowPlanner;
 import io.schemacache.internal.output.event.row.RowPlans;
+import io.schemacache.internal.plan.HandOvers;
+import io.schemacache.internal.plan.Stage;
 import io.schemacache.internal.reflect.PrevalidatedStruct;
+import io.schemacache.internal.row.RowDifference;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Counters;
 import io.schemacache.internal.runtime.Counters.Count;
@@ -51,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  * A decorator's run-time state, and a data change's way through it, from top to bottom.
  * Thread-safe, because whoever finds the encoder in use goes to the delegate.
  */
-public final class FastPath implements Output {
+public final class FastPath implements Stage {
 
   private static final HandOver UNUSUAL_RECORD =
       new HandOver(HandOverReason.UNUSUAL_RECORD, "its operation or one of its images");

@@ -1,6 +1,7 @@
 package io.schemacache.internal.output.json;
 
 import io.schemacache.internal.reflect.StructValues;
+import io.schemacache.internal.row.JsonBuffer;
 import io.schemacache.internal.runtime.LeaveToStock;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -21,7 +22,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /** How to write the values of one schema as {@code JsonConverter} does. Immutable. */
-final class JsonPlan {
+public final class JsonPlan {
   private enum Kind {
     INTEGER,
     /** A boolean, or a decimal as a number. */
@@ -38,6 +39,17 @@ final class JsonPlan {
     /** A map with text keys, or any other as an array of pairs. */
     OBJECT,
     PAIRS
+  }
+
+  /**
+   * The struct that was finished last in a text. An UPDATE's new image repeats most of its old one.
+   */
+  private static final class Written {
+    @Nullable JsonPlan plan;
+    Object[] values = {};
+
+    /** The start of each field, and the end of the last. */
+    int[] starts = {};
   }
 
   private static final long DAY = 86_400_000;
@@ -103,6 +115,10 @@ final class JsonPlan {
   }
 
   void write(JsonBuffer out, @Nullable Object value) throws LeaveToStock {
+    write(out, value, new Written());
+  }
+
+  private void write(JsonBuffer out, @Nullable Object value, Written written) throws LeaveToStock {
     if (value == null) {
       if (!optional) {
         throw new LeaveToStock();
@@ -142,7 +158,7 @@ final class JsonPlan {
         out.digits(count((Date) value));
         break;
       case STRUCT:
-        struct(out, StructValues.of((Struct) value));
+        struct(out, StructValues.of((Struct) value), written);
         break;
       case ARRAY:
         array(out, (Collection<?>) value);
@@ -153,27 +169,32 @@ final class JsonPlan {
   }
 
   /** The log's plans give both images one object for an unchanged value, whose text is copied. */
-  private void struct(JsonBuffer out, Object[] values) throws LeaveToStock {
-    JsonBuffer.Written last = out.lastStruct;
+  private void struct(JsonBuffer out, Object[] values, Written written) throws LeaveToStock {
+    boolean repeats = written.plan == this;
+    Object[] last = written.values;
+    int[] lastStarts = written.starts;
     int[] starts = new int[parts.length + 1];
     out.put('{');
     int i = 0;
     while (i < parts.length) {
-      if (last != null && last.plan == this && last.values[i] == values[i]) {
-        int from = last.starts[i];
+      if (repeats && last[i] == values[i]) {
+        int from = lastStarts[i];
         int shift = out.length() - from;
-        for (; i < parts.length && last.values[i] == values[i]; i++) {
-          starts[i] = last.starts[i] + shift;
+        for (; i < parts.length && last[i] == values[i]; i++) {
+          starts[i] = lastStarts[i] + shift;
         }
-        out.repeat(from, last.starts[i]);
+        out.repeat(from, lastStarts[i]);
       } else {
         starts[i] = out.length();
-        parts[i].write(out.put(names[i]), values[i]);
+        parts[i].write(out.put(names[i]), values[i], written);
         i++;
       }
     }
     starts[parts.length] = out.length();
-    out.put('}').lastStruct = new JsonBuffer.Written(this, values, starts);
+    out.put('}');
+    written.plan = this;
+    written.values = values;
+    written.starts = starts;
   }
 
   private void array(JsonBuffer out, Collection<?> elements) throws LeaveToStock {

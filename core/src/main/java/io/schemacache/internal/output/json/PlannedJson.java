@@ -3,6 +3,7 @@ package io.schemacache.internal.output.json;
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.cache.SchemaTraits;
 import io.schemacache.internal.output.PlannedDeserializer;
+import io.schemacache.internal.row.JsonBuffer;
 import io.schemacache.internal.runtime.LeaveToStock;
 import io.schemacache.internal.runtime.Subtask;
 import org.apache.flink.cdc.debezium.JsonDebeziumDeserializationSchema;

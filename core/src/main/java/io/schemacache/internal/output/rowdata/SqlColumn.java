@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
-import io.schemacache.internal.output.RowBuffer;
 import io.schemacache.internal.output.UtcTimestampParser;
 import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.row.RowBuffer;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;

@@ -3,10 +3,11 @@ package io.schemacache.internal.output.event.row;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.HandOverReason;
-import io.schemacache.internal.output.RowBuffer;
 import io.schemacache.internal.output.UtcTimestampParser;
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import io.schemacache.internal.output.event.row.Outcome.Rows;
+import io.schemacache.internal.row.ConvertedValueWriter;
+import io.schemacache.internal.row.RowBuffer;
 import io.schemacache.internal.runtime.LeaveToStock;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

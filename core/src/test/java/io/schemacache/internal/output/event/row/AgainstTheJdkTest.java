@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.debezium.time.ZonedTimestamp;
-import io.schemacache.internal.output.RowBuffer;
 import io.schemacache.internal.output.UtcTimestampParser;
+import io.schemacache.internal.row.RowBuffer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

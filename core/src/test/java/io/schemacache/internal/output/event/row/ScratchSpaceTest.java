@@ -2,8 +2,9 @@ package io.schemacache.internal.output.event.row;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.schemacache.internal.output.RowBuffer;
 import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.row.ConvertedValueWriter;
+import io.schemacache.internal.row.RowBuffer;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;

@@ -1,10 +1,9 @@
-package io.schemacache.internal.output.json;
+package io.schemacache.internal.row;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** The text of one record while it is written. For one thread. */
-final class JsonBuffer {
+public final class JsonBuffer {
   /** A larger buffer is let go, so that one large row does not stay on the heap. */
   private static final int KEPT_CHARACTERS = 128 << 10;
 
@@ -15,32 +14,16 @@ final class JsonBuffer {
   private static final String LETTERS = "\"\\btnfr";
   private static final String HEX = "0123456789ABCDEF";
 
-  /** A struct that is in the text, with the start of each field and the end of the last. */
-  static final class Written {
-    final JsonPlan plan;
-    final Object[] values;
-    final int[] starts;
-
-    Written(JsonPlan plan, Object[] values, int[] starts) {
-      this.plan = plan;
-      this.values = values;
-      this.starts = starts;
-    }
-  }
-
-  /** The struct that was finished last. An UPDATE's new image repeats most of its old one. */
-  @Nullable Written lastStruct;
-
   private char[] buffer = new char[0];
   private int length;
 
-  int length() {
+  public int length() {
     return length;
   }
 
-  void clear() {
+  public void clear() {
     length = 0;
-    lastStruct = null;
+
     buffer = buffer.length > KEPT_CHARACTERS ? new char[0] : buffer;
   }
 
@@ -49,25 +32,25 @@ final class JsonBuffer {
     return new String(buffer, 0, length);
   }
 
-  JsonBuffer put(char character) {
+  public JsonBuffer put(char character) {
     room(1)[length++] = character;
     return this;
   }
 
-  JsonBuffer put(char[] characters) {
+  public JsonBuffer put(char[] characters) {
     System.arraycopy(characters, 0, room(characters.length), length, characters.length);
     length += characters.length;
     return this;
   }
 
-  JsonBuffer put(String plain) {
+  public JsonBuffer put(String plain) {
     plain.getChars(0, plain.length(), room(plain.length()), length);
     length += plain.length();
     return this;
   }
 
   /** Appends a number as {@link Long#toString} gives it. */
-  void digits(long number) {
+  public void digits(long number) {
     char[] target = room(MOST_DIGITS);
     int end = length + MOST_DIGITS;
     int at = end;
@@ -85,14 +68,14 @@ final class JsonBuffer {
   }
 
   /** Appends a part of the text so far. */
-  void repeat(int from, int to) {
+  public void repeat(int from, int to) {
     char[] target = room(to - from);
     System.arraycopy(target, from, target, length, to - from);
     length += to - from;
   }
 
   /** Quotes as Jackson does when it writes UTF-8: it also escapes each half of a surrogate pair. */
-  JsonBuffer quote(String text) {
+  public JsonBuffer quote(String text) {
     int start = put('"').length;
     char[] copied = put(text).buffer;
     for (int i = start, end = length; i < end; i++) {

@@ -1,4 +1,4 @@
-package io.schemacache.internal.output;
+package io.schemacache.internal.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

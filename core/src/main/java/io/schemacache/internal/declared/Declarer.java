@@ -1,7 +1,5 @@
-package io.schemacache.internal.source;
+package io.schemacache.internal.declared;
 
-import io.schemacache.internal.output.event.declared.Corrections;
-import io.schemacache.internal.output.event.declared.Settings;
 import io.schemacache.internal.runtime.Options;
 import java.util.Collections;
 import java.util.List;

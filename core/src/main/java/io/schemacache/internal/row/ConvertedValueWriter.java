@@ -1,6 +1,5 @@
-package io.schemacache.internal.output.event.row;
+package io.schemacache.internal.row;
 
-import io.schemacache.internal.output.RowBuffer;
 import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
 import org.apache.flink.cdc.common.data.binary.BinaryStringData;
 import org.apache.flink.cdc.common.types.DataType;
@@ -14,14 +13,14 @@ import org.apache.flink.core.memory.MemorySegment;
  * Writes what a delegate's converter returned. Those classes vary with the release and the
  * override, so Flink CDC's own writer makes a one-column row of the value, which is spliced in.
  */
-final class ConvertedValueWriter {
+public final class ConvertedValueWriter {
   private static final int RETAINED_BYTES = 64 << 10;
 
   private final BinaryRecordData single = new BinaryRecordData(1);
   private BinaryRecordDataWriter writer = new BinaryRecordDataWriter(single);
 
   /** Appends a non-null value, and returns its slot. */
-  long append(RowBuffer out, Object value, DataType type) {
+  public long append(RowBuffer out, Object value, DataType type) {
     if (value instanceof BinaryStringData && type.is(DataTypeRoot.VARCHAR)) {
       BinaryStringData text = (BinaryStringData) value;
       if (text.getBinarySection() == null) {

@@ -1,4 +1,4 @@
-package io.schemacache.internal.output.event.declared;
+package io.schemacache.internal.declared;
 
 import io.schemacache.internal.output.event.row.RowKind;
 import java.math.BigDecimal;

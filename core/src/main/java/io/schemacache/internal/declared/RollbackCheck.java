@@ -1,7 +1,7 @@
-package io.schemacache.internal.source;
+package io.schemacache.internal.declared;
 
 import io.schemacache.internal.fix.Fixes;
-import io.schemacache.internal.output.event.declared.History;
+import io.schemacache.internal.reflect.DeserializerAccess;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Stop;
@@ -23,12 +23,12 @@ import org.apache.flink.cdc.common.schema.Column;
  * Refuses to run as stock from a checkpoint in which a table has a corrected declaration. The
  * pipeline keeps that one, and would read stock's rows by it.
  */
-final class RollbackCheck {
+public final class RollbackCheck {
   private RollbackCheck() {}
 
   /** Returns a pipeline's reader with the check, and any other as it is. */
   @SuppressWarnings("unchecked")
-  static <T, S extends SourceSplit> SourceReader<T, S> around(
+  public static <T, S extends SourceSplit> SourceReader<T, S> around(
       SourceReader<T, S> reader, Connector connector, Fixes.Search<Declarer> search) {
     DeserializerAccess emitter;
     Declarer declarer;

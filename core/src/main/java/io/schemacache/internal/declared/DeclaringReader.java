@@ -1,6 +1,5 @@
-package io.schemacache.internal.source;
+package io.schemacache.internal.declared;
 
-import io.schemacache.internal.output.event.declared.Declarations;
 import io.schemacache.internal.reflect.Forwarding;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes a reader's schema events through its {@link Declarations}, and those through checkpoints.
  */
-final class DeclaringReader {
+public final class DeclaringReader {
   private final Declarations declarations;
   private final Declarer declarer;
   private boolean started;
@@ -34,7 +33,7 @@ final class DeclaringReader {
 
   /** Takes a reader of events. Flink gives one its restored splits before it starts it. */
   @SuppressWarnings("unchecked")
-  static <T, S extends SourceSplit> SourceReader<T, S> around(
+  public static <T, S extends SourceSplit> SourceReader<T, S> around(
       SourceReader<T, S> reader, Declarations declarations, Declarer declarer) {
     DeclaringReader ours = new DeclaringReader(declarations, declarer);
     SourceReader<Event, SourceSplit> stock = (SourceReader<Event, SourceSplit>) reader;

@@ -1,4 +1,4 @@
-package io.schemacache.internal.output.event.declared;
+package io.schemacache.internal.declared;
 
 import io.debezium.time.MicroTime;
 import io.debezium.time.MicroTimestamp;

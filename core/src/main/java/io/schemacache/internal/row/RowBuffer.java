@@ -1,4 +1,4 @@
-package io.schemacache.internal.output;
+package io.schemacache.internal.row;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

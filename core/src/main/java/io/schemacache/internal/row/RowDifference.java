@@ -1,4 +1,4 @@
-package io.schemacache.internal.output.event.row;
+package io.schemacache.internal.row;
 
 import java.util.List;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package io.schemacache.internal.output.event.declared;
+package io.schemacache.internal.declared;
 
 import java.util.ArrayList;
 import java.util.List;

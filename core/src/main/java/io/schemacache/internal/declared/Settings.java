@@ -1,4 +1,4 @@
-package io.schemacache.internal.output.event.declared;
+package io.schemacache.internal.declared;
 
 import io.schemacache.internal.runtime.Options;
 import java.util.Arrays;

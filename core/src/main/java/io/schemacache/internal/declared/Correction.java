@@ -1,4 +1,4 @@
-package io.schemacache.internal.output.event.declared;
+package io.schemacache.internal.declared;
 
 import org.apache.flink.cdc.common.types.DataType;
 import org.jspecify.annotations.Nullable;

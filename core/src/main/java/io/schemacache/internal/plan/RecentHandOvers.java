@@ -1,4 +1,4 @@
-package io.schemacache.internal.output;
+package io.schemacache.internal.plan;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;

@@ -1,4 +1,4 @@
-package io.schemacache.internal.output;
+package io.schemacache.internal.plan;
 
 import io.schemacache.CacheStats;
 import io.schemacache.HandOverReason;
@@ -14,13 +14,13 @@ import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 
 /** Publishes a decorator's counters as Flink metrics, which cost nothing until they are read. */
-public final class CacheMetrics {
+public final class StageMetrics {
   private static final CacheStats NO_PLANS = CacheStats.of(0, 0, 0, 0, 0, 0);
 
-  private CacheMetrics() {}
+  private StageMetrics() {}
 
   /** Takes null for a source that runs without a decorator. */
-  public static void register(MetricGroup parent, Counters counters, @Nullable Output fastPath) {
+  public static void register(MetricGroup parent, Counters counters, @Nullable Stage fastPath) {
     Supplier<CacheStats> plans = () -> fastPath == null ? NO_PLANS : fastPath.storedPlans();
     Supplier<List<String>> handedOver =
         () -> fastPath == null ? Collections.emptyList() : fastPath.handedOverTables();

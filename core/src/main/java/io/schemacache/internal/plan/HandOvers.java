@@ -1,4 +1,4 @@
-package io.schemacache.internal.output;
+package io.schemacache.internal.plan;
 
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.output.event.row.Outcome.HandOver;
@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /** Names each handed-over table and its reason once, up to a cap. Thread-safe. */
 public final class HandOvers {
-  private static final Logger LOG = LoggerFactory.getLogger(Output.class);
+  private static final Logger LOG = LoggerFactory.getLogger(Stage.class);
   private static final int MAX_LINES = 100;
 
   private final Counters counters;

@@ -1,4 +1,4 @@
-package io.schemacache.internal.output.event.declared;
+package io.schemacache.internal.declared;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.Map;

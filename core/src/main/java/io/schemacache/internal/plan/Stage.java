@@ -1,4 +1,4 @@
-package io.schemacache.internal.output;
+package io.schemacache.internal.plan;
 
 import io.schemacache.CacheStats;
 import io.schemacache.HandOverReason;
@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One subtask's way from records to what its job asked for, as its log and metrics show it. */
-public interface Output {
+public interface Stage {
   /** Logs the start-up line, followed by {@code remarks}, unless that has been done. */
   void start(String remarks);
 
