@@ -2,17 +2,17 @@ package io.schemacache.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.schemacache.internal.declared.Declarer;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.runtime.Subtask;
-import io.schemacache.internal.source.Declarer;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceOptions;
 import io.schemacache.internal.source.SourceWrapper;
-import io.schemacache.mysql.fix.MySqlDeclarer;
-import io.schemacache.mysql.fix.ServerCheck;
+import io.schemacache.mysql.fix.table.MySqlDeclarer;
+import io.schemacache.mysql.fix.value.ServerCheck;
 import java.sql.SQLException;
 import java.util.Map;
 import org.apache.flink.api.connector.source.Source;

@@ -12,7 +12,7 @@ import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.Slot;
 import io.schemacache.internal.source.RecordUse;
 import io.schemacache.mysql.fix.MySqlFixes;
-import io.schemacache.mysql.fix.SecondChunk;
+import io.schemacache.mysql.fix.chunk.SecondChunk;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.Collection;

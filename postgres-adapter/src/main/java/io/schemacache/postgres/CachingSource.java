@@ -2,18 +2,18 @@ package io.schemacache.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import io.schemacache.internal.declared.Declarer;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
-import io.schemacache.internal.source.Declarer;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceOptions;
 import io.schemacache.internal.source.SourceWrapper;
-import io.schemacache.postgres.fix.PatternCharacters;
-import io.schemacache.postgres.fix.PostgresDeclarer;
-import io.schemacache.postgres.fix.ResumedSplitting;
-import io.schemacache.postgres.fix.ServerCheck;
+import io.schemacache.postgres.fix.chunk.ResumedSplitting;
+import io.schemacache.postgres.fix.table.PatternCharacters;
+import io.schemacache.postgres.fix.table.PostgresDeclarer;
+import io.schemacache.postgres.fix.table.ServerCheck;
 import java.sql.SQLException;
 import java.util.Map;
 import org.apache.flink.api.connector.source.Source;

@@ -2,7 +2,7 @@ package io.schemacache.trial;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.mysql.fix.CompressionSetting;
+import io.schemacache.mysql.fix.value.CompressionSetting;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

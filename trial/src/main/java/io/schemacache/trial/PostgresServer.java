@@ -1,6 +1,6 @@
 package io.schemacache.trial;
 
-import io.schemacache.postgres.fix.Publication;
+import io.schemacache.postgres.fix.table.Publication;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -6,7 +6,7 @@ import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.GtidEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
 import io.schemacache.internal.log.Supervisor;
-import io.schemacache.mysql.fix.NegativeTime;
+import io.schemacache.mysql.fix.value.NegativeTime;
 import java.util.EnumMap;
 import java.util.Map;
 

@@ -12,6 +12,31 @@ import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.Slot;
 import io.schemacache.internal.source.RecordUse;
+import io.schemacache.postgres.fix.chunk.ChunkTask;
+import io.schemacache.postgres.fix.chunk.EarlierWatermark;
+import io.schemacache.postgres.fix.chunk.FixedContext;
+import io.schemacache.postgres.fix.chunk.RestoredChunks;
+import io.schemacache.postgres.fix.chunk.StreamChunks;
+import io.schemacache.postgres.fix.position.CommitOrder;
+import io.schemacache.postgres.fix.position.KeepAlive;
+import io.schemacache.postgres.fix.position.Progress;
+import io.schemacache.postgres.fix.position.RestorePosition;
+import io.schemacache.postgres.fix.position.StreamBatches;
+import io.schemacache.postgres.fix.reader.DecoderAccess;
+import io.schemacache.postgres.fix.reader.MessageCheck;
+import io.schemacache.postgres.fix.reader.StreamFixes;
+import io.schemacache.postgres.fix.table.FilteredPublication;
+import io.schemacache.postgres.fix.table.NamesBeyondAscii;
+import io.schemacache.postgres.fix.table.NewPartition;
+import io.schemacache.postgres.fix.table.PatternCharacters;
+import io.schemacache.postgres.fix.table.Publication;
+import io.schemacache.postgres.fix.table.ServerCheck;
+import io.schemacache.postgres.fix.table.TwinColumns;
+import io.schemacache.postgres.fix.value.ChunkQuery;
+import io.schemacache.postgres.fix.value.NamedColumns;
+import io.schemacache.postgres.fix.value.OutputSettings;
+import io.schemacache.postgres.fix.value.PostgresValues;
+import io.schemacache.postgres.fix.value.ReplicaIdentity;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -119,7 +144,7 @@ public final class PostgresFixes {
     }
   }
 
-  static boolean isPgoutput(PostgresSourceConfig config) {
+  public static boolean isPgoutput(PostgresSourceConfig config) {
     return usesPlugin(config, "pgoutput");
   }
 
@@ -225,7 +250,7 @@ public final class PostgresFixes {
   }
 
   /** Whether {@link StreamChunks} stands in for stock's filter. */
-  boolean filtersStream() {
+  public boolean filtersStream() {
     return commitOrder != null;
   }
 

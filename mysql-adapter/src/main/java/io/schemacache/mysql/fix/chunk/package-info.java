@@ -1,0 +1,2 @@
+/** Stock's faults where a snapshot's chunks meet the binlog. */
+package io.schemacache.mysql.fix.chunk;

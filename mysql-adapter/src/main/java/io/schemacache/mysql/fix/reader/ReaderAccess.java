@@ -1,0 +1,93 @@
+package io.schemacache.mysql.fix.reader;
+
+import com.github.shyiko.mysql.binlog.BinaryLogClient;
+import io.debezium.connector.mysql.MySqlConnection;
+import io.debezium.pipeline.source.spi.ChangeEventSource;
+import io.schemacache.internal.reflect.Copies;
+import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.reflect.Forwarding;
+import io.schemacache.internal.reflect.Slot;
+import io.schemacache.mysql.fix.xa.XaNotes;
+import java.lang.reflect.Method;
+import java.util.stream.Stream;
+import org.apache.flink.cdc.connectors.mysql.debezium.reader.BinlogSplitReader;
+import org.apache.flink.cdc.connectors.mysql.debezium.reader.SnapshotSplitReader;
+import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
+import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSnapshotSplit;
+
+/** The private members of Debezium's two readers that the fixes need. */
+public final class ReaderAccess {
+  private final Slot<StatefulTaskContext> chunkContext =
+      new Slot<>(SnapshotSplitReader.class, "statefulTaskContext");
+  private final Slot<StatefulTaskContext> logContext =
+      new Slot<>(BinlogSplitReader.class, "statefulTaskContext");
+  private final Slot<ChangeEventSource.ChangeEventSourceContext> chunkTask =
+      new Slot<>(SnapshotSplitReader.class, "changeEventSourceContext");
+  private final Slot<ChangeEventSource.ChangeEventSourceContext> logTask =
+      new Slot<>(BinlogSplitReader.class, "changeEventSourceContext");
+  private final Slot<MySqlSnapshotSplit> chunk =
+      new Slot<>(SnapshotSplitReader.class, "currentSnapshotSplit");
+  private final Slot<Object[]> start = new Slot<>(MySqlSnapshotSplit.class, "splitStart");
+  private final Slot<Object[]> end = new Slot<>(MySqlSnapshotSplit.class, "splitEnd");
+  private final Slot<MySqlConnection> connection =
+      new Slot<>(StatefulTaskContext.class, "connection");
+  private final OutgoingRecords records = new OutgoingRecords();
+  private final Method startKeepAlive =
+      Fields.method(BinaryLogClient.class, "spawnKeepAliveThread");
+
+  /** From 3.5, a job with no backfill gets every change from the log's start on. */
+  public final boolean repeatsWithoutBackfill =
+      Stream.of(BinlogSplitReader.class.getDeclaredFields())
+          .anyMatch(field -> field.getName().equals("isBackfillSkipped"));
+
+  public ReaderAccess() throws ReflectiveOperationException {}
+
+  public StatefulTaskContext contextOf(SnapshotSplitReader reader) {
+    return chunkContext.get(reader);
+  }
+
+  public StatefulTaskContext contextOf(BinlogSplitReader reader) {
+    return logContext.get(reader);
+  }
+
+  public BinlogReading backfillOf(SnapshotSplitReader reader, BinlogOffset watermark) {
+    return new BinlogReading(
+        contextOf(reader), chunkTask.get(reader), records, watermark, XaNotes.NONE);
+  }
+
+  public BinlogReading readingOf(BinlogSplitReader reader, XaNotes restored) {
+    return new BinlogReading(contextOf(reader), logTask.get(reader), records, null, restored);
+  }
+
+  public MySqlSnapshotSplit chunkOf(SnapshotSplitReader reader) {
+    return chunk.get(reader);
+  }
+
+  /**
+   * Has a reader whose query has run apply every change of its backfill. Returns its chunk as it
+   * was.
+   */
+  public MySqlSnapshotSplit takeBounds(SnapshotSplitReader reader) {
+    MySqlSnapshotSplit bounded = chunkOf(reader);
+    MySqlSnapshotSplit unbounded = Copies.subclass(bounded, MySqlSnapshotSplit.class);
+    start.set(unbounded, null);
+    end.set(unbounded, null);
+    chunk.set(reader, unbounded);
+    return bounded;
+  }
+
+  public void replaceConnection(StatefulTaskContext context, MySqlConnection replacement) {
+    connection.set(context, replacement);
+  }
+
+  /**
+   * Debezium waits up to five seconds to see this thread, which the client would start a moment
+   * later. A short backfill ends it before Debezium looks again, and closing the reader then waits.
+   */
+  public void startKeepAlive(StatefulTaskContext context) {
+    if (context.getBinaryLogClient().isKeepAlive()) {
+      Forwarding.invoke(startKeepAlive, context.getBinaryLogClient());
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package io.schemacache.mysql.fix.table;
+
+import io.debezium.relational.Tables.ColumnNameFilter;
+import io.schemacache.internal.declared.Correction;
+import io.schemacache.internal.declared.Declarer;
+import io.schemacache.internal.declared.Settings;
+import io.schemacache.internal.runtime.Options;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.cdc.common.data.RecordData;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.common.schema.Column;
+import org.apache.flink.cdc.common.types.DataTypeRoot;
+import org.apache.flink.cdc.common.types.DataTypes;
+import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
+import org.apache.flink.cdc.connectors.mysql.source.config.MySqlSourceConfig;
+import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
+import org.apache.flink.cdc.connectors.mysql.source.reader.MySqlRecordEmitter;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL's pipeline connector declares the columns that the user has excluded, on every release. */
+public final class MySqlDeclarer implements Declarer {
+  private final MySqlSourceConfig config;
+
+  /** Flink CDC 3.2 declares a SET as an array, though its rows cannot hold one. */
+  private final boolean rowsHoldArrays =
+      RecordData.class.getResource("binary/BinaryArrayData.class") != null;
+
+  /** Null from 3.5, which declares a split's tables itself. */
+  private final @Nullable StockColumns stockColumns;
+
+  /** Takes a {@code MySqlSource}. */
+  public MySqlDeclarer(Object source) throws ReflectiveOperationException {
+    this.config = ((MySqlSource<?>) source).getConfigFactory().createConfig(0);
+    this.stockColumns =
+        Stream.of(MySqlRecordEmitter.class.getMethods())
+                .anyMatch(method -> method.getName().equals("applySplit"))
+            ? null
+            : new StockColumns(config);
+  }
+
+  @Override
+  public List<Correction> of(TableId table, List<Column> columns) {
+    ColumnNameFilter wanted = config.getMySqlConnectorConfig().getColumnFilter();
+    List<Correction> corrections = new ArrayList<>();
+    for (Column column : columns) {
+      if (!wanted.matches(table.getSchemaName(), null, table.getTableName(), column.getName())) {
+        corrections.add(Correction.exclude(column.getName()));
+      } else if (!rowsHoldArrays && column.getType().is(DataTypeRoot.ARRAY)) {
+        corrections.add(
+            Correction.retype(
+                column.getName(), DataTypes.STRING().copy(column.getType().isNullable())));
+      }
+    }
+    return corrections;
+  }
+
+  @Override
+  public Settings settings(Options options) {
+    return new Settings(config.isIncludeSchemaChanges(), config.getDbzProperties(), options);
+  }
+
+  @Override
+  public @Nullable Map<String, String> offsetOf(SourceSplit split) {
+    BinlogOffset offset =
+        split instanceof MySqlBinlogSplit ? ((MySqlBinlogSplit) split).getStartingOffset() : null;
+    return offset == null ? null : offset.getOffset();
+  }
+
+  @Override
+  public boolean hasChunks(SourceSplit split) {
+    return ((MySqlBinlogSplit) split).getTotalFinishedSplitSize() > 0;
+  }
+
+  @Override
+  public SourceSplit withOffset(SourceSplit split, Map<String, String> offset) {
+    MySqlBinlogSplit binlog = (MySqlBinlogSplit) split;
+    return new MySqlBinlogSplit(
+        binlog.splitId(),
+        new BinlogOffset(offset),
+        binlog.getEndingOffset(),
+        binlog.getFinishedSnapshotSplitInfos(),
+        binlog.getTableSchemas(),
+        binlog.getTotalFinishedSplitSize(),
+        binlog.isSuspended());
+  }
+
+  /** Up to 3.4, stock declares each table as it is today, even for rows from before its DDL. */
+  @Override
+  public Map<TableId, List<Column>> tablesOf(SourceSplit split) {
+    Map<TableId, List<Column>> tables = new HashMap<>();
+    if (stockColumns != null) {
+      ((MySqlSplit) split)
+          .getTableSchemas()
+          .forEach(
+              (id, change) -> {
+                if (change.getTable() != null
+                    && config
+                        .getMySqlConnectorConfig()
+                        .getTableFilters()
+                        .dataCollectionFilter()
+                        .isIncluded(id)) {
+                  tables.put(
+                      TableId.tableId(id.catalog(), id.table()),
+                      stockColumns.of(change.getTable()));
+                }
+              });
+    }
+    return tables;
+  }
+}

@@ -1,0 +1,2 @@
+/** Stock's faults in its picture of a table. */
+package io.schemacache.mysql.fix.table;

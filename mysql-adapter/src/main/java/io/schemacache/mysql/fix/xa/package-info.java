@@ -1,0 +1,2 @@
+/** Stock's faults with XA transactions. */
+package io.schemacache.mysql.fix.xa;

@@ -1,0 +1,2 @@
+/** Stock's faults where a snapshot's chunks meet the log. */
+package io.schemacache.postgres.fix.chunk;

@@ -1,0 +1,128 @@
+package io.schemacache.postgres.fix.table;
+
+import io.debezium.connector.postgresql.connection.PostgresConnection;
+import io.debezium.relational.Tables.ColumnNameFilter;
+import io.schemacache.internal.declared.Correction;
+import io.schemacache.internal.declared.Declarer;
+import io.schemacache.internal.declared.Settings;
+import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.runtime.Options;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.common.schema.Column;
+import org.apache.flink.cdc.common.types.ArrayType;
+import org.apache.flink.cdc.common.types.DataType;
+import org.apache.flink.cdc.common.types.DataTypes;
+import org.apache.flink.cdc.common.types.DecimalType;
+import org.apache.flink.cdc.common.types.LocalZonedTimestampType;
+import org.apache.flink.cdc.common.types.ZonedTimestampType;
+import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
+import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
+import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
+import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Postgres's pipeline connector declares, on 3.5 and 3.6, columns that the log lacks and two types
+ * that its rows do not have. Upstream corrects {@code timestamptz} in this way after 3.6
+ * (FLINK-38742), and MySQL's connector has always declared a wide decimal as a STRING.
+ */
+public final class PostgresDeclarer implements Declarer {
+  /** What stock declares for any numeric whose precision it cannot take. */
+  private static final DataType WIDEST = DataTypes.DECIMAL(DecimalType.MAX_PRECISION, 0);
+
+  private final PostgresDialect dialect;
+  private final PostgresSourceConfig config;
+  private final ColumnNameFilter wanted;
+
+  /** Takes a {@code PostgresIncrementalSource}. */
+  public PostgresDeclarer(Object source) throws ReflectiveOperationException {
+    this.dialect = Fields.read(source, "dataSourceDialect", PostgresDialect.class);
+    this.config = Fields.read(dialect, "sourceConfig", PostgresSourceConfig.class);
+    this.wanted = config.getDbzConnectorConfig().getColumnFilter();
+  }
+
+  @Override
+  public List<Correction> of(TableId table, List<Column> columns) {
+    TableFacts facts;
+    try (PostgresConnection database = dialect.openJdbcConnection()) {
+      facts =
+          new TableFacts(
+              database.connection(),
+              config,
+              new io.debezium.relational.TableId(
+                  null, table.getSchemaName(), table.getTableName()));
+    } catch (SQLException e) {
+      throw new IllegalStateException("Schema Cache could not read the columns of " + table, e);
+    }
+    List<Correction> corrections = new ArrayList<>();
+    for (Column column : columns) {
+      String name = column.getName();
+      DataType type = trueType(column.getType(), facts.types.getOrDefault(name, ""));
+      if (!wanted.matches(null, table.getSchemaName(), table.getTableName(), name)) {
+        corrections.add(Correction.exclude(name));
+      } else if (facts.generated.contains(name)) {
+        corrections.add(Correction.leaveOut(name, "the log does not have a generated column"));
+      } else if (facts.unpublished.contains(name)) {
+        corrections.add(Correction.leaveOut(name, "the publication does not have it"));
+      } else if (!type.equals(column.getType())) {
+        corrections.add(Correction.retype(name, type));
+      }
+    }
+    return corrections;
+  }
+
+  private static DataType trueType(DataType declared, String inCatalog) {
+    DataType type = declared;
+    if (declared instanceof ArrayType) {
+      // Flink CDC's binary arrays cannot give an instant, with a zone or without.
+      DataType element = ((ArrayType) declared).getElementType();
+      type =
+          DataTypes.ARRAY(
+              element instanceof ZonedTimestampType || element instanceof LocalZonedTimestampType
+                  ? DataTypes.STRING()
+                  : trueType(element, inCatalog));
+    } else if (declared instanceof ZonedTimestampType) {
+      type = DataTypes.TIMESTAMP_LTZ(((ZonedTimestampType) declared).getPrecision());
+    } else if (declared.nullable().equals(WIDEST)
+        && !inCatalog.matches("(numeric\\(38,0\\)|money).*")) {
+      type = DataTypes.STRING();
+    }
+    return type.copy(declared.isNullable());
+  }
+
+  @Override
+  public Settings settings(Options options) {
+    return new Settings(config.isIncludeSchemaChanges(), config.getDbzProperties(), options);
+  }
+
+  @Override
+  public @Nullable Map<String, String> offsetOf(SourceSplit split) {
+    Offset offset = split instanceof StreamSplit ? ((StreamSplit) split).getStartingOffset() : null;
+    return offset == null ? null : offset.getOffset();
+  }
+
+  @Override
+  public boolean hasChunks(SourceSplit split) {
+    return ((StreamSplit) split).getTotalFinishedSplitSize() > 0;
+  }
+
+  @Override
+  public SourceSplit withOffset(SourceSplit split, Map<String, String> offset) {
+    StreamSplit stream = (StreamSplit) split;
+    return new StreamSplit(
+        stream.splitId(),
+        PostgresOffset.of(offset),
+        stream.getEndingOffset(),
+        stream.getFinishedSnapshotSplitInfos(),
+        stream.getTableSchemas(),
+        stream.getTotalFinishedSplitSize(),
+        stream.isSuspended(),
+        stream.isSnapshotCompleted());
+  }
+}

@@ -1,0 +1,2 @@
+/** Values that stock gives wrongly, or that the log lacks. */
+package io.schemacache.postgres.fix.value;
