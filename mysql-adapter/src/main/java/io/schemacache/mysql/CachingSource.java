@@ -2,16 +2,16 @@ package io.schemacache.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.declared.Declarer;
+import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Connector;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.runtime.Subtask;
+import io.schemacache.internal.source.ParsedOptions;
 import io.schemacache.internal.source.ReaderAdditions;
-import io.schemacache.internal.source.SourceOptions;
 import io.schemacache.internal.source.SourceWrapper;
-import io.schemacache.mysql.fix.table.MySqlDeclarer;
+import io.schemacache.mysql.fix.table.MySqlPipelineConnector;
 import io.schemacache.mysql.fix.value.ServerCheck;
 import java.sql.SQLException;
 import java.util.Map;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrapper<T, S, C> {
   private static final long serialVersionUID = 1L;
 
-  private CachingSource(Source<T, S, C> delegate, Options options) {
+  private CachingSource(Source<T, S, C> delegate, CacheOptions options) {
     super(delegate, options);
   }
 
@@ -54,7 +54,7 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
     MySql.requireMatchingJar();
     return source instanceof CachingSource
         ? (CachingSource<T, S, C>) source
-        : new CachingSource<>(source, Options.DEFAULTS);
+        : new CachingSource<>(source, CacheOptions.DEFAULTS);
   }
 
   /**
@@ -68,14 +68,14 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
       Source<T, S, C> source, Map<String, String> options) {
     CachingSource<T, S, C> wrapped = wrap(source);
     return new CachingSource<>(
-        wrapped.delegate, SourceOptions.onlyOurs(options, wrapped.connector()));
+        wrapped.delegate, ParsedOptions.onlyOurs(options, wrapped.connector()));
   }
 
-  static <T> SourceWrapper<T, ?, ?> of(Source<T, ?, ?> source, SourceOptions options) {
+  static <T> SourceWrapper<T, ?, ?> of(Source<T, ?, ?> source, ParsedOptions options) {
     return new CachingSource<>(source, options.ours);
   }
 
-  static <T> SourceWrapper<T, ?, ?> ofTable(Source<T, ?, ?> source, Options options) {
+  static <T> SourceWrapper<T, ?, ?> ofTable(Source<T, ?, ?> source, CacheOptions options) {
     return new CachingSource<>(source, options);
   }
 
@@ -105,7 +105,7 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
   }
 
   @Override
-  protected Declarer declarer() throws ReflectiveOperationException {
-    return new MySqlDeclarer(delegate);
+  protected PipelineConnector declarer() throws ReflectiveOperationException {
+    return new MySqlPipelineConnector(delegate);
   }
 }

@@ -3,7 +3,7 @@ package io.schemacache.mysql;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.output.event.inference.InferenceDecorator;
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 
 /**
@@ -21,7 +21,7 @@ import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 public final class CachingTypeInference extends InferenceDecorator {
   private static final long serialVersionUID = 1L;
 
-  private CachingTypeInference(SchemaDataTypeInference delegate, Options options) {
+  private CachingTypeInference(SchemaDataTypeInference delegate, CacheOptions options) {
     super(delegate, options);
   }
 
@@ -51,7 +51,7 @@ public final class CachingTypeInference extends InferenceDecorator {
   /** Configures a {@link CachingTypeInference}. */
   public static final class Builder {
     private final SchemaDataTypeInference delegate;
-    private Options options = Options.DEFAULTS;
+    private CacheOptions options = CacheOptions.DEFAULTS;
 
     private Builder(SchemaDataTypeInference delegate) {
       this.delegate = delegate;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.output.event.Decorator;
 import io.schemacache.internal.output.event.DecoratorBuilder;
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.postgres.catalog.Catalog;
 import io.schemacache.postgres.pgoutput.PgoutputSession;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
@@ -19,7 +19,7 @@ import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 public final class CachingDeserializer extends Decorator {
   private static final long serialVersionUID = 1L;
 
-  private CachingDeserializer(DebeziumEventDeserializationSchema delegate, Options options) {
+  private CachingDeserializer(DebeziumEventDeserializationSchema delegate, CacheOptions options) {
     super(delegate, options);
   }
 

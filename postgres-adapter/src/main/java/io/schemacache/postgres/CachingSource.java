@@ -2,17 +2,17 @@ package io.schemacache.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.declared.Declarer;
+import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Connector;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
+import io.schemacache.internal.source.ParsedOptions;
 import io.schemacache.internal.source.ReaderAdditions;
-import io.schemacache.internal.source.SourceOptions;
 import io.schemacache.internal.source.SourceWrapper;
 import io.schemacache.postgres.fix.chunk.ResumedSplitting;
 import io.schemacache.postgres.fix.table.PatternCharacters;
-import io.schemacache.postgres.fix.table.PostgresDeclarer;
+import io.schemacache.postgres.fix.table.PostgresPipelineConnector;
 import io.schemacache.postgres.fix.table.ServerCheck;
 import java.sql.SQLException;
 import java.util.Map;
@@ -44,7 +44,8 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
   /** A YAML source's {@code tables.exclude}. */
   private final @Nullable String exclusions;
 
-  private CachingSource(Source<T, S, C> delegate, Options options, @Nullable String exclusions) {
+  private CachingSource(
+      Source<T, S, C> delegate, CacheOptions options, @Nullable String exclusions) {
     super(delegate, options);
     this.exclusions = exclusions;
   }
@@ -59,7 +60,7 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
     Postgres.requireMatchingJar();
     return source instanceof CachingSource
         ? (CachingSource<T, S, C>) source
-        : new CachingSource<>(source, Options.DEFAULTS, null);
+        : new CachingSource<>(source, CacheOptions.DEFAULTS, null);
   }
 
   /**
@@ -73,10 +74,10 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
       Source<T, S, C> source, Map<String, String> options) {
     CachingSource<T, S, C> wrapped = wrap(source);
     return new CachingSource<>(
-        wrapped.delegate, SourceOptions.onlyOurs(options, wrapped.connector()), wrapped.exclusions);
+        wrapped.delegate, ParsedOptions.onlyOurs(options, wrapped.connector()), wrapped.exclusions);
   }
 
-  static <T> SourceWrapper<T, ?, ?> of(Source<T, ?, ?> source, SourceOptions options) {
+  static <T> SourceWrapper<T, ?, ?> of(Source<T, ?, ?> source, ParsedOptions options) {
     CachingSource<T, ?, ?> wrapper =
         new CachingSource<>(source, options.ours, options.stock.toMap().get("tables.exclude"));
     if (wrapper.isFixed()) {
@@ -85,7 +86,7 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
     return wrapper;
   }
 
-  static <T> SourceWrapper<T, ?, ?> ofTable(Source<T, ?, ?> source, Options options) {
+  static <T> SourceWrapper<T, ?, ?> ofTable(Source<T, ?, ?> source, CacheOptions options) {
     return new CachingSource<>(source, options, null);
   }
 
@@ -114,7 +115,7 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
   }
 
   @Override
-  protected Declarer declarer() throws ReflectiveOperationException {
-    return new PostgresDeclarer(delegate);
+  protected PipelineConnector declarer() throws ReflectiveOperationException {
+    return new PostgresPipelineConnector(delegate);
   }
 }

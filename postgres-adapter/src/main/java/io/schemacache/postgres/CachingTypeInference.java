@@ -3,7 +3,7 @@ package io.schemacache.postgres;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.output.event.inference.InferenceDecorator;
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 
 /**
@@ -14,7 +14,7 @@ import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 public final class CachingTypeInference extends InferenceDecorator {
   private static final long serialVersionUID = 1L;
 
-  private CachingTypeInference(SchemaDataTypeInference delegate, Options options) {
+  private CachingTypeInference(SchemaDataTypeInference delegate, CacheOptions options) {
     super(delegate, options);
   }
 
@@ -24,7 +24,7 @@ public final class CachingTypeInference extends InferenceDecorator {
    * @throws IllegalStateException if this is the wrong Schema Cache jar for the class path
    */
   public static CachingTypeInference wrap(SchemaDataTypeInference delegate) {
-    return of(delegate, Options.DEFAULTS);
+    return of(delegate, CacheOptions.DEFAULTS);
   }
 
   /**
@@ -34,10 +34,10 @@ public final class CachingTypeInference extends InferenceDecorator {
    * @throws IllegalStateException if this is the wrong Schema Cache jar for the class path
    */
   public static CachingTypeInference wrapIgnoringValues(SchemaDataTypeInference delegate) {
-    return of(delegate, Options.DEFAULTS.withInferenceIgnoresValues(true));
+    return of(delegate, CacheOptions.DEFAULTS.withInferenceIgnoresValues(true));
   }
 
-  private static CachingTypeInference of(SchemaDataTypeInference delegate, Options options) {
+  private static CachingTypeInference of(SchemaDataTypeInference delegate, CacheOptions options) {
     requireNonNull(delegate, "delegate must not be null");
     Postgres.requireMatchingJar();
     return new CachingTypeInference(delegate, options);

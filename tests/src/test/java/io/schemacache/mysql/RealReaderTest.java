@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.runtime.Connector;
+import io.schemacache.internal.source.ParsedOptions;
 import io.schemacache.internal.source.ReaderDecoration;
-import io.schemacache.internal.source.SourceOptions;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Project;
@@ -98,8 +98,8 @@ class RealReaderTest {
   @Test
   void switchedOffItLeavesTheReaderAsStockMadeIt() throws Exception {
     MySqlSource<Event> stock = source(new StandInDeserializer());
-    SourceOptions off =
-        new SourceOptions(
+    ParsedOptions off =
+        new ParsedOptions(
             Configuration.fromMap(Map.of("schema-cache.enabled", "false")),
             new Configuration(),
             Connector.named("mysql"));

@@ -16,7 +16,7 @@ import io.debezium.relational.TableId;
 import io.debezium.relational.history.TableChanges;
 import io.debezium.schema.TopicSelector;
 import io.schemacache.internal.reflect.Fields;
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.postgres.catalog.Catalog;
 import io.schemacache.testkit.DatabaseServer;
@@ -52,7 +52,7 @@ class DialectIT {
   private static PostgresServer postgres;
   private final Source<Event, ?, ?> hooked = source();
   private final PostgresAdditions parts =
-      new PostgresAdditions(hooked, new Subtask(Options.DEFAULTS), null);
+      new PostgresAdditions(hooked, new Subtask(CacheOptions.DEFAULTS), null);
 
   @BeforeAll
   static void start() throws Exception {
@@ -147,7 +147,7 @@ class DialectIT {
 
     assertThatThrownBy(
             () ->
-                new Catalog(new Subtask(Options.DEFAULTS))
+                new Catalog(new Subtask(CacheOptions.DEFAULTS))
                     .open(
                         config,
                         absent.getPooledDataSourceFactory(),

@@ -36,13 +36,13 @@ final class DeclaredLayout implements Layout {
   /** Each declared column's position in the struct. */
   private final int[] sources;
 
-  private final Conversion[] conversions;
+  private final ValueConversion[] conversions;
 
   /** The columns that can hold a value which does not fit, and those that must not be NULL. */
   private final int[] guarded;
 
   private final int[] required;
-  private final boolean isStocks;
+  private final boolean sameAsStock;
 
   /**
    * Throws {@link Stop} unless each declared column can be written.
@@ -54,11 +54,11 @@ final class DeclaredLayout implements Layout {
       List<Column> declared,
       @Nullable Field[] fields,
       int rowWidth,
-      Conversions ways) {
+      ValueConversions ways) {
     this.table = table;
     this.declared = declared;
     this.sources = new int[fields.length];
-    this.conversions = new Conversion[fields.length];
+    this.conversions = new ValueConversion[fields.length];
     for (int i = 0; i < fields.length; i++) {
       Field field = fields[i];
       if (field == null) {
@@ -69,12 +69,12 @@ final class DeclaredLayout implements Layout {
                 + " debezium.column.exclude.list. Then"
                 + START_ANEW);
       }
-      Conversion conversion = ways.between(field.schema(), declared.get(i).getType());
+      ValueConversion conversion = ways.between(field.schema(), declared.get(i).getType());
       if (conversion == null) {
         throw stop(
             i,
             "but its rows have it as "
-                + Conversions.nameOf(field.schema())
+                + ValueConversions.nameOf(field.schema())
                 + ". If a converter or a debezium.*.handling.mode option makes it so, remove that,"
                 + " and go on from the last checkpoint. If the column was altered,"
                 + START_ANEW);
@@ -90,9 +90,9 @@ final class DeclaredLayout implements Layout {
                     !declared.get(i).getType().isNullable()
                         && requireNonNull(fields[i]).schema().isOptional())
             .toArray();
-    this.isStocks =
+    this.sameAsStock =
         rowWidth == sources.length
-            && columns().allMatch(i -> sources[i] == i && conversions[i].isStocks);
+            && columns().allMatch(i -> sources[i] == i && conversions[i].sameAsStock);
   }
 
   RowPlan plan(RowPlanner planner) {
@@ -110,7 +110,7 @@ final class DeclaredLayout implements Layout {
   /** Names the columns that stock would write otherwise. */
   List<String> correctedColumns() {
     return columns()
-        .filter(i -> sources[i] != i || !conversions[i].isStocks)
+        .filter(i -> sources[i] != i || !conversions[i].sameAsStock)
         .mapToObj(i -> declared.get(i).getName())
         .collect(Collectors.toList());
   }
@@ -170,8 +170,8 @@ final class DeclaredLayout implements Layout {
   }
 
   @Override
-  public boolean isStocks() {
-    return isStocks;
+  public boolean sameAsStock() {
+    return sameAsStock;
   }
 
   @Override
@@ -185,13 +185,13 @@ final class DeclaredLayout implements Layout {
   private static String misfit(DataType type, Field field) {
     String fact =
         "but a row has a value of type "
-            + Conversions.nameOf(field.schema())
+            + ValueConversions.nameOf(field.schema())
             + " that this cannot hold.";
     switch (type.getTypeRoot()) {
       case BOOLEAN:
         return fact
             + " It is neither 0 nor 1. Set "
-            + Settings.TINYINT_OPTION
+            + DeclarationRules.TINYINT_OPTION
             + " to false, or make the"
             + " column a SMALLINT, and"
             + START_ANEW

@@ -18,15 +18,15 @@ import org.apache.flink.core.io.InputStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a reader's schema events through its {@link Declarations}, and those through checkpoints.
+ * Takes a reader's schema events through its {@link DeclaredTables}, and those through checkpoints.
  */
 public final class DeclaringReader {
-  private final Declarations declarations;
-  private final Declarer declarer;
+  private final DeclaredTables declarations;
+  private final PipelineConnector declarer;
   private boolean started;
-  private @Nullable Output output;
+  private @Nullable DeclaringOutput output;
 
-  private DeclaringReader(Declarations declarations, Declarer declarer) {
+  private DeclaringReader(DeclaredTables declarations, PipelineConnector declarer) {
     this.declarations = declarations;
     this.declarer = declarer;
   }
@@ -34,7 +34,7 @@ public final class DeclaringReader {
   /** Takes a reader of events. Flink gives one its restored splits before it starts it. */
   @SuppressWarnings("unchecked")
   public static <T, S extends SourceSplit> SourceReader<T, S> around(
-      SourceReader<T, S> reader, Declarations declarations, Declarer declarer) {
+      SourceReader<T, S> reader, DeclaredTables declarations, PipelineConnector declarer) {
     DeclaringReader ours = new DeclaringReader(declarations, declarer);
     SourceReader<Event, SourceSplit> stock = (SourceReader<Event, SourceSplit>) reader;
     return Forwarding.to(
@@ -59,7 +59,7 @@ public final class DeclaringReader {
   private InputStatus poll(SourceReader<Event, ?> stock, ReaderOutput<Event> flinks)
       throws Exception {
     if (output == null || output.target != flinks) {
-      output = new Output(flinks, flinks);
+      output = new DeclaringOutput(flinks, flinks);
     }
     InputStatus status = stock.pollNext(output);
     declarations.flush(flinks::collect);
@@ -93,12 +93,12 @@ public final class DeclaringReader {
   }
 
   /** The reader's output, or that of one of its splits. */
-  private final class Output implements ReaderOutput<Event> {
+  private final class DeclaringOutput implements ReaderOutput<Event> {
     private final ReaderOutput<Event> main;
     private final SourceOutput<Event> target;
     private final Consumer<Event> untimed;
 
-    Output(ReaderOutput<Event> main, SourceOutput<Event> target) {
+    DeclaringOutput(ReaderOutput<Event> main, SourceOutput<Event> target) {
       this.main = main;
       this.target = target;
       this.untimed = target::collect;
@@ -141,7 +141,7 @@ public final class DeclaringReader {
 
     @Override
     public SourceOutput<Event> createOutputForSplit(String split) {
-      return new Output(main, main.createOutputForSplit(split));
+      return new DeclaringOutput(main, main.createOutputForSplit(split));
     }
 
     @Override

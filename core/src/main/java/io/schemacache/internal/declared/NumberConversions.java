@@ -17,33 +17,33 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways to a declared number. Each gives the exact value, or says that it does not fit. */
 final class NumberConversions {
-  private static final Conversion SHORT =
-      Conversion.asStock(RowKind.SHORT, DataTypes.SMALLINT(), value -> value);
-  private static final Conversion INT =
-      Conversion.asStock(RowKind.INT, DataTypes.INT(), value -> value);
-  private static final Conversion LONG =
-      Conversion.asStock(RowKind.LONG, DataTypes.BIGINT(), value -> value);
-  private static final Conversion FLOAT =
-      Conversion.asStock(RowKind.FLOAT, DataTypes.FLOAT(), value -> value);
-  private static final Conversion DOUBLE =
-      Conversion.asStock(RowKind.DOUBLE, DataTypes.DOUBLE(), value -> value);
+  private static final ValueConversion SHORT =
+      ValueConversion.asStock(RowKind.SHORT, DataTypes.SMALLINT(), value -> value);
+  private static final ValueConversion INT =
+      ValueConversion.asStock(RowKind.INT, DataTypes.INT(), value -> value);
+  private static final ValueConversion LONG =
+      ValueConversion.asStock(RowKind.LONG, DataTypes.BIGINT(), value -> value);
+  private static final ValueConversion FLOAT =
+      ValueConversion.asStock(RowKind.FLOAT, DataTypes.FLOAT(), value -> value);
+  private static final ValueConversion DOUBLE =
+      ValueConversion.asStock(RowKind.DOUBLE, DataTypes.DOUBLE(), value -> value);
 
   // Debezium has a short for each of these, whose first byte is the declared value.
-  private static final Conversion TINYINT =
+  private static final ValueConversion TINYINT =
       SHORT.onlyIf(value -> (Short) value == ((Short) value).byteValue());
-  private static final Conversion BIT = SHORT.onlyIf(value -> ((Short) value & ~1) == 0);
+  private static final ValueConversion BIT = SHORT.onlyIf(value -> ((Short) value & ~1) == 0);
 
   /** A double keeps any decimal of this many digits. */
   private static final int DIGITS_OF_A_DOUBLE = 15;
 
   private static final BigDecimal TWO_TO_THE_64 = new BigDecimal(BigInteger.ONE.shiftLeft(64));
 
-  private final Settings settings;
+  private final DeclarationRules settings;
 
   /** Shared by all columns of a type, of which there are under 800. */
-  private final Map<DataType, Conversion> decimals = new HashMap<>();
+  private final Map<DataType, ValueConversion> decimals = new HashMap<>();
 
-  NumberConversions(Settings settings) {
+  NumberConversions(DeclarationRules settings) {
     this.settings = settings;
   }
 
@@ -52,8 +52,8 @@ final class NumberConversions {
     return Integer.parseInt(decimal.parameters().getOrDefault("connect.decimal.precision", "20"));
   }
 
-  @Nullable Conversion between(Schema from, DataType to) {
-    String name = Conversions.nameOf(from);
+  @Nullable ValueConversion between(Schema from, DataType to) {
+    String name = ValueConversions.nameOf(from);
     String type =
         name.equals(io.debezium.time.Year.SCHEMA_NAME)
                 || name.equals(io.debezium.time.MicroDuration.SCHEMA_NAME)
@@ -72,12 +72,12 @@ final class NumberConversions {
         return type.equals("INT64") ? LONG : exactly(type, to, BigDecimal::longValueExact);
       case FLOAT:
         return type.equals("FLOAT64")
-            ? Conversion.corrected(to, value -> ((Double) value).floatValue())
+            ? ValueConversion.corrected(to, value -> ((Double) value).floatValue())
                 .onlyIf(value -> value.equals((double) ((Double) value).floatValue()))
             : type.equals("FLOAT32") ? FLOAT : null;
       case DOUBLE:
         return type.equals("FLOAT32")
-            ? Conversion.corrected(to, value -> ((Float) value).doubleValue())
+            ? ValueConversion.corrected(to, value -> ((Float) value).doubleValue())
             : type.equals("FLOAT64") ? DOUBLE : null;
       case DECIMAL:
         return toDecimal(from, type, (DecimalType) to);
@@ -86,7 +86,7 @@ final class NumberConversions {
     }
   }
 
-  private @Nullable Conversion toDecimal(Schema from, String type, DecimalType to) {
+  private @Nullable ValueConversion toDecimal(Schema from, String type, DecimalType to) {
     int precision = to.getPrecision();
     int scale = to.getScale();
     if (type.equals(Decimal.LOGICAL_NAME)
@@ -96,7 +96,7 @@ final class NumberConversions {
       return decimals.computeIfAbsent(
           DataTypes.DECIMAL(precision, scale),
           key ->
-              Conversion.asStock(
+              ValueConversion.asStock(
                   DecimalData.isCompact(precision) ? RowKind.COMPACT_DECIMAL : RowKind.WIDE_DECIMAL,
                   key,
                   value -> DecimalData.fromBigDecimal((BigDecimal) value, precision, scale)));
@@ -119,13 +119,13 @@ final class NumberConversions {
   }
 
   /** Takes a function that throws {@link ArithmeticException} for a number that does not fit. */
-  private static @Nullable Conversion exactly(
+  private static @Nullable ValueConversion exactly(
       String from, DataType to, Function<BigDecimal, Object> narrowing) {
     if (!from.startsWith("INT") && !from.equals(Decimal.LOGICAL_NAME)) {
       return null;
     }
     Function<Object, Object> converter = value -> narrowing.apply(new BigDecimal(value.toString()));
-    return Conversion.corrected(to.nullable(), converter)
+    return ValueConversion.corrected(to.nullable(), converter)
         .onlyIf(
             value -> {
               try {

@@ -29,9 +29,9 @@ public final class RollbackCheck {
   /** Returns a pipeline's reader with the check, and any other as it is. */
   @SuppressWarnings("unchecked")
   public static <T, S extends SourceSplit> SourceReader<T, S> around(
-      SourceReader<T, S> reader, Connector connector, Fixes.Search<Declarer> search) {
+      SourceReader<T, S> reader, Connector connector, Fixes.Search<PipelineConnector> search) {
     DeserializerAccess emitter;
-    Declarer declarer;
+    PipelineConnector declarer;
     try {
       emitter = new DeserializerAccess(reader);
       if (!emitter.deserializer().getClass().getName().equals(connector.deserializer())) {
@@ -55,10 +55,11 @@ public final class RollbackCheck {
         });
   }
 
-  private static void check(SourceSplit split, DeserializerAccess emitter, Declarer declarer)
+  private static void check(
+      SourceSplit split, DeserializerAccess emitter, PipelineConnector declarer)
       throws IOException, ReflectiveOperationException {
     Map<String, String> offset = declarer.offsetOf(split);
-    Set<TableId> ours = offset == null ? Collections.emptySet() : History.tablesIn(offset);
+    Set<TableId> ours = offset == null ? Collections.emptySet() : CheckpointNotes.tablesIn(offset);
     if (ours.isEmpty()) {
       return;
     }

@@ -31,7 +31,7 @@ final class RowShape {
   private final List<Field> undeclared = new ArrayList<>();
 
   /** Debezium may unquote or sanitize a name, and stock may declare it in lower case. */
-  RowShape(List<Column> declared, Schema row, Settings settings) {
+  RowShape(List<Column> declared, Schema row, DeclarationRules settings) {
     this.declared = declared;
     Map<String, Field> byName = new LinkedHashMap<>();
     row.fields().forEach(field -> byName.put(plain(field.name()), field));

@@ -32,28 +32,28 @@ final class TimeConversions {
 
   private static final long MINUS_INFINITY = -9223372036832400L;
 
-  private static final Map<String, Conversion> KNOWN = known();
+  private static final Map<String, ValueConversion> KNOWN = known();
 
   private TimeConversions() {}
 
-  static @Nullable Conversion between(Schema from, DataType to) {
-    return KNOWN.get(to.getTypeRoot() + Conversions.nameOf(from));
+  static @Nullable ValueConversion between(Schema from, DataType to) {
+    return KNOWN.get(to.getTypeRoot() + ValueConversions.nameOf(from));
   }
 
   @SuppressWarnings("JavaUtilDate") // Connect's own types hold one.
-  private static Map<String, Conversion> known() {
+  private static Map<String, ValueConversion> known() {
     String date = DataTypeRoot.DATE.name();
     String time = DataTypeRoot.TIME_WITHOUT_TIME_ZONE.name();
     String timestamp = DataTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE.name();
     ToLongFunction<Object> number = value -> ((Number) value).longValue();
     ToLongFunction<Object> millis = value -> ((Date) value).getTime();
-    Map<String, Conversion> known = new HashMap<>();
+    Map<String, ValueConversion> known = new HashMap<>();
     known.put(
         date + io.debezium.time.Date.SCHEMA_NAME,
-        Conversion.asStock(RowKind.INT, DataTypes.INT(), value -> value));
+        ValueConversion.asStock(RowKind.INT, DataTypes.INT(), value -> value));
     known.put(
         date + org.apache.kafka.connect.data.Date.LOGICAL_NAME,
-        Conversion.asStock(
+        ValueConversion.asStock(
             RowKind.CONVERTED,
             DataTypes.INT(),
             value -> (int) Math.floorDiv(millis.applyAsLong(value), DAY)));
@@ -75,15 +75,15 @@ final class TimeConversions {
         timestamp(RowKind.CONVERTED, millis, 1));
     known.put(
         DataTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE + ZonedTimestamp.SCHEMA_NAME,
-        Conversion.asStock(
+        ValueConversion.asStock(
             RowKind.ZONED_TIMESTAMP, DataTypes.TIMESTAMP_LTZ(9), value -> instant((String) value)));
     return known;
   }
 
   /** The day's end, 24:00, is a time. What lies beyond it or below zero is a span. */
-  private static Conversion time(
+  private static ValueConversion time(
       RowKind kind, ToLongFunction<Object> units, long unitsPerMillisecond) {
-    return Conversion.asStock(
+    return ValueConversion.asStock(
             kind, DataTypes.INT(), value -> (int) (units.applyAsLong(value) / unitsPerMillisecond))
         .onlyIf(
             value ->
@@ -91,9 +91,9 @@ final class TimeConversions {
                     && units.applyAsLong(value) <= DAY * unitsPerMillisecond);
   }
 
-  private static Conversion timestamp(
+  private static ValueConversion timestamp(
       RowKind kind, ToLongFunction<Object> units, long unitsPerMillisecond) {
-    return Conversion.asStock(
+    return ValueConversion.asStock(
         kind,
         DataTypes.TIMESTAMP(9),
         value ->

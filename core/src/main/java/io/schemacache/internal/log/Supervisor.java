@@ -2,9 +2,9 @@ package io.schemacache.internal.log;
 
 import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.reflect.Failures;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Counters;
 import io.schemacache.internal.runtime.Counters.Count;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.runtime.Verifier;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -26,7 +26,7 @@ public final class Supervisor {
   public final Verifier verifier;
 
   private final String log;
-  private final Options options;
+  private final CacheOptions options;
   private final AtomicBoolean unhooked = new AtomicBoolean();
   private final AtomicBoolean failureLogged = new AtomicBoolean();
   private volatile boolean installed;

@@ -2,10 +2,10 @@ package io.schemacache.internal.runtime;
 
 /** What the stages of one source subtask share. A decorator without a source has one of its own. */
 public final class Subtask {
-  public final Options options;
+  public final CacheOptions options;
   public final Counters counters = new Counters();
 
-  public Subtask(Options options) {
+  public Subtask(CacheOptions options) {
     this.options = options;
   }
 }

@@ -2,8 +2,8 @@ package io.schemacache.internal.source;
 
 import static java.util.Objects.requireNonNull;
 
-import io.schemacache.internal.declared.Declarer;
 import io.schemacache.internal.declared.DeclaringReader;
+import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.declared.Reshapings;
 import io.schemacache.internal.output.event.Decorator;
 import io.schemacache.internal.output.event.FastPath;
@@ -14,9 +14,9 @@ import io.schemacache.internal.plan.StageMetrics;
 import io.schemacache.internal.reflect.DeserializerAccess;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Metrics;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
 import java.util.Collections;
 import java.util.List;
@@ -86,7 +86,7 @@ public final class ReaderDecoration {
   }
 
   /** Returns a decorator's subtask if the source was built with one, and otherwise a new one. */
-  static Subtask subtaskOf(Object source, Options options) {
+  static Subtask subtaskOf(Object source, CacheOptions options) {
     try {
       Object deserializer = Fields.read(source, "deserializationSchema", Object.class);
       if (deserializer instanceof Decorator) {
@@ -128,7 +128,7 @@ public final class ReaderDecoration {
 
   /** Has the rows follow the tables' declarations. Returns the reader that Flink is to use. */
   <T, S extends SourceSplit> SourceReader<T, S> declaring(
-      SourceReader<T, S> reader, Declarer declarer, Reshapings reshapings) {
+      SourceReader<T, S> reader, PipelineConnector declarer, Reshapings reshapings) {
     return DeclaringReader.around(
         reader,
         requireNonNull(fastPath).declare(declarer, declarer.settings(subtask.options), reshapings),

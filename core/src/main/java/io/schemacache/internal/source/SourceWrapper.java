@@ -1,15 +1,15 @@
 package io.schemacache.internal.source;
 
-import io.schemacache.internal.declared.Corrections;
-import io.schemacache.internal.declared.Declarer;
+import io.schemacache.internal.declared.ColumnCorrector;
+import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.declared.RollbackCheck;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.SplitterLock;
 import io.schemacache.internal.log.ReaderBusyTime;
 import io.schemacache.internal.log.SnapshotPoll;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Metrics;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.runtime.Versions;
@@ -50,9 +50,9 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
   private static final long serialVersionUID = 1L;
 
   protected final Source<T, S, C> delegate;
-  protected final Options options;
+  protected final CacheOptions options;
 
-  protected SourceWrapper(Source<T, S, C> delegate, Options options) {
+  protected SourceWrapper(Source<T, S, C> delegate, CacheOptions options) {
     this.delegate = delegate;
     this.options = options;
     Set<String> lost = new TreeSet<>();
@@ -83,10 +83,10 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
   protected abstract void beforeEnumerator(@Nullable C restored, Subtask subtask, Fixes fixes);
 
   /** Describes the declarations of a pipeline source of the adapter's own connector. */
-  protected abstract Declarer declarer() throws ReflectiveOperationException;
+  protected abstract PipelineConnector declarer() throws ReflectiveOperationException;
 
   /** Returns the corrections to the tables that such a source declares. */
-  public final Corrections corrections() throws ReflectiveOperationException {
+  public final ColumnCorrector corrections() throws ReflectiveOperationException {
     return declarer();
   }
 
@@ -118,7 +118,7 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
     if (connector.owns(reader)) {
       RecordUse use = output.recordUse(connector);
       fixed = additions.fix(reader, use, fixes);
-      Declarer declarer =
+      PipelineConnector declarer =
           use.declaresTables ? fixes.turnOn("declared-types", this::declarer) : null;
       fixed = declarer == null ? fixed : output.declaring(fixed, declarer, use.reshapings);
       if (output.extendsOfficial(connector)) {

@@ -18,8 +18,8 @@ import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.debezium.util.Clock;
 import io.schemacache.internal.log.Supervisor;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Counters.Count;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.RecordedMetrics;
 import java.io.IOException;
@@ -87,7 +87,7 @@ public final class BinlogReplay {
 
   public BinlogReplay plan(long verifyEvery, boolean structsStayPrivate)
       throws ReflectiveOperationException {
-    subtask = new Subtask(Options.DEFAULTS.withVerifyEvery(verifyEvery));
+    subtask = new Subtask(CacheOptions.DEFAULTS.withVerifyEvery(verifyEvery));
     Supervisor supervisor = new Supervisor("binlog", subtask);
     supervisor.register(metrics.addGroup("schemaCache"));
 

@@ -31,8 +31,8 @@ import io.debezium.util.SchemaNameAdjuster;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.reflect.Failures;
 import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Counters.Count;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.PostgresServer;
@@ -178,7 +178,7 @@ public final class PgoutputReplay {
 
   public PgoutputReplay plan(long verifyEvery, boolean structsStayPrivate)
       throws ReflectiveOperationException {
-    subtask = new Subtask(Options.DEFAULTS.withVerifyEvery(verifyEvery));
+    subtask = new Subtask(CacheOptions.DEFAULTS.withVerifyEvery(verifyEvery));
     Supervisor supervisor = new Supervisor(PgoutputSession.NAME, subtask);
     supervisor.register(metrics.addGroup("schemaCache"));
 

@@ -3,9 +3,9 @@ package io.schemacache.internal.output;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.HandOverReason;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Counters.Count;
 import io.schemacache.internal.runtime.LeaveToStock;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.TestTable;
 import java.util.ArrayList;
@@ -69,7 +69,7 @@ class PlannedDeserializerTest {
   })
   void aDifferenceInTheFirstRecordOrASampleEndsThePlans(long every, String numbers, String emitted)
       throws Exception {
-    Subtask subtask = new Subtask(Options.DEFAULTS.withVerifyEvery(every));
+    Subtask subtask = new Subtask(CacheOptions.DEFAULTS.withVerifyEvery(every));
     Magnitudes planned = new Magnitudes(subtask);
 
     assertThat(run(planned, numbers)).isEqualTo(emitted);
@@ -79,7 +79,7 @@ class PlannedDeserializerTest {
 
   @Test
   void aRecordThatIsHandedOverIsNamedAndTheNextIsPlanned() throws Exception {
-    Magnitudes planned = new Magnitudes(new Subtask(Options.DEFAULTS));
+    Magnitudes planned = new Magnitudes(new Subtask(CacheOptions.DEFAULTS));
 
     assertThat(run(planned, "1 0 2")).isEqualTo("planned 1, stock 0, planned 2");
     assertThat(planned.handedOverTables())

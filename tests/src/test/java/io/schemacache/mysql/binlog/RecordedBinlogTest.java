@@ -21,7 +21,7 @@ import io.debezium.jdbc.TemporalPrecisionMode;
 import io.debezium.util.SchemaNameAdjuster;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.reflect.StructValues;
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Logs;
@@ -196,7 +196,7 @@ class RecordedBinlogTest {
             return data;
           }
         };
-    Supervisor supervisor = new Supervisor("binlog", new Subtask(Options.DEFAULTS));
+    Supervisor supervisor = new Supervisor("binlog", new Subtask(CacheOptions.DEFAULTS));
     BinlogDifferential both =
         new BinlogDifferential(new BinlogReplay(Map.of()), new BinlogReplay(Map.of()));
     both.stock.events.setEventDataDeserializer(EventType.GTID, other);

@@ -12,8 +12,8 @@ import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.debezium.connector.mysql.RowDeserializers.WriteRowsDeserializer;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.reflect.Failures;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Counters.Count;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.Logs;
 import java.io.IOException;
@@ -24,7 +24,8 @@ import org.junit.jupiter.api.Test;
 
 /** One of the two decoders fails on an event that the other can read. */
 class RowsDecoderFaultTest {
-  private final Supervisor supervisor = new Supervisor("binlog", new Subtask(Options.DEFAULTS));
+  private final Supervisor supervisor =
+      new Supervisor("binlog", new Subtask(CacheOptions.DEFAULTS));
   private final BinlogReplay stock = new BinlogReplay(Map.of());
   private final BinlogReplay planned = new BinlogReplay(Map.of());
 

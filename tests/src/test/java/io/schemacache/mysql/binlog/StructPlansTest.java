@@ -13,9 +13,9 @@ import io.schemacache.internal.log.StructPlans;
 import io.schemacache.internal.log.Supervisor;
 import io.schemacache.internal.reflect.PrevalidatedStruct;
 import io.schemacache.internal.reflect.StructValues;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Counters.Count;
 import io.schemacache.internal.runtime.LeaveToStock;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.Logs;
 import java.util.BitSet;
@@ -102,7 +102,7 @@ class StructPlansTest {
                 .collect(Collectors.joining(",")));
     ConcurrentMap<TableId, TableSchema> tables = DebeziumAccess.tablesOf(replay.schemas);
     Supervisor supervisor =
-        new Supervisor("binlog", new Subtask(Options.DEFAULTS.withMaximumSize(maximumSize)));
+        new Supervisor("binlog", new Subtask(CacheOptions.DEFAULTS.withMaximumSize(maximumSize)));
     StructPlans plans = new StructPlans(replay.schemas, new MySqlStructRules(), supervisor, true);
     List<String> log =
         Logs.of(
@@ -135,7 +135,7 @@ class StructPlansTest {
   void oneTableThatIsRedefinedOverAndOverAlwaysHasRoom() throws Exception {
     TableSchema table = create("t", "c1 INT");
     ConcurrentMap<TableId, TableSchema> tables = DebeziumAccess.tablesOf(replay.schemas);
-    Supervisor supervisor = new Supervisor("binlog", new Subtask(Options.DEFAULTS));
+    Supervisor supervisor = new Supervisor("binlog", new Subtask(CacheOptions.DEFAULTS));
     StructPlans plans = new StructPlans(replay.schemas, new MySqlStructRules(), supervisor, true);
 
     for (int i = 0; i < 70_000; i++) {

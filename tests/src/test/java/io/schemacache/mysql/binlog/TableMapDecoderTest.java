@@ -6,7 +6,7 @@ import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.schemacache.internal.log.Supervisor;
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Subtask;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -23,7 +23,7 @@ class TableMapDecoderTest {
       new TableMapDecoder(
           new TableMapEventDataDeserializer(),
           new EventBody(),
-          new Supervisor("binlog", new Subtask(Options.DEFAULTS)));
+          new Supervisor("binlog", new Subtask(CacheOptions.DEFAULTS)));
 
   /** A table of one INT column: bare, with its signedness, and with its name. */
   @ParameterizedTest

@@ -2,8 +2,8 @@ package io.schemacache.internal.output.event;
 
 import io.schemacache.internal.output.event.delegate.DelegateAccess;
 import io.schemacache.internal.plan.StageMetrics;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Metrics;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.runtime.Versions;
 import java.util.List;
@@ -29,10 +29,10 @@ public class Decorator extends DebeziumEventDeserializationSchema {
   private static final long serialVersionUID = 1L;
 
   final DebeziumEventDeserializationSchema delegate;
-  final Options options;
+  final CacheOptions options;
   private transient volatile @Nullable FastPath fastPath;
 
-  public Decorator(DebeziumEventDeserializationSchema delegate, Options options) {
+  public Decorator(DebeziumEventDeserializationSchema delegate, CacheOptions options) {
     super(DelegateAccess.inference(delegate), DelegateAccess.changelogMode(delegate));
     this.delegate = delegate;
     this.options = options;

@@ -1,6 +1,6 @@
 package io.schemacache.internal.output.event;
 
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 
 /**
@@ -10,12 +10,12 @@ import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
  */
 public abstract class DecoratorBuilder<B> {
   protected final DebeziumEventDeserializationSchema delegate;
-  protected Options options;
+  protected CacheOptions options;
 
   /** A decorator is taken apart: its delegate is decorated anew, starting from its settings. */
   protected DecoratorBuilder(DebeziumEventDeserializationSchema given) {
     this.delegate = given instanceof Decorator ? ((Decorator) given).delegate : given;
-    this.options = given instanceof Decorator ? ((Decorator) given).options : Options.DEFAULTS;
+    this.options = given instanceof Decorator ? ((Decorator) given).options : CacheOptions.DEFAULTS;
   }
 
   /**
@@ -57,7 +57,7 @@ public abstract class DecoratorBuilder<B> {
   }
 
   @SuppressWarnings("unchecked") // B is the subclass.
-  protected final B with(Options replacement) {
+  protected final B with(CacheOptions replacement) {
     this.options = replacement;
     return (B) this;
   }

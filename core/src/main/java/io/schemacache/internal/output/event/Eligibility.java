@@ -6,7 +6,7 @@ import io.schemacache.internal.output.event.delegate.DelegateOverrides;
 import io.schemacache.internal.output.event.delegate.KnownInference;
 import io.schemacache.internal.output.event.row.RowKind;
 import io.schemacache.internal.output.event.row.SelfCheck;
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ final class Eligibility {
   private final String subject;
   private final String explanation;
 
-  Eligibility(DebeziumEventDeserializationSchema delegate, Options options) {
+  Eligibility(DebeziumEventDeserializationSchema delegate, CacheOptions options) {
     SchemaDataTypeInference inference = DelegateAccess.inference(delegate);
     this.overrides = new DelegateOverrides(delegate);
     this.subject = delegate.getClass().getName();

@@ -6,10 +6,10 @@ import io.debezium.data.Envelope;
 import io.schemacache.CacheStats;
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.cache.Budget;
-import io.schemacache.internal.declared.Corrections;
-import io.schemacache.internal.declared.Declarations;
+import io.schemacache.internal.declared.ColumnCorrector;
+import io.schemacache.internal.declared.DeclarationRules;
+import io.schemacache.internal.declared.DeclaredTables;
 import io.schemacache.internal.declared.Reshapings;
-import io.schemacache.internal.declared.Settings;
 import io.schemacache.internal.output.event.delegate.DelegateAccess;
 import io.schemacache.internal.output.event.delegate.KnownInference;
 import io.schemacache.internal.output.event.row.Layout;
@@ -24,10 +24,10 @@ import io.schemacache.internal.plan.HandOvers;
 import io.schemacache.internal.plan.Stage;
 import io.schemacache.internal.reflect.PrevalidatedStruct;
 import io.schemacache.internal.row.RowDifference;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Counters;
 import io.schemacache.internal.runtime.Counters.Count;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.runtime.Verifier;
 import java.util.Collections;
@@ -74,10 +74,10 @@ public final class FastPath implements Stage {
   private @Nullable RowEncoder idleEncoder;
 
   /** Null unless this serves a pipeline's reader, which has one thread. */
-  private @Nullable Declarations declarations;
+  private @Nullable DeclaredTables declarations;
 
   FastPath(DebeziumEventDeserializationSchema delegate, Subtask subtask) {
-    Options options = subtask.options;
+    CacheOptions options = subtask.options;
     this.delegate = delegate;
     this.subtask = subtask;
     this.counters = subtask.counters;
@@ -108,9 +108,10 @@ public final class FastPath implements Stage {
   }
 
   /** Has each row follow its table's declaration from now on. The reader must pass those on. */
-  public Declarations declare(Corrections corrections, Settings settings, Reshapings reshapings) {
+  public DeclaredTables declare(
+      ColumnCorrector corrections, DeclarationRules settings, Reshapings reshapings) {
     declarations =
-        new Declarations(
+        new DeclaredTables(
             corrections,
             settings,
             reshapings,
@@ -190,7 +191,7 @@ public final class FastPath implements Stage {
     if (first == null || second == null) {
       return null;
     }
-    Declarations tables = requireNonNull(declarations);
+    DeclaredTables tables = requireNonNull(declarations);
     tables.see(table, first.schema(), record);
     RowPlan plan = plans.planFor(table, first);
     if (plan.layout != null) {
@@ -301,7 +302,7 @@ public final class FastPath implements Stage {
                 ? layout.write(requireNonNull(image(record, Envelope.FieldName.BEFORE)))
                 : null);
     try {
-      return layout.isStocks() ? delegatesRows(record, operation) : right;
+      return layout.sameAsStock() ? delegatesRows(record, operation) : right;
     } catch (RuntimeException e) {
       return right;
     }

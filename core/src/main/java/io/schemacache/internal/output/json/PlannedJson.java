@@ -30,7 +30,7 @@ public final class PlannedJson extends PlannedDeserializer<String, PlannedJson.E
     }
   }
 
-  private final StockJson stock;
+  private final CorrectedJsonConverter stock;
   private final @Nullable HandOverReason refusal;
 
   private final JsonBuffer text = new JsonBuffer();
@@ -38,7 +38,7 @@ public final class PlannedJson extends PlannedDeserializer<String, PlannedJson.E
   public PlannedJson(JsonDebeziumDeserializationSchema stock, Subtask subtask)
       throws ReflectiveOperationException {
     super(stock, subtask, "JSON", plan -> SchemaTraits.bytes(plan.head) + plan.payload.bytes());
-    this.stock = new StockJson(stock);
+    this.stock = new CorrectedJsonConverter(stock);
     this.refusal = this.stock.isKnown() ? null : HandOverReason.UNKNOWN_SETTING;
   }
 

@@ -1,10 +1,10 @@
 package io.schemacache.internal.source.sql;
 
 import io.schemacache.internal.reflect.Forwarding;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Connector;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.source.JarCheck;
-import io.schemacache.internal.source.SourceOptions;
+import io.schemacache.internal.source.ParsedOptions;
 import io.schemacache.internal.source.SourceWrapper;
 import java.util.ServiceLoader;
 import java.util.function.BiFunction;
@@ -21,7 +21,8 @@ import org.apache.flink.table.factories.Factory;
 public final class SqlConnector {
   private final Connector connector;
   private final String recordClass;
-  private final BiFunction<Source<RowData, ?, ?>, Options, SourceWrapper<RowData, ?, ?>> wrapper;
+  private final BiFunction<Source<RowData, ?, ?>, CacheOptions, SourceWrapper<RowData, ?, ?>>
+      wrapper;
 
   /**
    * Describes a connector.
@@ -31,7 +32,7 @@ public final class SqlConnector {
   public SqlConnector(
       String database,
       String recordClass,
-      BiFunction<Source<RowData, ?, ?>, Options, SourceWrapper<RowData, ?, ?>> wrapper) {
+      BiFunction<Source<RowData, ?, ?>, CacheOptions, SourceWrapper<RowData, ?, ?>> wrapper) {
     this.connector = Connector.named(database);
     this.recordClass = recordClass;
     this.wrapper = wrapper;
@@ -41,8 +42,8 @@ public final class SqlConnector {
   public DynamicTableSource create(DynamicTableFactory.Context context) {
     DynamicTableSourceFactory factory = stockFactory(context.getClassLoader());
     JarCheck.requireMatching(connector, recordClass);
-    SourceOptions options =
-        SourceOptions.ofTable(context.getCatalogTable().getOptions(), connector);
+    ParsedOptions options =
+        ParsedOptions.ofTable(context.getCatalogTable().getOptions(), connector);
     DynamicTableSource stock =
         factory.createDynamicTableSource(
             Forwarding.allBut(

@@ -3,7 +3,7 @@ package io.schemacache.internal.source.yaml;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.source.JarCheck;
-import io.schemacache.internal.source.SourceOptions;
+import io.schemacache.internal.source.ParsedOptions;
 import io.schemacache.internal.source.SourceWrapper;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class YamlSource {
   private final Connector connector;
   private final String recordClass;
-  private final BiFunction<Source<Event, ?, ?>, SourceOptions, SourceWrapper<Event, ?, ?>> wrapper;
+  private final BiFunction<Source<Event, ?, ?>, ParsedOptions, SourceWrapper<Event, ?, ?>> wrapper;
 
   /**
    * Describes a type.
@@ -38,7 +38,7 @@ public final class YamlSource {
   public YamlSource(
       String stockType,
       String recordClass,
-      BiFunction<Source<Event, ?, ?>, SourceOptions, SourceWrapper<Event, ?, ?>> wrapper) {
+      BiFunction<Source<Event, ?, ?>, ParsedOptions, SourceWrapper<Event, ?, ?>> wrapper) {
     this.connector = Connector.named(stockType);
     this.recordClass = recordClass;
     this.wrapper = wrapper;
@@ -51,7 +51,7 @@ public final class YamlSource {
   }
 
   public Set<ConfigOption<?>> optionalOptions() {
-    Set<ConfigOption<?>> options = new HashSet<>(SourceOptions.of(connector));
+    Set<ConfigOption<?>> options = new HashSet<>(ParsedOptions.of(connector));
     stockFactory(Thread.currentThread().getContextClassLoader())
         .ifPresent(stock -> options.addAll(stock.optionalOptions()));
     return options;
@@ -61,8 +61,8 @@ public final class YamlSource {
     DataSourceFactory factory =
         stockFactory(context.getClassLoader()).orElseThrow(() -> JarCheck.missing(connector));
     JarCheck.requireMatching(connector, recordClass);
-    SourceOptions options =
-        new SourceOptions(
+    ParsedOptions options =
+        new ParsedOptions(
             context.getFactoryConfiguration(), context.getPipelineConfiguration(), connector);
     DataSource stock =
         factory.createDataSource(
@@ -83,7 +83,7 @@ public final class YamlSource {
         });
   }
 
-  private MetadataAccessor correct(DataSource stock, SourceOptions options) {
+  private MetadataAccessor correct(DataSource stock, ParsedOptions options) {
     MetadataAccessor tables = stock.getMetadataAccessor();
     return Forwarding.to(
         MetadataAccessor.class,
@@ -100,7 +100,7 @@ public final class YamlSource {
         });
   }
 
-  private EventSourceProvider wrap(EventSourceProvider stock, SourceOptions options) {
+  private EventSourceProvider wrap(EventSourceProvider stock, ParsedOptions options) {
     if (!(stock instanceof FlinkSourceProvider)) {
       LoggerFactory.getLogger(YamlSource.class)
           .warn(

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.reflect.StructValues;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Counters.Count;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.RandomTable;
 import io.schemacache.testkit.TestTable;
@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The JSON plans against stock's deserializer, which runs Connect's {@code JsonConverter}. */
 class JsonContractTest {
-  private final Subtask subtask = new Subtask(Options.DEFAULTS);
+  private final Subtask subtask = new Subtask(CacheOptions.DEFAULTS);
 
   @ParameterizedTest
   @CsvSource({"false, BASE64", "true, base64", "false, numeric", "true, NUMERIC"})

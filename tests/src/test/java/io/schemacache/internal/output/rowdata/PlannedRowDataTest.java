@@ -3,8 +3,8 @@ package io.schemacache.internal.output.rowdata;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Counters.Count;
-import io.schemacache.internal.runtime.Options;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.testkit.RandomTable;
 import io.schemacache.testkit.TestTable;
@@ -57,7 +57,7 @@ class PlannedRowDataTest {
           "ARRAY<STRING>",
           "ROW<n INT, b BYTES>");
 
-  private final Subtask subtask = new Subtask(Options.DEFAULTS);
+  private final Subtask subtask = new Subtask(CacheOptions.DEFAULTS);
 
   @ParameterizedTest
   @CsvSource({"ALL, UTC", "UPSERT, America/New_York"})

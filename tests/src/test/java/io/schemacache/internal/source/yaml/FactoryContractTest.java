@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.schemacache.internal.runtime.Connector;
-import io.schemacache.internal.source.SourceOptions;
+import io.schemacache.internal.source.ParsedOptions;
 import io.schemacache.mysql.CachedMySqlSourceFactory;
 import io.schemacache.mysql.CachingSource;
 import java.io.IOException;
@@ -113,8 +113,8 @@ class FactoryContractTest {
             "9");
     create(options);
     assertThat(seenByStock.getFactoryConfiguration().toMap()).isEqualTo(Map.of("hostname", "db"));
-    SourceOptions parsed =
-        new SourceOptions(
+    ParsedOptions parsed =
+        new ParsedOptions(
             Configuration.fromMap(options), new Configuration(), Connector.named("mysql"));
     assertThat(parsed.ours.enabled()).isFalse();
     assertThat(parsed.ours)

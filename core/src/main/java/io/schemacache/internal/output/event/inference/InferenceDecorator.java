@@ -2,7 +2,7 @@ package io.schemacache.internal.output.event.inference;
 
 import io.schemacache.CacheStats;
 import io.schemacache.internal.output.event.delegate.KnownInference;
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
@@ -18,11 +18,11 @@ public abstract class InferenceDecorator extends KnownInference.Cached implement
   @SuppressWarnings("serial") // The stock deserializer asks the same of its inference.
   private final SchemaDataTypeInference delegate;
 
-  private final Options options;
+  private final CacheOptions options;
   private transient RowTypeCache cache;
 
   /** Warns if the delegate cannot be cached. */
-  protected InferenceDecorator(SchemaDataTypeInference delegate, Options options) {
+  protected InferenceDecorator(SchemaDataTypeInference delegate, CacheOptions options) {
     this.delegate = delegate;
     this.options = options;
     this.cache = new RowTypeCache(delegate, options);

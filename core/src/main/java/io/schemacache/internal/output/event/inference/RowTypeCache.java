@@ -5,7 +5,7 @@ import io.schemacache.SchemaInferenceCache;
 import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.cache.SchemaTraits;
 import io.schemacache.internal.output.event.delegate.KnownInference;
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.types.DataType;
@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 public final class RowTypeCache {
 
   private final SchemaDataTypeInference inference;
-  private final Options options;
+  private final CacheOptions options;
   private final boolean caching;
   private volatile SchemaInferenceCache<RowTypeVariants> cache;
   private final LongAdder hits = new LongAdder();
@@ -30,7 +30,7 @@ public final class RowTypeCache {
    * Creates an empty cache, which passes every call on unless the inference is known, or declared,
    * to ignore values.
    */
-  public RowTypeCache(SchemaDataTypeInference inference, Options options) {
+  public RowTypeCache(SchemaDataTypeInference inference, CacheOptions options) {
     this.inference = inference;
     this.options = options;
     this.caching = options.inferenceIgnoresValues() || KnownInference.isKnown(inference);

@@ -17,7 +17,7 @@ public interface Layout {
   RecordData write(Struct row);
 
   /** Whether stock writes these rows with the same bytes, if it does not fail. */
-  boolean isStocks();
+  boolean sameAsStock();
 
   /** Returns the columns as they are written. */
   RowType type();

@@ -2,11 +2,11 @@ package io.schemacache.postgres.fix.table;
 
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.relational.Tables.ColumnNameFilter;
-import io.schemacache.internal.declared.Correction;
-import io.schemacache.internal.declared.Declarer;
-import io.schemacache.internal.declared.Settings;
+import io.schemacache.internal.declared.ColumnCorrection;
+import io.schemacache.internal.declared.DeclarationRules;
+import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.reflect.Fields;
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * that its rows do not have. Upstream corrects {@code timestamptz} in this way after 3.6
  * (FLINK-38742), and MySQL's connector has always declared a wide decimal as a STRING.
  */
-public final class PostgresDeclarer implements Declarer {
+public final class PostgresPipelineConnector implements PipelineConnector {
   /** What stock declares for any numeric whose precision it cannot take. */
   private static final DataType WIDEST = DataTypes.DECIMAL(DecimalType.MAX_PRECISION, 0);
 
@@ -41,14 +41,14 @@ public final class PostgresDeclarer implements Declarer {
   private final ColumnNameFilter wanted;
 
   /** Takes a {@code PostgresIncrementalSource}. */
-  public PostgresDeclarer(Object source) throws ReflectiveOperationException {
+  public PostgresPipelineConnector(Object source) throws ReflectiveOperationException {
     this.dialect = Fields.read(source, "dataSourceDialect", PostgresDialect.class);
     this.config = Fields.read(dialect, "sourceConfig", PostgresSourceConfig.class);
     this.wanted = config.getDbzConnectorConfig().getColumnFilter();
   }
 
   @Override
-  public List<Correction> of(TableId table, List<Column> columns) {
+  public List<ColumnCorrection> of(TableId table, List<Column> columns) {
     TableFacts facts;
     try (PostgresConnection database = dialect.openJdbcConnection()) {
       facts =
@@ -60,18 +60,19 @@ public final class PostgresDeclarer implements Declarer {
     } catch (SQLException e) {
       throw new IllegalStateException("Schema Cache could not read the columns of " + table, e);
     }
-    List<Correction> corrections = new ArrayList<>();
+    List<ColumnCorrection> corrections = new ArrayList<>();
     for (Column column : columns) {
       String name = column.getName();
       DataType type = trueType(column.getType(), facts.types.getOrDefault(name, ""));
       if (!wanted.matches(null, table.getSchemaName(), table.getTableName(), name)) {
-        corrections.add(Correction.exclude(name));
+        corrections.add(ColumnCorrection.exclude(name));
       } else if (facts.generated.contains(name)) {
-        corrections.add(Correction.leaveOut(name, "the log does not have a generated column"));
+        corrections.add(
+            ColumnCorrection.leaveOut(name, "the log does not have a generated column"));
       } else if (facts.unpublished.contains(name)) {
-        corrections.add(Correction.leaveOut(name, "the publication does not have it"));
+        corrections.add(ColumnCorrection.leaveOut(name, "the publication does not have it"));
       } else if (!type.equals(column.getType())) {
-        corrections.add(Correction.retype(name, type));
+        corrections.add(ColumnCorrection.retype(name, type));
       }
     }
     return corrections;
@@ -97,8 +98,9 @@ public final class PostgresDeclarer implements Declarer {
   }
 
   @Override
-  public Settings settings(Options options) {
-    return new Settings(config.isIncludeSchemaChanges(), config.getDbzProperties(), options);
+  public DeclarationRules settings(CacheOptions options) {
+    return new DeclarationRules(
+        config.isIncludeSchemaChanges(), config.getDbzProperties(), options);
   }
 
   @Override

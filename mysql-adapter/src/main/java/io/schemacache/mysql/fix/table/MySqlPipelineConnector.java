@@ -1,10 +1,10 @@
 package io.schemacache.mysql.fix.table;
 
 import io.debezium.relational.Tables.ColumnNameFilter;
-import io.schemacache.internal.declared.Correction;
-import io.schemacache.internal.declared.Declarer;
-import io.schemacache.internal.declared.Settings;
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.declared.ColumnCorrection;
+import io.schemacache.internal.declared.DeclarationRules;
+import io.schemacache.internal.declared.PipelineConnector;
+import io.schemacache.internal.runtime.CacheOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL's pipeline connector declares the columns that the user has excluded, on every release. */
-public final class MySqlDeclarer implements Declarer {
+public final class MySqlPipelineConnector implements PipelineConnector {
   private final MySqlSourceConfig config;
 
   /** Flink CDC 3.2 declares a SET as an array, though its rows cannot hold one. */
@@ -36,7 +36,7 @@ public final class MySqlDeclarer implements Declarer {
   private final @Nullable StockColumns stockColumns;
 
   /** Takes a {@code MySqlSource}. */
-  public MySqlDeclarer(Object source) throws ReflectiveOperationException {
+  public MySqlPipelineConnector(Object source) throws ReflectiveOperationException {
     this.config = ((MySqlSource<?>) source).getConfigFactory().createConfig(0);
     this.stockColumns =
         Stream.of(MySqlRecordEmitter.class.getMethods())
@@ -46,15 +46,15 @@ public final class MySqlDeclarer implements Declarer {
   }
 
   @Override
-  public List<Correction> of(TableId table, List<Column> columns) {
+  public List<ColumnCorrection> of(TableId table, List<Column> columns) {
     ColumnNameFilter wanted = config.getMySqlConnectorConfig().getColumnFilter();
-    List<Correction> corrections = new ArrayList<>();
+    List<ColumnCorrection> corrections = new ArrayList<>();
     for (Column column : columns) {
       if (!wanted.matches(table.getSchemaName(), null, table.getTableName(), column.getName())) {
-        corrections.add(Correction.exclude(column.getName()));
+        corrections.add(ColumnCorrection.exclude(column.getName()));
       } else if (!rowsHoldArrays && column.getType().is(DataTypeRoot.ARRAY)) {
         corrections.add(
-            Correction.retype(
+            ColumnCorrection.retype(
                 column.getName(), DataTypes.STRING().copy(column.getType().isNullable())));
       }
     }
@@ -62,8 +62,9 @@ public final class MySqlDeclarer implements Declarer {
   }
 
   @Override
-  public Settings settings(Options options) {
-    return new Settings(config.isIncludeSchemaChanges(), config.getDbzProperties(), options);
+  public DeclarationRules settings(CacheOptions options) {
+    return new DeclarationRules(
+        config.isIncludeSchemaChanges(), config.getDbzProperties(), options);
   }
 
   @Override

@@ -1,9 +1,9 @@
 package io.schemacache.internal.source;
 
 import io.schemacache.internal.cache.Preconditions;
-import io.schemacache.internal.declared.Settings;
+import io.schemacache.internal.declared.DeclarationRules;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Connector;
-import io.schemacache.internal.runtime.Options;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,29 +21,30 @@ import org.apache.flink.cdc.common.configuration.Configuration;
  * The {@code schema-cache.*} options of a YAML source or a SQL table, split from those of the stock
  * source.
  */
-public final class SourceOptions {
+public final class ParsedOptions {
   private static final String PREFIX = "schema-cache.";
 
-  private static final ConfigOption<Boolean> ENABLED = flag("enabled", Options.DEFAULTS.enabled());
+  private static final ConfigOption<Boolean> ENABLED =
+      flag("enabled", CacheOptions.DEFAULTS.enabled());
   private static final ConfigOption<Long> MAXIMUM_SIZE =
       ConfigOptions.key(PREFIX + "maximum-size").longType().noDefaultValue();
   private static final ConfigOption<Boolean> CASE_INSENSITIVE =
-      flag("case-insensitive-table-ids", Options.DEFAULTS.caseInsensitiveTableIds());
+      flag("case-insensitive-table-ids", CacheOptions.DEFAULTS.caseInsensitiveTableIds());
   private static final ConfigOption<Boolean> IGNORES_VALUES =
-      flag("inference-ignores-values", Options.DEFAULTS.inferenceIgnoresValues());
+      flag("inference-ignores-values", CacheOptions.DEFAULTS.inferenceIgnoresValues());
   private static final ConfigOption<Long> VERIFY_EVERY =
       ConfigOptions.key(PREFIX + "verify-every")
           .longType()
-          .defaultValue(Options.DEFAULTS.verifyEvery());
+          .defaultValue(CacheOptions.DEFAULTS.verifyEvery());
 
-  public final Options ours;
+  public final CacheOptions ours;
   public final Configuration stock;
 
   /** Throws {@link IllegalArgumentException}, naming the option, if one of ours is bad. */
-  public SourceOptions(Configuration source, Configuration pipeline, Connector connector) {
+  public ParsedOptions(Configuration source, Configuration pipeline, Connector connector) {
     refuseUnknown(source.getKeys(), of(connector));
-    Options options =
-        Options.DEFAULTS
+    CacheOptions options =
+        CacheOptions.DEFAULTS
             .withEnabled(readFlag(source, ENABLED))
             .withCaseInsensitiveTableIds(readFlag(source, CASE_INSENSITIVE))
             .withInferenceIgnoresValues(readFlag(source, IGNORES_VALUES))
@@ -56,7 +57,7 @@ public final class SourceOptions {
     }
     Map<String, String> given = new HashMap<>(pipeline.toMap());
     given.putAll(source.toMap());
-    for (String key : Settings.OPTIONS) {
+    for (String key : DeclarationRules.OPTIONS) {
       options = given.containsKey(key) ? options.withStockSetting(key, given.get(key)) : options;
     }
     this.stock = new Configuration(source);
@@ -66,13 +67,13 @@ public final class SourceOptions {
   }
 
   /** Reads the options of a SQL table. */
-  public static SourceOptions ofTable(Map<String, String> options, Connector connector) {
-    return new SourceOptions(Configuration.fromMap(options), new Configuration(), connector);
+  public static ParsedOptions ofTable(Map<String, String> options, Connector connector) {
+    return new ParsedOptions(Configuration.fromMap(options), new Configuration(), connector);
   }
 
   /** Reads the options of a Java program, which gives stock's to stock's own builder. */
-  public static Options onlyOurs(Map<String, String> options, Connector connector) {
-    SourceOptions read = ofTable(options, connector);
+  public static CacheOptions onlyOurs(Map<String, String> options, Connector connector) {
+    ParsedOptions read = ofTable(options, connector);
     if (!read.stock.getKeys().isEmpty()) {
       throw unknown(read.stock.getKeys().iterator().next(), of(connector));
     }

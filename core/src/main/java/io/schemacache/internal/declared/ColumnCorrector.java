@@ -8,9 +8,9 @@ import org.apache.flink.cdc.common.schema.Schema;
 import org.apache.flink.cdc.common.types.DataType;
 
 /** What an adapter knows of the faults in its connector's declarations. */
-public interface Corrections {
+public interface ColumnCorrector {
   /** Returns the corrections to some columns of a table, as stock declares them. */
-  List<Correction> of(TableId table, List<Column> columns);
+  List<ColumnCorrection> of(TableId table, List<Column> columns);
 
   /** Returns a table's true declaration. */
   default Schema applyTo(TableId table, Schema stock) {
@@ -18,9 +18,9 @@ public interface Corrections {
   }
 
   /** Returns the columns that remain, with their true types. */
-  static List<Column> apply(List<Correction> corrections, List<Column> columns) {
+  static List<Column> apply(List<ColumnCorrection> corrections, List<Column> columns) {
     List<Column> corrected = new ArrayList<>(columns);
-    for (Correction correction : corrections) {
+    for (ColumnCorrection correction : corrections) {
       DataType type = correction.type;
       if (type == null) {
         corrected.removeIf(column -> column.getName().equals(correction.column));

@@ -10,10 +10,10 @@ import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 
 /** The validated settings of a decorator and its source. An instance never changes. */
-public final class Options implements Serializable, Cloneable {
+public final class CacheOptions implements Serializable, Cloneable {
   private static final long serialVersionUID = 1L;
 
-  public static final Options DEFAULTS = new Options();
+  public static final CacheOptions DEFAULTS = new CacheOptions();
 
   private boolean enabled = true;
   private long maximumSize;
@@ -25,10 +25,10 @@ public final class Options implements Serializable, Cloneable {
   /** The adapter's parts that are switched off, by name. */
   private TreeSet<String> off = new TreeSet<>();
 
-  /** Options of stock's that concern us, as the user has set them. */
+  /** CacheOptions of stock's that concern us, as the user has set them. */
   private TreeMap<String, String> stockSettings = new TreeMap<>();
 
-  private Options() {}
+  private CacheOptions() {}
 
   public boolean enabled() {
     return enabled;
@@ -60,7 +60,7 @@ public final class Options implements Serializable, Cloneable {
     return stockSettings.getOrDefault(key, unset);
   }
 
-  public Options withStockSetting(String key, String value) {
+  public CacheOptions withStockSetting(String key, String value) {
     return with(
         copy -> {
           copy.stockSettings = new TreeMap<>(stockSettings);
@@ -73,31 +73,31 @@ public final class Options implements Serializable, Cloneable {
     return sql;
   }
 
-  public Options withSql() {
+  public CacheOptions withSql() {
     return with(copy -> copy.sql = true);
   }
 
-  public Options withEnabled(boolean value) {
+  public CacheOptions withEnabled(boolean value) {
     return with(copy -> copy.enabled = value);
   }
 
-  public Options withMaximumSize(long tables) {
+  public CacheOptions withMaximumSize(long tables) {
     return with(copy -> copy.maximumSize = Preconditions.requireAtLeast("maximumSize", tables, 1));
   }
 
-  public Options withCaseInsensitiveTableIds(boolean value) {
+  public CacheOptions withCaseInsensitiveTableIds(boolean value) {
     return with(copy -> copy.caseInsensitiveTableIds = value);
   }
 
-  public Options withInferenceIgnoresValues(boolean value) {
+  public CacheOptions withInferenceIgnoresValues(boolean value) {
     return with(copy -> copy.inferenceIgnoresValues = value);
   }
 
-  public Options withVerifyEvery(long records) {
+  public CacheOptions withVerifyEvery(long records) {
     return with(copy -> copy.verifyEvery = Preconditions.requireAtLeast("verifyEvery", records, 0));
   }
 
-  public Options withPart(String part, boolean on) {
+  public CacheOptions withPart(String part, boolean on) {
     return with(
         copy -> {
           copy.off = new TreeSet<>(off);
@@ -125,9 +125,9 @@ public final class Options implements Serializable, Cloneable {
         : builder.buildWeighted(budget, Budget.weigher(bytes));
   }
 
-  private Options with(Consumer<Options> change) {
+  private CacheOptions with(Consumer<CacheOptions> change) {
     try {
-      Options copy = (Options) clone();
+      CacheOptions copy = (CacheOptions) clone();
       change.accept(copy);
       return copy;
     } catch (CloneNotSupportedException e) {

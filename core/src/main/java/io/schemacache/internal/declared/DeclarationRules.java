@@ -1,6 +1,6 @@
 package io.schemacache.internal.declared;
 
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -8,13 +8,14 @@ import java.util.Locale;
 import java.util.Properties;
 
 /** The settings of a pipeline that decide how its rows are kept true to their declarations. */
-public final class Settings {
+public final class DeclarationRules {
   static final String TINYINT_OPTION = "treat-tinyint1-as-boolean.enabled";
   static final String BEHAVIOR_OPTION = "schema.change.behavior";
   private static final String MODE_OPTION = "execution.runtime-mode";
 
   /**
-   * The options of stock's that {@link Options#stockSetting} must have, if the user has set them.
+   * The options of stock's that {@link CacheOptions#stockSetting} must have, if the user has set
+   * them.
    */
   public static final List<String> OPTIONS =
       Collections.unmodifiableList(Arrays.asList(TINYINT_OPTION, BEHAVIOR_OPTION, MODE_OPTION));
@@ -36,7 +37,8 @@ public final class Settings {
   final String binaryMode;
 
   /** Takes the source's {@code debezium.*} options, without that prefix. */
-  public Settings(boolean includesSchemaChanges, Properties debezium, Options options) {
+  public DeclarationRules(
+      boolean includesSchemaChanges, Properties debezium, CacheOptions options) {
     this.isBatch = options.stockSetting(MODE_OPTION, "").equalsIgnoreCase("batch");
     this.announces = includesSchemaChanges && !isBatch;
     this.evolves = options.stockSetting(BEHAVIOR_OPTION, "lenient").matches("(?i)lenient|evolve");

@@ -42,14 +42,14 @@ import org.slf4j.LoggerFactory;
  * stock makes, announces what a row shows and stock has not said, and plans each row by the result.
  * For the task's thread.
  */
-public final class Declarations {
-  private static final Logger LOG = LoggerFactory.getLogger(Declarations.class);
+public final class DeclaredTables {
+  private static final Logger LOG = LoggerFactory.getLogger(DeclaredTables.class);
 
-  private final Corrections corrections;
-  private final Settings settings;
+  private final ColumnCorrector corrections;
+  private final DeclarationRules settings;
   private final Reshapings reshapings;
   private final SchemaDataTypeInference inference;
-  private final Conversions conversions;
+  private final ValueConversions conversions;
   private final Consumer<TableId> changed;
   private final Map<TableId, Schema> tables = new HashMap<>();
 
@@ -65,13 +65,13 @@ public final class Declarations {
   /** The corrected columns that the log has named, by table. */
   private final Map<TableId, Set<String>> named = new HashMap<>();
 
-  private final History history;
+  private final CheckpointNotes history;
   private org.apache.kafka.connect.data.@Nullable Schema lastSeen;
 
   /** Calls {@code changed} whenever a table's plans are out of date. */
-  public Declarations(
-      Corrections corrections,
-      Settings settings,
+  public DeclaredTables(
+      ColumnCorrector corrections,
+      DeclarationRules settings,
       Reshapings reshapings,
       SchemaDataTypeInference inference,
       ColumnConverters delegate,
@@ -80,12 +80,12 @@ public final class Declarations {
     this.settings = settings;
     this.reshapings = reshapings;
     this.inference = inference;
-    this.conversions = new Conversions(settings, delegate);
+    this.conversions = new ValueConversions(settings, delegate);
     this.changed = changed;
-    this.history = new History(tables);
+    this.history = new CheckpointNotes(tables);
   }
 
-  public History history() {
+  public CheckpointNotes history() {
     return history;
   }
 
@@ -265,7 +265,7 @@ public final class Declarations {
               "The savepoint has stock's declaration of table %s, which is wrong: it needs %s. With this"
                   + " %s, the sink would keep it, and get NULLs or shifted times. Set that option to"
                   + " lenient or evolve, or%s",
-              table, upgrade, Settings.BEHAVIOR_OPTION, DeclaredLayout.START_ANEW));
+              table, upgrade, DeclarationRules.BEHAVIOR_OPTION, DeclaredLayout.START_ANEW));
     }
     tables.put(table, schema);
     if (remembered.isPresent()) {
@@ -288,9 +288,9 @@ public final class Declarations {
     if (columns.isEmpty()) {
       return columns;
     }
-    List<Correction> found = corrections.of(table, columns);
+    List<ColumnCorrection> found = corrections.of(table, columns);
     found.forEach(correction -> name(table, correction.column, correction.explanation));
-    return Corrections.apply(found, columns);
+    return ColumnCorrector.apply(found, columns);
   }
 
   private void announce(SchemaChangeEvent event) {

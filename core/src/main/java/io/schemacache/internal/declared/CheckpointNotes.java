@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * <p>So the declarations go into each checkpoint, as notes in the offset of the log's split. Stock
  * ignores them, and drops them with the offset at the next record.
  */
-public final class History {
+public final class CheckpointNotes {
   //   A note is a key, with the value 0, since stock parses each of a Postgres offset as a number:
   //   schema-cache.1.<part's number>.<part>
   //   The parts are the Base64 of these bytes, deflated:
@@ -53,7 +53,7 @@ public final class History {
   private boolean followsSnapshot;
   private @Nullable Map<String, String> notes;
 
-  History(Map<TableId, Schema> declared) {
+  CheckpointNotes(Map<TableId, Schema> declared) {
     this.declared = declared;
   }
 
@@ -101,7 +101,7 @@ public final class History {
 
   /** Returns the tables that an offset has declarations of. */
   public static Set<TableId> tablesIn(Map<String, String> offset) throws IOException {
-    History history = new History(Collections.emptyMap());
+    CheckpointNotes history = new CheckpointNotes(Collections.emptyMap());
     history.read(offset, true, false);
     return history.remembered.keySet();
   }
@@ -144,7 +144,7 @@ public final class History {
     return then.stream()
         .map(
             column ->
-                Corrections.retyped(
+                ColumnCorrector.retyped(
                     byName.getOrDefault(column.getName(), column), column.getType()))
         .collect(Collectors.toList());
   }

@@ -19,33 +19,34 @@ import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the way from a column of Debezium's to its declared type, if there is one. */
-final class Conversions {
-  private static final Conversion BOOLEAN =
-      Conversion.asStock(RowKind.BOOLEAN, DataTypes.BOOLEAN(), value -> value);
-  private static final Conversion STRING =
-      Conversion.asStock(RowKind.STRING, DataTypes.STRING(), Conversions::text);
-  private static final Conversion DIGITS =
-      Conversion.asStock(RowKind.DECIMAL_AS_STRING, DataTypes.STRING(), Conversions::text);
-  private static final Conversion BYTES =
-      Conversion.asStock(RowKind.BINARY, DataTypes.BYTES(), Conversions::bytes);
+final class ValueConversions {
+  private static final ValueConversion BOOLEAN =
+      ValueConversion.asStock(RowKind.BOOLEAN, DataTypes.BOOLEAN(), value -> value);
+  private static final ValueConversion STRING =
+      ValueConversion.asStock(RowKind.STRING, DataTypes.STRING(), ValueConversions::text);
+  private static final ValueConversion DIGITS =
+      ValueConversion.asStock(
+          RowKind.DECIMAL_AS_STRING, DataTypes.STRING(), ValueConversions::text);
+  private static final ValueConversion BYTES =
+      ValueConversion.asStock(RowKind.BINARY, DataTypes.BYTES(), ValueConversions::bytes);
 
   /** No member of a SET has a comma. */
-  private static final Conversion SET =
-      Conversion.corrected(
+  private static final ValueConversion SET =
+      ValueConversion.corrected(
           DataTypes.ARRAY(DataTypes.STRING()),
           value ->
               new GenericArrayData(
                   value.equals("")
                       ? new Object[0]
                       : Stream.of(((String) value).split(",", -1))
-                          .map(Conversions::text)
+                          .map(ValueConversions::text)
                           .toArray()));
 
-  private final Settings settings;
+  private final DeclarationRules settings;
   private final ColumnConverters delegate;
   private final NumberConversions numbers;
 
-  Conversions(Settings settings, ColumnConverters delegate) {
+  ValueConversions(DeclarationRules settings, ColumnConverters delegate) {
     this.settings = settings;
     this.delegate = delegate;
     this.numbers = new NumberConversions(settings);
@@ -57,7 +58,7 @@ final class Conversions {
   }
 
   /** Returns null if the declared type cannot hold such values. */
-  @Nullable Conversion between(Schema from, DataType to) {
+  @Nullable ValueConversion between(Schema from, DataType to) {
     switch (to.getTypeRoot()) {
       case BOOLEAN:
         return from.type() == Schema.Type.BOOLEAN ? BOOLEAN : numbers.between(from, to);
@@ -76,46 +77,47 @@ final class Conversions {
         if (io.debezium.data.EnumSet.LOGICAL_NAME.equals(from.name())) {
           return to.getChildren().get(0).is(DataTypeRoot.VARCHAR) ? SET : null;
         }
-        Conversion element =
+        ValueConversion element =
             from.type() == Schema.Type.ARRAY
                 ? between(from.valueSchema(), to.getChildren().get(0))
                 : null;
         return element == null ? null : element.ofEach();
       case MAP:
         return from.type() == Schema.Type.MAP
-            ? Conversion.byDelegate(to, delegate.converterFor(to))
+            ? ValueConversion.byDelegate(to, delegate.converterFor(to))
             : null;
       default:
         return numbers.between(from, to);
     }
   }
 
-  private @Nullable Conversion toText(Schema from) {
+  private @Nullable ValueConversion toText(Schema from) {
     if (nameOf(from).startsWith("io.debezium.data.geometry.")) {
-      return Conversion.byDelegate(DataTypes.STRING(), delegate.converterFor(DataTypes.STRING()));
+      return ValueConversion.byDelegate(
+          DataTypes.STRING(), delegate.converterFor(DataTypes.STRING()));
     }
     if (Decimal.LOGICAL_NAME.equals(from.name())) {
       return NumberConversions.precisionOf(from) > DecimalType.MAX_PRECISION
           ? DIGITS
-          : Conversion.corrected(
+          : ValueConversion.corrected(
               DataTypes.STRING(), value -> text(((BigDecimal) value).toPlainString()));
     }
     if (ValueDependence.isZonedTimestamp(from)) {
-      return Conversion.corrected(DataTypes.STRING(), Conversions::text);
+      return ValueConversion.corrected(DataTypes.STRING(), ValueConversions::text);
     }
     return from.type() == Schema.Type.STRING ? STRING : null;
   }
 
-  private @Nullable Conversion toBytes(Schema from) {
+  private @Nullable ValueConversion toBytes(Schema from) {
     if (from.type() == Schema.Type.BYTES) {
       return Decimal.LOGICAL_NAME.equals(from.name()) ? null : BYTES;
     }
     switch (from.type() == Schema.Type.STRING ? settings.binaryMode : "") {
       case "base64":
-        return Conversion.corrected(
+        return ValueConversion.corrected(
             DataTypes.BYTES(), value -> Base64.getDecoder().decode((String) value));
       case "hex":
-        return Conversion.corrected(
+        return ValueConversion.corrected(
             DataTypes.BYTES(), value -> HexConverter.convertFromHex((String) value));
       default:
         return null;

@@ -12,7 +12,7 @@ import org.apache.flink.cdc.debezium.table.DeserializationRuntimeConverter;
 import org.jspecify.annotations.Nullable;
 
 /** How the values of one Connect schema are written as one declared type. Immutable. */
-final class Conversion {
+final class ValueConversion {
   /** The row encoder's direct way, or {@link RowKind#CONVERTED}. */
   final RowKind kind;
 
@@ -23,45 +23,45 @@ final class Conversion {
   final DeserializationRuntimeConverter converter;
 
   /** Whether stock writes the same bytes. */
-  final boolean isStocks;
+  final boolean sameAsStock;
 
   /** Null if every value fits the declared type. */
   final @Nullable Predicate<Object> fits;
 
-  private Conversion(
+  private ValueConversion(
       RowKind kind,
       DataType type,
       DeserializationRuntimeConverter converter,
-      boolean isStocks,
+      boolean sameAsStock,
       @Nullable Predicate<Object> fits) {
     this.kind = kind;
     this.type = type;
     this.converter = converter;
-    this.isStocks = isStocks;
+    this.sameAsStock = sameAsStock;
     this.fits = fits;
   }
 
-  static Conversion asStock(RowKind kind, DataType type, Function<Object, Object> converter) {
-    return new Conversion(kind, type, adapt(converter), true, null);
+  static ValueConversion asStock(RowKind kind, DataType type, Function<Object, Object> converter) {
+    return new ValueConversion(kind, type, adapt(converter), true, null);
   }
 
-  static Conversion byDelegate(DataType type, DeserializationRuntimeConverter converter) {
-    return new Conversion(RowKind.CONVERTED, type, converter, true, null);
+  static ValueConversion byDelegate(DataType type, DeserializationRuntimeConverter converter) {
+    return new ValueConversion(RowKind.CONVERTED, type, converter, true, null);
   }
 
-  static Conversion corrected(DataType type, Function<Object, Object> converter) {
-    return new Conversion(RowKind.CONVERTED, type, adapt(converter), false, null);
+  static ValueConversion corrected(DataType type, Function<Object, Object> converter) {
+    return new ValueConversion(RowKind.CONVERTED, type, adapt(converter), false, null);
   }
 
-  Conversion onlyIf(Predicate<Object> test) {
-    return new Conversion(kind, type, converter, isStocks, test);
+  ValueConversion onlyIf(Predicate<Object> test) {
+    return new ValueConversion(kind, type, converter, sameAsStock, test);
   }
 
   /** Returns the conversion of a list of such values. */
-  Conversion ofEach() {
+  ValueConversion ofEach() {
     DeserializationRuntimeConverter each = converter;
     Predicate<Object> test = fits;
-    return new Conversion(
+    return new ValueConversion(
         RowKind.CONVERTED,
         DataTypes.ARRAY(type),
         new DeserializationRuntimeConverter() {
@@ -79,7 +79,7 @@ final class Conversion {
             return new GenericArrayData(elements);
           }
         },
-        isStocks,
+        sameAsStock,
         test == null
             ? null
             : list -> ((List<?>) list).stream().filter(Objects::nonNull).allMatch(test));

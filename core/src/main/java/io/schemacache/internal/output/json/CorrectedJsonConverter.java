@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * in the platform's character set, and lets it write a column's default in place of NULL
  * (KAFKA-8713).
  */
-final class StockJson {
+final class CorrectedJsonConverter {
   private static final String SCHEMAS = "schemas.enable";
   private static final String DECIMALS = "decimal.format";
 
@@ -33,7 +33,7 @@ final class StockJson {
   private final JsonConverter whole = new JsonConverter();
   private final JsonConverter payloads = new JsonConverter();
 
-  StockJson(Object stock) throws ReflectiveOperationException {
+  CorrectedJsonConverter(Object stock) throws ReflectiveOperationException {
     settings.put("converter.type", "value");
     settings.put(SCHEMAS, Fields.read(stock, "includeSchema", Boolean.class));
     Map<String, Object> custom =

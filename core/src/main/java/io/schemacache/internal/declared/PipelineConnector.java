@@ -1,6 +1,6 @@
 package io.schemacache.internal.declared;
 
-import io.schemacache.internal.runtime.Options;
+import io.schemacache.internal.runtime.CacheOptions;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +10,8 @@ import org.apache.flink.cdc.common.schema.Column;
 import org.jspecify.annotations.Nullable;
 
 /** What an adapter knows of how its pipeline connector declares tables, and of its splits. */
-public interface Declarer extends Corrections {
-  Settings settings(Options options);
+public interface PipelineConnector extends ColumnCorrector {
+  DeclarationRules settings(CacheOptions options);
 
   /** Returns the starting offset of a split of the log, or null for any other split. */
   @Nullable Map<String, String> offsetOf(SourceSplit split);
