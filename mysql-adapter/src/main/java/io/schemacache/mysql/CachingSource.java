@@ -105,7 +105,7 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
   }
 
   @Override
-  protected PipelineConnector declarer() throws ReflectiveOperationException {
+  protected PipelineConnector pipelineConnector() throws ReflectiveOperationException {
     return new MySqlPipelineConnector(delegate);
   }
 }

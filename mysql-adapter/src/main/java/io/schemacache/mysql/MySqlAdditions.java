@@ -1,5 +1,6 @@
 package io.schemacache.mysql;
 
+import io.schemacache.internal.source.RecordUse.Destination;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.log.Supervisor;
@@ -48,14 +49,14 @@ final class MySqlAdditions implements ReaderAdditions {
 
   @Override
   public String speedUp(RecordUse use) {
-    structsStayPrivate = use.staysPrivate;
+    structsStayPrivate = !use.destination.isUsersCode();
     return supervisor.start(
         () -> {
           if (failure != null) {
             throw new ReflectiveOperationException(failure);
           }
           planned = true;
-          chunks.turnOn(new MySqlStructRules(), use.staysPrivate);
+          chunks.turnOn(new MySqlStructRules(), !use.destination.isUsersCode());
         });
   }
 

@@ -1,5 +1,6 @@
 package io.schemacache.postgres;
 
+import io.schemacache.internal.source.RecordUse.Destination;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.fix.Fixes;
@@ -86,7 +87,7 @@ final class PostgresAdditions implements ReaderAdditions {
 
   @Override
   public String speedUp(RecordUse use) {
-    structsStayPrivate = use.staysPrivate;
+    structsStayPrivate = !use.destination.isUsersCode();
     String plugin =
         config == null
             ? PgoutputSession.NAME
@@ -100,7 +101,7 @@ final class PostgresAdditions implements ReaderAdditions {
                     throw new ReflectiveOperationException(failure);
                   }
                   plansStream = true;
-                  chunks.turnOn(new PostgresStructRules(), use.staysPrivate);
+                  chunks.turnOn(new PostgresStructRules(), !use.destination.isUsersCode());
                 });
     return (catalog.isOn()
             ? "Each table's schema is read alone. "

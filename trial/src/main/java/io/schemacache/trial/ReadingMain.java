@@ -31,7 +31,7 @@ public final class ReadingMain {
   private ReadingMain(Reading reading) throws Exception {
     this.reading = reading;
     this.source = new BareSource<>(sourceOf(reading), reading.start);
-    this.tally = new Tally(reading, ReaderDecoration.fastPathIn(source.reader).orElse(null));
+    this.tally = new Tally(reading, source.reader);
     tally.result.start = source.serializedSplit();
   }
 

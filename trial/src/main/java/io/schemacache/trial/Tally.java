@@ -1,8 +1,12 @@
 package io.schemacache.trial;
 
+import io.schemacache.internal.plan.HandOver;
+import io.schemacache.internal.source.ReaderDecoration;
+import java.util.Set;
+import org.apache.flink.api.connector.source.SourceReader;
+
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.output.event.FastPath;
-import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Counters.Count;
 import java.io.IOException;
@@ -26,15 +30,17 @@ final class Tally {
 
   private final Reading reading;
   private final @Nullable FastPath fastPath;
-  private final String readerThread;
+  private final Map<TableId, Set<String>> corrected;
+private final String readerThread;
   private final DataOutputSerializer bytes = new DataOutputSerializer(1 << 12);
   private final Map<TableId, Running> tables = new HashMap<>();
   private long served;
   private @Nullable Timing halfway;
 
-  Tally(Reading reading, @Nullable FastPath fastPath) {
+  Tally(Reading reading, SourceReader<?, ?> reader) throws ReflectiveOperationException {
     this.reading = reading;
-    this.fastPath = fastPath;
+    this.fastPath = ReaderDecoration.fastPathIn(reader).orElse(null);
+this.corrected = ReaderDecoration.correctedColumnsIn(reader);
     this.readerThread = Connector.named(reading.type).readerThread();
   }
 
@@ -81,10 +87,7 @@ final class Tally {
     tables.forEach(
         (id, table) -> {
           table.sums.digest = table.digest.digest();
-          if (fastPath != null) {
-            table.sums.correctedColumns.addAll(
-                fastPath.correctedColumns().getOrDefault(id, Collections.emptySet()));
-          }
+          table.sums.correctedColumns.addAll(corrected.getOrDefault(id, Collections.emptySet()));
           result.tables.put(id.getSchemaName() + "." + id.getTableName(), table.sums);
         });
     result.mismatches = count(Count.MISMATCHES);

@@ -7,6 +7,7 @@ import io.schemacache.internal.output.event.row.RowPlan;
 import io.schemacache.internal.output.event.row.RowPlanner;
 import io.schemacache.internal.reflect.Failures;
 import io.schemacache.internal.runtime.Stop;
+import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -31,7 +32,11 @@ final class DeclaredLayout implements Layout {
   static final String START_ANEW = " start the job anew, with a snapshot and no savepoint.";
 
   private final TableId table;
+  private final Object declaration;
   private final List<Column> declared;
+
+  /** A schema outweighs its layout twenty to one, and a chunk's is soon dropped. */
+  private WeakReference<Object> row;
 
   /** Each declared column's position in the struct. */
   private final int[] sources;
@@ -51,12 +56,14 @@ final class DeclaredLayout implements Layout {
    */
   DeclaredLayout(
       TableId table,
-      List<Column> declared,
+      org.apache.flink.cdc.common.schema.Schema declaration,
+      org.apache.kafka.connect.data.Schema row,
       @Nullable Field[] fields,
-      int rowWidth,
       ValueConversions ways) {
     this.table = table;
-    this.declared = declared;
+    this.declaration = declaration;
+    this.declared = declaration.getColumns();
+    this.row = new WeakReference<>(row);
     this.sources = new int[fields.length];
     this.conversions = new ValueConversion[fields.length];
     for (int i = 0; i < fields.length; i++) {
@@ -91,11 +98,28 @@ final class DeclaredLayout implements Layout {
                         && requireNonNull(fields[i]).schema().isOptional())
             .toArray();
     this.sameAsStock =
-        rowWidth == sources.length
+        row.fields().size() == sources.length
             && columns().allMatch(i -> sources[i] == i && conversions[i].sameAsStock);
   }
 
-  RowPlan plan(RowPlanner planner) {
+  boolean isFor(Object schema) {
+    return row.get() == schema;
+  }
+
+  /** Turns to a schema if that equals the last one, as each chunk's does. */
+  boolean adopts(Object schema) {
+    boolean equal = schema.equals(row.get());
+    row = equal ? new WeakReference<>(schema) : row;
+    return equal;
+  }
+
+  @Override
+  public Object version() {
+    return declaration;
+  }
+
+  @Override
+  public RowPlan plan(RowPlanner planner) {
     return planner.plan(
         this,
         columns()
@@ -115,8 +139,8 @@ final class DeclaredLayout implements Layout {
         .collect(Collectors.toList());
   }
 
-  @Override
-  public List<String> unexpectedNulls(Struct row) {
+  /** Names the columns that are declared NOT NULL, and are NULL in a row. */
+  List<String> unexpectedNulls(Struct row) {
     for (int first : required) {
       if (valueOf(row, first) == null) {
         return IntStream.of(required)
@@ -128,8 +152,8 @@ final class DeclaredLayout implements Layout {
     return Collections.emptyList();
   }
 
-  @Override
-  public void check(Struct row) {
+  /** Throws {@link Stop} if a value of the row does not fit its declared type. */
+  void check(Struct row) {
     for (int i : guarded) {
       Object value = valueOf(row, i);
       if (value != null && !requireNonNull(conversions[i].fits).test(value)) {

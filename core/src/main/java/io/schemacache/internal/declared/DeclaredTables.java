@@ -3,9 +3,8 @@ package io.schemacache.internal.declared;
 import static java.util.Objects.requireNonNull;
 
 import io.debezium.data.Envelope;
+import io.schemacache.internal.output.event.Change;
 import io.schemacache.internal.output.event.row.ColumnConverters;
-import io.schemacache.internal.output.event.row.RowPlan;
-import io.schemacache.internal.output.event.row.RowPlanner;
 import io.schemacache.internal.runtime.Stop;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,7 +31,7 @@ import org.apache.flink.cdc.common.schema.Schema;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.utils.SchemaUtils;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
-import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,14 +42,17 @@ import org.slf4j.LoggerFactory;
  * For the task's thread.
  */
 public final class DeclaredTables {
+  /** The fix's name. */
+  public static final String NAME = "declared-types";
+
   private static final Logger LOG = LoggerFactory.getLogger(DeclaredTables.class);
 
   private final ColumnCorrector corrections;
-  private final DeclarationRules settings;
+  private final DeclarationRules rules;
   private final Reshapings reshapings;
   private final SchemaDataTypeInference inference;
   private final ValueConversions conversions;
-  private final Consumer<TableId> changed;
+
   private final Map<TableId, Schema> tables = new HashMap<>();
 
   /** The tables whose declaration a row has matched, so that no later row is older than it. */
@@ -65,28 +67,28 @@ public final class DeclaredTables {
   /** The corrected columns that the log has named, by table. */
   private final Map<TableId, Set<String>> named = new HashMap<>();
 
-  private final CheckpointNotes history;
-  private org.apache.kafka.connect.data.@Nullable Schema lastSeen;
+  private final CheckpointNotes notes;
 
-  /** Calls {@code changed} whenever a table's plans are out of date. */
+  /** The layout of each table's latest rows. */
+  private final Map<TableId, DeclaredLayout> layouts = new HashMap<>();
+
   public DeclaredTables(
       ColumnCorrector corrections,
-      DeclarationRules settings,
+      DeclarationRules rules,
       Reshapings reshapings,
       SchemaDataTypeInference inference,
-      ColumnConverters delegate,
-      Consumer<TableId> changed) {
+      ColumnConverters delegate) {
     this.corrections = corrections;
-    this.settings = settings;
+    this.rules = rules;
     this.reshapings = reshapings;
     this.inference = inference;
-    this.conversions = new ValueConversions(settings, delegate);
-    this.changed = changed;
-    this.history = new CheckpointNotes(tables);
+    this.conversions = new ValueConversions(rules, delegate);
+
+    this.notes = new CheckpointNotes(tables);
   }
 
-  public CheckpointNotes history() {
-    return history;
+  public CheckpointNotes notes() {
+    return notes;
   }
 
   /** Returns the columns of each table that stock would declare or write otherwise. */
@@ -126,25 +128,39 @@ public final class DeclaredTables {
     waiting.add(new TruncateTableEvent(table));
   }
 
-  /** Announces what the log's DDL has said of the rows that have this very schema, if anything. */
-  public void see(TableId table, org.apache.kafka.connect.data.Schema row, SourceRecord record) {
-    if (row == lastSeen) {
-      return;
+  /**
+   * Returns the layout of a whole change, or null if its table has not been declared. Throws {@link
+   * Stop} if a value does not fit its declared type.
+   */
+  @Nullable DeclaredLayout checkedLayoutOf(Change change) {
+    Struct first = requireNonNull(change.first);
+    DeclaredLayout layout = layouts.get(change.table);
+    if (layout == null || !layout.isFor(first.schema())) {
+      if (!tables.containsKey(change.table)) {
+        return null;
+      }
+      Reshaping reshaping = reshapings.take(first.schema());
+      if (layout == null || reshaping != null || !layout.adopts(first.schema())) {
+        layout = layOut(change, first.schema(), reshaping);
+      }
     }
-    lastSeen = row;
-    if (Envelope.operationFor(record) == Envelope.Operation.READ) {
-      confirmed.add(table); // A chunk is read now, so its rows are no older than the declaration.
+    List<String> nulls = layout.unexpectedNulls(first);
+    nulls =
+        nulls.isEmpty() && change.second != null ? layout.unexpectedNulls(change.second) : nulls;
+    if (!nulls.isEmpty()) {
+      admitNulls(change.table, nulls);
+      return checkedLayoutOf(change);
     }
-    Reshaping reshaping = reshapings.take(row);
-    if (reshaping != null && tables.containsKey(table)) {
-      confirmed.add(table);
-      follow(table, row, reshaping);
+    layout.check(first);
+    if (change.second != null) {
+      layout.check(change.second);
     }
+    return layout;
   }
 
   /** Announces that some columns may be NULL, unless the source gives no schema changes. */
-  public void admitNulls(TableId table, List<String> columns) {
-    if (!settings.announces) {
+  private void admitNulls(TableId table, List<String> columns) {
+    if (!rules.announces) {
       throw Stop.at(
           table,
           columns.get(0),
@@ -159,37 +175,38 @@ public final class DeclaredTables {
                     Collectors.toMap(Column::getName, column -> column.getType().nullable()))));
   }
 
-  /** Plans the rows of a schema, or returns null if their table has not been declared. */
-  public @Nullable RowPlan plan(
-      TableId table, org.apache.kafka.connect.data.Schema row, RowPlanner planner) {
-    if (!tables.containsKey(table)) {
-      return null;
+  private DeclaredLayout layOut(
+      Change change, org.apache.kafka.connect.data.Schema row, @Nullable Reshaping reshaping) {
+    TableId table = change.table;
+    if (Envelope.operationFor(change.record) == Envelope.Operation.READ || reshaping != null) {
+      confirmed.add(table); // Such a row is no older than the declaration.
     }
-    follow(table, row, Reshaping.unknown());
+    follow(table, row, reshaping != null ? reshaping : Reshaping.unknown());
     DeclaredLayout layout =
         new DeclaredLayout(
             table,
-            columnsOf(table),
-            new RowShape(columnsOf(table), row, settings).fields,
-            row.fields().size(),
+            requireNonNull(tables.get(table)),
+            row,
+            new RowShape(columnsOf(table), row, rules).fields,
             conversions);
     confirmed.add(table);
+    layouts.put(table, layout);
     layout
         .correctedColumns()
         .forEach(column -> name(table, column, "is written by its declared type and place"));
-    return layout.plan(planner);
+    return layout;
   }
 
   /** A table can change with no event, as when another is renamed to it. */
   private void follow(
       TableId table, org.apache.kafka.connect.data.Schema row, Reshaping reshaping) {
-    Map<String, String> renamed = new RowShape(columnsOf(table), row, settings).renamed(reshaping);
-    if (settings.announces && !renamed.isEmpty()) {
+    Map<String, String> renamed = new RowShape(columnsOf(table), row, rules).renamed(reshaping);
+    if (rules.announces && !renamed.isEmpty()) {
       announce(new RenameColumnEvent(table, renamed));
     }
-    RowShape shape = new RowShape(columnsOf(table), row, settings);
+    RowShape shape = new RowShape(columnsOf(table), row, rules);
     List<Column> added = correct(table, shape.added(inference, reshaping));
-    if (!settings.announces) {
+    if (!rules.announces) {
       added.forEach(
           column ->
               name(
@@ -243,9 +260,9 @@ public final class DeclaredTables {
       return;
     }
 
-    Schema before = history.asStockHadIt(table, stock.getSchema());
+    Schema before = notes.asStockHadIt(table, stock.getSchema());
     List<Column> corrected = correct(table, before.getColumns());
-    Optional<List<Column>> remembered = history.take(table, corrected);
+    Optional<List<Column>> remembered = notes.take(table, corrected);
     Schema schema = before.copy(remembered.orElse(corrected));
     for (String key : schema.primaryKeys()) {
       if (!schema.getColumn(key).isPresent() && !corrected.equals(before.getColumns())) {
@@ -259,7 +276,7 @@ public final class DeclaredTables {
         remembered.isPresent()
             ? Collections.emptyList()
             : SchemaChanges.between(table, before.getColumns(), corrected);
-    if (!upgrade.isEmpty() && !settings.evolves && history.beganWithStock()) {
+    if (!upgrade.isEmpty() && !rules.evolves && notes.beganWithStock()) {
       throw new Stop(
           String.format(
               "The savepoint has stock's declaration of table %s, which is wrong: it needs %s. With this"
@@ -270,7 +287,7 @@ public final class DeclaredTables {
     tables.put(table, schema);
     if (remembered.isPresent()) {
       confirmed.add(table);
-    } else if (history.followsSnapshot()) {
+    } else if (notes.followsSnapshot()) {
       heardEarlier.add(table);
     }
     noteChange(table);
@@ -278,7 +295,7 @@ public final class DeclaredTables {
         schema.getColumns().equals(stock.getSchema().getColumns())
             ? stock
             : new CreateTableEvent(table, schema));
-    if (settings.evolves && !settings.isBatch) {
+    if (rules.evolves && !rules.isBatch) {
       // A pipeline that has stock's declaration applies these, and any other skips them.
       upgrade.forEach(out);
     }
@@ -316,8 +333,8 @@ public final class DeclaredTables {
   }
 
   private void noteChange(TableId table) {
-    history.changed();
-    changed.accept(table);
+    notes.changed();
+    layouts.remove(table);
   }
 
   private void name(TableId table, String column, @Nullable String explanation) {

@@ -22,20 +22,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DeclaringReader {
   private final DeclaredTables declarations;
-  private final PipelineConnector declarer;
+  private final PipelineConnector pipeline;
   private boolean started;
   private @Nullable DeclaringOutput output;
 
-  private DeclaringReader(DeclaredTables declarations, PipelineConnector declarer) {
+  private DeclaringReader(DeclaredTables declarations, PipelineConnector pipeline) {
     this.declarations = declarations;
-    this.declarer = declarer;
+    this.pipeline = pipeline;
   }
 
   /** Takes a reader of events. Flink gives one its restored splits before it starts it. */
   @SuppressWarnings("unchecked")
   public static <T, S extends SourceSplit> SourceReader<T, S> around(
-      SourceReader<T, S> reader, DeclaredTables declarations, PipelineConnector declarer) {
-    DeclaringReader ours = new DeclaringReader(declarations, declarer);
+      SourceReader<T, S> reader, DeclaredTables declarations, PipelineConnector pipeline) {
+    DeclaringReader ours = new DeclaringReader(declarations, pipeline);
     SourceReader<Event, SourceSplit> stock = (SourceReader<Event, SourceSplit>) reader;
     return Forwarding.to(
         SourceReader.class,
@@ -69,13 +69,13 @@ public final class DeclaringReader {
   private List<SourceSplit> withoutNotes(List<SourceSplit> splits) throws IOException {
     List<SourceSplit> plain = new ArrayList<>();
     for (SourceSplit split : splits) {
-      declarations.history().noteSplit(declarer.tablesOf(split));
-      Map<String, String> offset = declarer.offsetOf(split);
+      declarations.notes().noteSplit(pipeline.tablesOf(split));
+      Map<String, String> offset = pipeline.offsetOf(split);
       plain.add(
           offset == null
               ? split
-              : declarer.withOffset(
-                  split, declarations.history().read(offset, !started, declarer.hasChunks(split))));
+              : pipeline.withOffset(
+                  split, declarations.notes().read(offset, !started, pipeline.hasChunks(split))));
     }
     return plain;
   }
@@ -83,11 +83,9 @@ public final class DeclaringReader {
   private List<SourceSplit> withNotes(List<SourceSplit> splits) throws IOException {
     List<SourceSplit> noted = new ArrayList<>();
     for (SourceSplit split : splits) {
-      Map<String, String> offset = declarer.offsetOf(split);
+      Map<String, String> offset = pipeline.offsetOf(split);
       noted.add(
-          offset == null
-              ? split
-              : declarer.withOffset(split, declarations.history().write(offset)));
+          offset == null ? split : pipeline.withOffset(split, declarations.notes().write(offset)));
     }
     return noted;
   }

@@ -38,13 +38,13 @@ final class NumberConversions {
 
   private static final BigDecimal TWO_TO_THE_64 = new BigDecimal(BigInteger.ONE.shiftLeft(64));
 
-  private final DeclarationRules settings;
+  private final DeclarationRules rules;
 
   /** Shared by all columns of a type, of which there are under 800. */
   private final Map<DataType, ValueConversion> decimals = new HashMap<>();
 
-  NumberConversions(DeclarationRules settings) {
-    this.settings = settings;
+  NumberConversions(DeclarationRules rules) {
+    this.rules = rules;
   }
 
   /** Debezium gives none for a BIGINT UNSIGNED or for money. */
@@ -61,7 +61,7 @@ final class NumberConversions {
             : name;
     switch (to.getTypeRoot()) {
       case BOOLEAN:
-        return type.equals("INT16") ? (settings.numbersAreBooleans ? TINYINT : BIT) : null;
+        return type.equals("INT16") ? (rules.numbersAreBooleans ? TINYINT : BIT) : null;
       case TINYINT:
         return type.equals("INT16") ? TINYINT : exactly(type, to, BigDecimal::byteValueExact);
       case SMALLINT:
@@ -101,7 +101,7 @@ final class NumberConversions {
                   key,
                   value -> DecimalData.fromBigDecimal((BigDecimal) value, precision, scale)));
     }
-    boolean wraps = settings.wrapsUnsigned && type.equals("INT64") && precision == 20 && scale == 0;
+    boolean wraps = rules.wrapsUnsigned && type.equals("INT64") && precision == 20 && scale == 0;
     return exactly(
         type.equals("STRING") || (type.equals("FLOAT64") && precision <= DIGITS_OF_A_DOUBLE)
             ? Decimal.LOGICAL_NAME

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What an adapter knows of how its pipeline connector declares tables, and of its splits. */
 public interface PipelineConnector extends ColumnCorrector {
-  DeclarationRules settings(CacheOptions options);
+  DeclarationRules rules(CacheOptions options);
 
   /** Returns the starting offset of a split of the log, or null for any other split. */
   @Nullable Map<String, String> offsetOf(SourceSplit split);

@@ -1,6 +1,5 @@
 package io.schemacache.internal.declared;
 
-import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.reflect.DeserializerAccess;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.runtime.Connector;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.Callable;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.common.event.CreateTableEvent;
@@ -29,16 +29,16 @@ public final class RollbackCheck {
   /** Returns a pipeline's reader with the check, and any other as it is. */
   @SuppressWarnings("unchecked")
   public static <T, S extends SourceSplit> SourceReader<T, S> around(
-      SourceReader<T, S> reader, Connector connector, Fixes.Search<PipelineConnector> search) {
+      SourceReader<T, S> reader, Connector connector, Callable<PipelineConnector> search) {
     DeserializerAccess emitter;
-    PipelineConnector declarer;
+    PipelineConnector pipeline;
     try {
       emitter = new DeserializerAccess(reader);
       if (!emitter.deserializer().getClass().getName().equals(connector.deserializer())) {
         return reader;
       }
-      declarer = search.run();
-    } catch (ReflectiveOperationException | LinkageError e) {
+      pipeline = search.call();
+    } catch (Exception | LinkageError e) {
       return reader; // Then no reader of this release has corrected a table.
     }
     return Forwarding.to(
@@ -48,7 +48,7 @@ public final class RollbackCheck {
           Object result = call.call();
           if (method.equals("addSplits")) {
             for (S split : (List<S>) arguments[0]) {
-              check(split, emitter, declarer);
+              check(split, emitter, pipeline);
             }
           }
           return result;
@@ -56,9 +56,9 @@ public final class RollbackCheck {
   }
 
   private static void check(
-      SourceSplit split, DeserializerAccess emitter, PipelineConnector declarer)
+      SourceSplit split, DeserializerAccess emitter, PipelineConnector pipeline)
       throws IOException, ReflectiveOperationException {
-    Map<String, String> offset = declarer.offsetOf(split);
+    Map<String, String> offset = pipeline.offsetOf(split);
     Set<TableId> ours = offset == null ? Collections.emptySet() : CheckpointNotes.tablesIn(offset);
     if (ours.isEmpty()) {
       return;
@@ -68,12 +68,12 @@ public final class RollbackCheck {
       stocks.put(
           ((CreateTableEvent) each).tableId(), ((CreateTableEvent) each).getSchema().getColumns());
     }
-    stocks.putAll(declarer.tablesOf(split));
+    stocks.putAll(pipeline.tablesOf(split));
     stocks.keySet().retainAll(ours);
     Map<String, Set<String>> corrected = new TreeMap<>();
     stocks.forEach(
         (table, columns) ->
-            declarer
+            pipeline
                 .of(table, columns)
                 .forEach(
                     correction ->

@@ -31,12 +31,12 @@ final class RowShape {
   private final List<Field> undeclared = new ArrayList<>();
 
   /** Debezium may unquote or sanitize a name, and stock may declare it in lower case. */
-  RowShape(List<Column> declared, Schema row, DeclarationRules settings) {
+  RowShape(List<Column> declared, Schema row, DeclarationRules rules) {
     this.declared = declared;
     Map<String, Field> byName = new LinkedHashMap<>();
     row.fields().forEach(field -> byName.put(plain(field.name()), field));
     FieldNameSelector.FieldNamer<io.debezium.relational.Column> namer =
-        FieldNameSelector.defaultSelector(settings.sanitizesNames);
+        FieldNameSelector.defaultSelector(rules.sanitizesNames);
     this.fields =
         declared.stream()
             .map(

@@ -42,14 +42,14 @@ final class ValueConversions {
                           .map(ValueConversions::text)
                           .toArray()));
 
-  private final DeclarationRules settings;
+  private final DeclarationRules rules;
   private final ColumnConverters delegate;
   private final NumberConversions numbers;
 
-  ValueConversions(DeclarationRules settings, ColumnConverters delegate) {
-    this.settings = settings;
+  ValueConversions(DeclarationRules rules, ColumnConverters delegate) {
+    this.rules = rules;
     this.delegate = delegate;
-    this.numbers = new NumberConversions(settings);
+    this.numbers = new NumberConversions(rules);
   }
 
   /** Returns a schema's logical type, or else its plain one, such as {@code INT32}. */
@@ -112,7 +112,7 @@ final class ValueConversions {
     if (from.type() == Schema.Type.BYTES) {
       return Decimal.LOGICAL_NAME.equals(from.name()) ? null : BYTES;
     }
-    switch (from.type() == Schema.Type.STRING ? settings.binaryMode : "") {
+    switch (from.type() == Schema.Type.STRING ? rules.binaryMode : "") {
       case "base64":
         return ValueConversion.corrected(
             DataTypes.BYTES(), value -> Base64.getDecoder().decode((String) value));

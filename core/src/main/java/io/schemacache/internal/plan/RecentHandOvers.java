@@ -3,7 +3,6 @@ package io.schemacache.internal.plan;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Ticker;
-import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -30,7 +29,7 @@ final class RecentHandOvers {
   /** Returns a line for each table, with the reason, the column and the remedy. */
   List<String> describe() {
     return byTable.asMap().entrySet().stream()
-        .map(entry -> entry.getKey() + ": " + entry.getValue())
+        .map(entry -> entry.getKey() + ": " + entry.getValue().getMessage())
         .sorted()
         .collect(Collectors.toList());
   }

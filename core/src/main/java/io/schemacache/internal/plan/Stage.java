@@ -5,7 +5,7 @@ import io.schemacache.HandOverReason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One subtask's way from records to what its job asked for, as its log and metrics show it. */
+/** One stage of a subtask, as its log and metrics show it. */
 public interface Stage {
   /** Logs the start-up line, followed by {@code remarks}, unless that has been done. */
   void start(String remarks);

@@ -10,6 +10,7 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of an official connector. An adapter states it in the resource {@code
@@ -68,6 +69,12 @@ public final class Connector {
   /** Returns the name of the pipeline connector's deserializer class. */
   public String deserializer() {
     return fact("deserializer");
+  }
+
+  public boolean isDeserializerOrSubclass(@Nullable Class<?> type) {
+    return type != null
+        && (type.getName().equals(deserializer())
+            || isDeserializerOrSubclass(type.getSuperclass()));
   }
 
   /** Whether a source or a reader is this connector's. It links to none of its classes. */

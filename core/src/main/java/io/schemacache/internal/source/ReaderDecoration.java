@@ -1,12 +1,12 @@
 package io.schemacache.internal.source;
 
-import static java.util.Objects.requireNonNull;
-
+import io.schemacache.internal.declared.DeclaredDeserializer;
 import io.schemacache.internal.declared.DeclaringReader;
 import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.declared.Reshapings;
 import io.schemacache.internal.output.event.Decorator;
 import io.schemacache.internal.output.event.FastPath;
+import io.schemacache.internal.output.event.ForwardingDeserializer;
 import io.schemacache.internal.output.json.PlannedJson;
 import io.schemacache.internal.output.rowdata.PlannedRowData;
 import io.schemacache.internal.plan.Stage;
@@ -18,11 +18,15 @@ import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Metrics;
 import io.schemacache.internal.runtime.Subtask;
+import io.schemacache.internal.source.RecordUse.Destination;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.debezium.JsonDebeziumDeserializationSchema;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 import org.apache.flink.cdc.debezium.table.RowDataDebeziumDeserializeSchema;
@@ -39,14 +43,15 @@ public final class ReaderDecoration {
   private static final Logger LOG = LoggerFactory.getLogger(SourceWrapper.class);
 
   private final Subtask subtask;
-  private RecordUse.Maker maker = RecordUse.Maker.USER;
+  private Destination maker = Destination.USER;
   private @Nullable Stage output;
   private @Nullable FastPath fastPath;
   private @Nullable Throwable failure;
   private String deserializerClass = "";
+  private boolean extendsOfficial;
 
   /** Installs a decorator in a reader that has not started. One that is there already stays. */
-  ReaderDecoration(SourceReader<?, ?> reader, Subtask subtask) {
+  ReaderDecoration(SourceReader<?, ?> reader, Subtask subtask, Connector connector) {
     this.subtask = subtask;
     try {
       DeserializerAccess access = new DeserializerAccess(reader);
@@ -56,13 +61,19 @@ public final class ReaderDecoration {
         install(
             access,
             new PlannedJson((JsonDebeziumDeserializationSchema) stock, subtask),
-            RecordUse.Maker.JSON);
+            Destination.JSON);
       } else if (subtask.options.isSql()) {
-        maker = RecordUse.Maker.SQL;
+        maker = Destination.SQL;
         install(
             access, new PlannedRowData((RowDataDebeziumDeserializeSchema) stock, subtask), maker);
       } else if (stock instanceof DebeziumEventDeserializationSchema) {
-        maker = RecordUse.Maker.OTHER_EVENTS;
+        Class<?> own =
+            ForwardingDeserializer.behind((DebeziumEventDeserializationSchema) stock).getClass();
+        maker =
+            own.getName().equals(connector.deserializer())
+                ? Destination.PIPELINE
+                : Destination.OTHER_EVENTS;
+        extendsOfficial = connector.isDeserializerOrSubclass(own.getSuperclass());
         Decorator decorator =
             stock instanceof Decorator
                 ? (Decorator) stock
@@ -78,7 +89,7 @@ public final class ReaderDecoration {
     }
   }
 
-  private void install(DeserializerAccess access, Stage planned, RecordUse.Maker kind)
+  private void install(DeserializerAccess access, Stage planned, Destination kind)
       throws ReflectiveOperationException {
     access.replaceDeserializer(planned);
     output = planned;
@@ -107,32 +118,38 @@ public final class ReaderDecoration {
     StageMetrics.register(metrics, subtask.counters, null);
   }
 
-  RecordUse recordUse(Connector connector) {
+  RecordUse recordUse() {
     if (output instanceof PlannedRowData) {
       PlannedRowData table = (PlannedRowData) output;
       return new RecordUse(maker, table.columnNames(), table.givesOldImages);
     }
-    return new RecordUse(
-        fastPath != null && fastPath.servesOnly(connector) ? RecordUse.Maker.PIPELINE : maker,
-        Collections.emptyList(),
-        false);
+    return new RecordUse(maker, Collections.emptyList(), maker == Destination.PIPELINE);
   }
 
   /**
    * Whether the deserializer extends the pipeline connector's, and so may write rows in its own
    * way.
    */
-  boolean extendsOfficial(Connector connector) {
-    return fastPath != null && fastPath.servesSubclassOf(connector);
+  boolean extendsOfficial() {
+    return extendsOfficial;
   }
 
   /** Has the rows follow the tables' declarations. Returns the reader that Flink is to use. */
   <T, S extends SourceSplit> SourceReader<T, S> declaring(
-      SourceReader<T, S> reader, PipelineConnector declarer, Reshapings reshapings) {
-    return DeclaringReader.around(
-        reader,
-        requireNonNull(fastPath).declare(declarer, declarer.settings(subtask.options), reshapings),
-        declarer);
+      SourceReader<T, S> reader, PipelineConnector pipeline, Reshapings reshapings)
+      throws ReflectiveOperationException {
+    DeserializerAccess access = new DeserializerAccess(Forwarding.targetOf(reader));
+    DeclaredDeserializer declared =
+        new DeclaredDeserializer(
+            ForwardingDeserializer.behind(
+                (DebeziumEventDeserializationSchema) access.deserializer()),
+            fastPath,
+            pipeline,
+            pipeline.rules(subtask.options),
+            reshapings);
+    SourceReader<T, S> declaring = DeclaringReader.around(reader, declared.tables, pipeline);
+    access.replaceDeserializer(declared);
+    return declaring;
   }
 
   /** Logs the start-up line, with the other stages' sentences, and registers the metrics. */
@@ -158,8 +175,20 @@ public final class ReaderDecoration {
   public static Optional<FastPath> fastPathIn(SourceReader<?, ?> reader)
       throws ReflectiveOperationException {
     Object current = new DeserializerAccess(Forwarding.targetOf(reader)).deserializer();
+    if (current instanceof DeclaredDeserializer) {
+      return Optional.ofNullable(((DeclaredDeserializer) current).fastPath);
+    }
     return current instanceof Decorator
         ? Optional.of(FastPath.of((Decorator) current))
         : Optional.empty();
+  }
+
+  /** Returns the columns of each table of a reader that stock would declare or write otherwise. */
+  public static Map<TableId, Set<String>> correctedColumnsIn(SourceReader<?, ?> reader)
+      throws ReflectiveOperationException {
+    Object current = new DeserializerAccess(Forwarding.targetOf(reader)).deserializer();
+    return current instanceof DeclaredDeserializer
+        ? ((DeclaredDeserializer) current).tables.correctedColumns()
+        : Collections.emptyMap();
   }
 }

@@ -1,6 +1,7 @@
 package io.schemacache.internal.source;
 
 import io.schemacache.internal.declared.ColumnCorrector;
+import io.schemacache.internal.declared.DeclaredTables;
 import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.declared.RollbackCheck;
 import io.schemacache.internal.fix.Fixes;
@@ -13,6 +14,7 @@ import io.schemacache.internal.runtime.Metrics;
 import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.runtime.Versions;
+import io.schemacache.internal.source.RecordUse.Destination;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.sql.SQLException;
@@ -83,11 +85,11 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
   protected abstract void beforeEnumerator(@Nullable C restored, Subtask subtask, Fixes fixes);
 
   /** Describes the declarations of a pipeline source of the adapter's own connector. */
-  protected abstract PipelineConnector declarer() throws ReflectiveOperationException;
+  protected abstract PipelineConnector pipelineConnector() throws ReflectiveOperationException;
 
   /** Returns the corrections to the tables that such a source declares. */
   public final ColumnCorrector corrections() throws ReflectiveOperationException {
-    return declarer();
+    return pipelineConnector();
   }
 
   /** Throws {@link Stop} if the server is set up so that a new job would lose rows. */
@@ -109,21 +111,25 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
     metrics.gauge("readerBusyTimeMsPerSecond", busyTime);
     if (!options.enabled()) {
       ReaderDecoration.switchedOff(subtask, context.metricGroup());
-      return RollbackCheck.around(reader, connector, this::declarer);
+      return RollbackCheck.around(reader, connector, this::pipelineConnector);
     }
-    ReaderDecoration output = new ReaderDecoration(reader, subtask);
+    ReaderDecoration output = new ReaderDecoration(reader, subtask, connector);
     Fixes fixes = new Fixes();
     List<String> sentences = new ArrayList<>();
     SourceReader<T, S> fixed = reader;
     if (connector.owns(reader)) {
-      RecordUse use = output.recordUse(connector);
-      fixed = additions.fix(reader, use, fixes);
-      PipelineConnector declarer =
-          use.declaresTables ? fixes.turnOn("declared-types", this::declarer) : null;
-      fixed = declarer == null ? fixed : output.declaring(fixed, declarer, use.reshapings);
-      if (output.extendsOfficial(connector)) {
+      RecordUse use = output.recordUse();
+      SourceReader<T, S> undeclared = additions.fix(reader, use, fixes);
+      SourceReader<T, S> declaring =
+          use.goesTo(Destination.PIPELINE)
+              ? fixes.turnOn(
+                  DeclaredTables.NAME,
+                  () -> output.declaring(undeclared, pipelineConnector(), use.reshapings))
+              : null;
+      fixed = declaring != null ? declaring : undeclared;
+      if (output.extendsOfficial()) {
         fixes.leaveOff(
-            "declared-types",
+            DeclaredTables.NAME,
             "the deserializer is a subclass of the official one, and may declare tables in its own way");
       }
       sentences.add(additions.speedUp(use));

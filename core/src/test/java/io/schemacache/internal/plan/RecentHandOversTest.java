@@ -3,7 +3,6 @@ package io.schemacache.internal.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.HandOverReason;
-import io.schemacache.internal.output.event.row.Outcome.HandOver;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 

@@ -1,5 +1,6 @@
 package io.schemacache.mysql.fix;
 
+import io.schemacache.internal.source.RecordUse.Destination;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.KeyOrder;
 import io.schemacache.internal.fix.LogBatches;
@@ -59,7 +60,7 @@ public final class MySqlFixes {
   public MySqlFixes(MySqlSourceConfig config, Fixes fixes, RecordUse use, ChunkPlans plans)
       throws ReflectiveOperationException {
     MySqlValues.Installer values =
-        fixes.turnOn("values", () -> new MySqlValues.Installer(use.declaresTables));
+        fixes.turnOn("values", () -> new MySqlValues.Installer(use.goesTo(Destination.PIPELINE)));
     chunkRows =
         values == null ? null : fixes.turnOn("snapshot-values", () -> new ChunkRows(values, plans));
     Stream.of(
@@ -78,7 +79,7 @@ public final class MySqlFixes {
             fixes.<EventFix.Factory>turnOn("partial-json", PartialJson::new),
             fixes.<EventFix.Factory>turnOn("xa-rollback", XaTransactions::factory),
             fixes.<EventFix.Factory>turnOn("partial-image", PartialImage::new),
-            use.declaresTables
+            use.goesTo(Destination.PIPELINE)
                 ? fixes.<EventFix.Factory>turnOn(
                     "swapped-table", () -> SwappedTables.factory(config, use.reshapings))
                 : null)

@@ -1,5 +1,6 @@
 package io.schemacache.postgres.fix;
 
+import io.schemacache.internal.source.RecordUse.Destination;
 import static java.util.Objects.requireNonNull;
 
 import io.debezium.connector.postgresql.connection.PostgresConnection;
@@ -131,7 +132,7 @@ public final class PostgresFixes {
             ? fixes.turnOn("filtered-publication", () -> new FilteredPublication(config))
             : null;
     PostgresValues.Installer installer =
-        fixes.turnOn("values", () -> new PostgresValues.Installer(use.declaresTables));
+        fixes.turnOn("values", () -> new PostgresValues.Installer(use.goesTo(Destination.PIPELINE)));
     values = installer;
     outputSettings = fixes.turnOn("output-settings", OutputSettings::new);
     chunkQuery =
@@ -139,7 +140,7 @@ public final class PostgresFixes {
             ? null
             : fixes.turnOn(
                 "snapshot-values", () -> new ChunkQuery(installer, config, server, plans));
-    if (decoders != null && isPgoutput(config) && use.needsWholeValues) {
+    if (decoders != null && isPgoutput(config) && use.goesTo(Destination.PIPELINE, Destination.SQL)) {
       fixes.turnOn("replica-identity");
     }
   }
@@ -231,7 +232,7 @@ public final class PostgresFixes {
     if (outputSettings != null) {
       outputSettings.addTo(context);
     }
-    if (names != null && use.namesTablesByTopic) {
+    if (names != null && use.goesTo(Destination.PIPELINE, Destination.OTHER_EVENTS)) {
       names.keepInTopics(context);
     }
     if (split.isStreamSplit()) {
@@ -306,7 +307,7 @@ public final class PostgresFixes {
     List<MessageCheck> checks = new ArrayList<>();
     checks.add(new TwinColumns(context.getTableFilter()::isIncluded));
     checks.add(new NamedColumns(context, config, use.namedColumns));
-    if (use.needsWholeValues) {
+    if (use.goesTo(Destination.PIPELINE, Destination.SQL)) {
       checks.add(new ReplicaIdentity(context, config, use));
     }
     return checks;

@@ -1,5 +1,6 @@
 package io.schemacache.internal.output.event;
 
+import io.schemacache.HandOverReason;
 import io.schemacache.internal.output.event.delegate.DelegateAccess;
 import io.schemacache.internal.plan.StageMetrics;
 import io.schemacache.internal.runtime.CacheOptions;
@@ -7,14 +8,9 @@ import io.schemacache.internal.runtime.Metrics;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.runtime.Versions;
 import java.util.List;
-import java.util.Map;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.cdc.common.event.ChangeEvent;
-import org.apache.flink.cdc.common.event.CreateTableEvent;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
-import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.debezium.event.DebeziumEventDeserializationSchema;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.util.Collector;
@@ -25,22 +21,20 @@ import org.jspecify.annotations.Nullable;
  * A deserializer that sends data changes to the {@link FastPath}, and everything else to its
  * delegate.
  */
-public class Decorator extends DebeziumEventDeserializationSchema {
+public class Decorator extends ForwardingDeserializer {
   private static final long serialVersionUID = 1L;
 
-  final DebeziumEventDeserializationSchema delegate;
   final CacheOptions options;
   private transient volatile @Nullable FastPath fastPath;
 
   public Decorator(DebeziumEventDeserializationSchema delegate, CacheOptions options) {
-    super(DelegateAccess.inference(delegate), DelegateAccess.changelogMode(delegate));
-    this.delegate = delegate;
+    super(delegate);
     this.options = options;
   }
 
   @Override
   public void deserialize(SourceRecord record, Collector<Event> out) throws Exception {
-    if (started().bypasses(record)) {
+    if (bypasses(record)) {
       delegate.deserialize(record, out);
     } else {
       super.deserialize(record).forEach(out::collect);
@@ -50,12 +44,24 @@ public class Decorator extends DebeziumEventDeserializationSchema {
   /** The base class's dispatch asks each question once, which the delegate's DDL parser needs. */
   @Override
   public List<? extends Event> deserialize(SourceRecord record) throws Exception {
-    return started().bypasses(record) ? delegate.deserialize(record) : super.deserialize(record);
+    return bypasses(record) ? delegate.deserialize(record) : super.deserialize(record);
   }
 
   @Override
   public List<DataChangeEvent> deserializeDataChangeRecord(SourceRecord record) throws Exception {
-    return started().deserialize(record);
+    FastPath plans = started();
+    HandOverReason off = plans.offReason();
+    Operation operation = Operation.of(record, changelogMode);
+    if (off == null && operation.hasRows()) {
+      Change change = new Change(delegate, record, operation);
+      return change.event(plans.rowsOf(change));
+    }
+    if (off != null) {
+      plans.subtask().counters.increment(off);
+    } else {
+      plans.handOverUnusual(record);
+    }
+    return delegate.deserializeDataChangeRecord(record);
   }
 
   @Override
@@ -63,43 +69,6 @@ public class Decorator extends DebeziumEventDeserializationSchema {
     List<SchemaChangeEvent> events = DelegateAccess.schemaChanges(delegate, record);
     fastPath().evict(events);
     return events;
-  }
-
-  @Override
-  protected boolean isDataChangeRecord(SourceRecord record) {
-    return DelegateAccess.isDataChange(delegate, record);
-  }
-
-  @Override
-  protected boolean isSchemaChangeRecord(SourceRecord record) {
-    return DelegateAccess.isSchemaChange(delegate, record);
-  }
-
-  @Override
-  protected TableId getTableId(SourceRecord record) {
-    return DelegateAccess.tableId(delegate, record);
-  }
-
-  @Override
-  protected Map<String, String> getMetadata(SourceRecord record) {
-    return DelegateAccess.metadata(delegate, record);
-  }
-
-  @Override
-  public TypeInformation<Event> getProducedType() {
-    return delegate.getProducedType();
-  }
-
-  /** Returns the delegate's own map. Exists from Flink CDC 3.5, whose record emitters call it. */
-  @Override
-  public Map<io.debezium.relational.TableId, CreateTableEvent> getCreateTableEventCache() {
-    return delegate.getCreateTableEventCache();
-  }
-
-  /** Forwards to the delegate. Exists from Flink CDC 3.5, whose record emitters call it. */
-  @Override
-  public void applyChangeEvent(ChangeEvent changeEvent) {
-    delegate.applyChangeEvent(changeEvent);
   }
 
   /**
@@ -122,6 +91,16 @@ public class Decorator extends DebeziumEventDeserializationSchema {
   final FastPath fastPath() {
     FastPath current = fastPath;
     return current != null ? current : create();
+  }
+
+  /** Whether the delegate must get this record before any of its methods is asked about it. */
+  private boolean bypasses(SourceRecord record) {
+    FastPath plans = started();
+    boolean bypasses = plans.offReason() == HandOverReason.ROW_LEVEL_OVERRIDE;
+    if (bypasses && record != null && Operation.of(record, changelogMode) != Operation.NONE) {
+      plans.subtask().counters.increment(HandOverReason.ROW_LEVEL_OVERRIDE);
+    }
+    return bypasses;
   }
 
   private FastPath started() {

@@ -14,7 +14,7 @@ public abstract class DecoratorBuilder<B> {
 
   /** A decorator is taken apart: its delegate is decorated anew, starting from its settings. */
   protected DecoratorBuilder(DebeziumEventDeserializationSchema given) {
-    this.delegate = given instanceof Decorator ? ((Decorator) given).delegate : given;
+    this.delegate = ForwardingDeserializer.behind(given);
     this.options = given instanceof Decorator ? ((Decorator) given).options : CacheOptions.DEFAULTS;
   }
 

@@ -1,7 +1,7 @@
 package io.schemacache.internal.output.event;
 
 import io.debezium.data.Envelope;
-import io.schemacache.internal.output.event.row.Outcome.Rows;
+import io.schemacache.internal.output.event.row.Rows;
 import java.util.Map;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.TableId;
@@ -12,7 +12,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /** The kinds of record, by the images that stock converts, in its order. */
-enum Operation {
+public enum Operation {
   INSERT(Envelope.FieldName.AFTER, false),
   DELETE(Envelope.FieldName.BEFORE, false),
   UPSERT(Envelope.FieldName.AFTER, false),
@@ -32,7 +32,7 @@ enum Operation {
     this.hasSecondImage = hasSecondImage;
   }
 
-  static Operation of(SourceRecord record, DebeziumChangelogMode mode) {
+  public static Operation of(SourceRecord record, DebeziumChangelogMode mode) {
     if (!(record.value() instanceof Struct)) {
       return NONE;
     }
@@ -53,6 +53,10 @@ enum Operation {
       return INSERT;
     }
     return Envelope.Operation.DELETE.code().equals(code) ? DELETE : OTHER;
+  }
+
+  public boolean hasRows() {
+    return this != OTHER && this != NONE;
   }
 
   DataChangeEvent event(TableId table, Rows rows, Map<String, String> metadata) {

@@ -3,18 +3,20 @@ package io.schemacache.internal.output.rowdata;
 import io.debezium.data.Envelope;
 import io.schemacache.internal.output.ByteBuffers;
 import io.schemacache.internal.output.PlannedDeserializer;
+import io.schemacache.internal.plan.HandOver;
+import io.schemacache.internal.plan.Plan;
 import io.schemacache.internal.reflect.Copies;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.StructValues;
 import io.schemacache.internal.row.RowBuffer;
-import io.schemacache.internal.runtime.LeaveToStock;
 import io.schemacache.internal.runtime.Subtask;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.util.ListCollector;
@@ -42,17 +44,22 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("serial")
 public final class PlannedRowData
-    extends PlannedDeserializer<RowData, PlannedRowData.Plan, List<RowData>> {
+    extends PlannedDeserializer<RowData, PlannedRowData.Sources, List<RowData>> {
   private static final Object[] NO_VALUES = {};
 
   /** For each declared column, its place in the struct, or -1, and its way. */
-  static final class Plan {
+  static final class Sources extends Plan {
     final int[] sources;
     final SqlColumn.Kind[] kinds;
 
-    Plan(int[] sources, SqlColumn.Kind[] kinds) {
+    Sources(int[] sources, SqlColumn.Kind[] kinds) {
       this.sources = sources;
       this.kinds = kinds;
+    }
+
+    @Override
+    public long bytes() {
+      return 64 + 12L * sources.length;
     }
   }
 
@@ -75,7 +82,7 @@ public final class PlannedRowData
 
   public PlannedRowData(RowDataDebeziumDeserializeSchema stock, Subtask subtask)
       throws ReflectiveOperationException {
-    super(stock, subtask, "SQL", plan -> 64 + 12L * plan.sources.length);
+    super(stock, subtask, "SQL");
     this.stock = stock;
     this.withoutMetadata = Copies.shallow(stock, RowDataDebeziumDeserializeSchema.class);
     for (java.lang.reflect.Field flag :
@@ -109,12 +116,12 @@ public final class PlannedRowData
   }
 
   @Override
-  protected Plan plan(SourceRecord record) throws LeaveToStock {
+  protected Sources planSchemaOf(SourceRecord record) throws HandOver {
     Field image = record.valueSchema().field(Envelope.FieldName.AFTER);
     if (image == null) {
-      throw new LeaveToStock();
+      throw unusualRecord();
     }
-    Plan plan = new Plan(new int[columns.length], new SqlColumn.Kind[columns.length]);
+    Sources plan = new Sources(new int[columns.length], new SqlColumn.Kind[columns.length]);
     for (int i = 0; i < columns.length; i++) {
       Field field = image.schema().field(columns[i].name);
       plan.sources[i] = field == null ? -1 : field.index();
@@ -124,7 +131,8 @@ public final class PlannedRowData
   }
 
   @Override
-  protected List<RowData> convert(Plan plan, SourceRecord record) throws Exception {
+  protected List<RowData> run(Sources plan, SourceRecord record, boolean compared)
+      throws Exception {
     Struct change = (Struct) record.value();
     switch (Envelope.operationFor(record)) {
       case READ:
@@ -138,12 +146,12 @@ public final class PlannedRowData
             ? Arrays.asList(row(plan, change, RowKind.UPDATE_BEFORE, after), after)
             : Collections.singletonList(after);
       default:
-        throw new LeaveToStock();
+        throw unusualRecord();
     }
   }
 
   @Override
-  protected boolean isStocks(List<RowData> result, SourceRecord record) throws Exception {
+  protected List<RowData> byStock(SourceRecord record, boolean sampled) throws Exception {
     List<RowData> stocks = new ArrayList<>();
     ByteBuffers buffers = new ByteBuffers(record.value());
     try {
@@ -151,12 +159,28 @@ public final class PlannedRowData
     } finally {
       buffers.rewind();
     }
-    for (int i = 0; i < Math.min(result.size(), stocks.size()); i++) {
-      if (result.get(i) instanceof BinaryRowData) {
-        stocks.set(i, new RowDataSerializer(types).toBinaryRow(stocks.get(i)));
+    return stocks;
+  }
+
+  @Override
+  protected Optional<String> difference(
+      SourceRecord record, List<RowData> ours, List<RowData> stocks) {
+    for (int i = 0; i < Math.min(ours.size(), stocks.size()); i++) {
+      RowData row = ours.get(i);
+      RowData other =
+          row instanceof BinaryRowData
+              ? new RowDataSerializer(types).toBinaryRow(stocks.get(i))
+              : stocks.get(i);
+      if (!row.equals(other)) {
+        return Optional.of(
+            Stream.of(columns)
+                .filter(column -> column.differs(row, other))
+                .findFirst()
+                .map(column -> "column " + column.name)
+                .orElse("outside the columns"));
       }
     }
-    return result.equals(stocks);
+    return ours.size() == stocks.size() ? Optional.empty() : Optional.of("the number of rows");
   }
 
   @Override
@@ -167,12 +191,12 @@ public final class PlannedRowData
   }
 
   @Override
-  protected void handOver(SourceRecord record, Collector<RowData> out) throws Exception {
+  protected void emitByStock(SourceRecord record, Collector<RowData> out) throws Exception {
     stock.deserialize(record, out);
   }
 
   /** Takes the row of an UPDATE's new image, if this is to be that of its old one. */
-  private RowData row(Plan plan, Struct change, RowKind kind, @Nullable RowData after)
+  private RowData row(Sources plan, Struct change, RowKind kind, @Nullable RowData after)
       throws Exception {
     Struct image = image(change, kind);
     BinaryRowData other = after instanceof BinaryRowData ? (BinaryRowData) after : null;
@@ -194,8 +218,8 @@ public final class PlannedRowData
   }
 
   /** The log's plans give both images one object for an unchanged value, whose bytes are copied. */
-  private boolean writeBinary(Plan plan, Struct image, Object[] done, @Nullable BinaryRowData other)
-      throws Exception {
+  private boolean writeBinary(
+      Sources plan, Struct image, Object[] done, @Nullable BinaryRowData other) throws Exception {
     Object[] values = StructValues.of(image);
     List<Field> fields = image.schema().fields();
     for (int i = 0; i < columns.length; i++) {
@@ -215,7 +239,7 @@ public final class PlannedRowData
     return true;
   }
 
-  private RowData objects(Plan plan, Struct image, RowKind kind) throws Exception {
+  private RowData objects(Sources plan, Struct image, RowKind kind) throws Exception {
     Object[] values = StructValues.of(image);
     List<Field> fields = image.schema().fields();
     GenericRowData row = new GenericRowData(kind, columns.length);
@@ -228,12 +252,12 @@ public final class PlannedRowData
     return row;
   }
 
-  private static Struct image(Struct change, RowKind kind) throws LeaveToStock {
+  private static Struct image(Struct change, RowKind kind) throws HandOver {
     boolean isNew = kind == RowKind.INSERT || kind == RowKind.UPDATE_AFTER;
     Struct image =
         (Struct) change.get(isNew ? Envelope.FieldName.AFTER : Envelope.FieldName.BEFORE);
     if (image == null) {
-      throw new LeaveToStock();
+      throw unusualRecord();
     }
     return image;
   }

@@ -12,8 +12,10 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.zone.ZoneRules;
+import java.util.Objects;
 import org.apache.flink.cdc.debezium.table.DeserializationRuntimeConverter;
 import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -181,6 +183,11 @@ final class SqlColumn {
     }
     return stock.convert(
         value instanceof ByteBuffer ? ((ByteBuffer) value).duplicate() : value, field.schema());
+  }
+
+  boolean differs(RowData one, RowData other) {
+    RowData.FieldGetter value = RowData.createFieldGetter(type.copy(true), position);
+    return !Objects.deepEquals(value.getFieldOrNull(one), value.getFieldOrNull(other));
   }
 
   private boolean writeConverted(RowBuffer out, @Nullable Object value) {

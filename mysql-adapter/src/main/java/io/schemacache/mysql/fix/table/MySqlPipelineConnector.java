@@ -62,7 +62,7 @@ public final class MySqlPipelineConnector implements PipelineConnector {
   }
 
   @Override
-  public DeclarationRules settings(CacheOptions options) {
+  public DeclarationRules rules(CacheOptions options) {
     return new DeclarationRules(
         config.isIncludeSchemaChanges(), config.getDbzProperties(), options);
   }

@@ -98,7 +98,7 @@ public final class PostgresPipelineConnector implements PipelineConnector {
   }
 
   @Override
-  public DeclarationRules settings(CacheOptions options) {
+  public DeclarationRules rules(CacheOptions options) {
     return new DeclarationRules(
         config.isIncludeSchemaChanges(), config.getDbzProperties(), options);
   }

@@ -36,6 +36,14 @@ public final class DelegateAccess {
   private static final MethodHandle BEFORE = ofEnvelope("extractBeforeDataRecord");
   private static final MethodHandle AFTER = ofEnvelope("extractAfterDataRecord");
 
+  private static final MethodHandle ROW =
+      method(
+          DebeziumEventDeserializationSchema.class,
+          "convertToRecord",
+          org.apache.flink.cdc.common.types.RowType.class,
+          Object.class,
+          Schema.class);
+
   private DelegateAccess() {}
 
   public static boolean isDataChange(SourceRecordEventDeserializer delegate, SourceRecord record) {
@@ -91,6 +99,21 @@ public final class DelegateAccess {
       return image.equals(Envelope.FieldName.BEFORE)
           ? (RecordData) BEFORE.invokeExact(delegate, envelope, record.valueSchema())
           : (RecordData) AFTER.invokeExact(delegate, envelope, record.valueSchema());
+    } catch (Throwable t) {
+      throw Failures.rethrow(t);
+    }
+  }
+
+  /**
+   * Converts an image of a known type. It enters below stock's static map of converters, which
+   * never shrinks.
+   */
+  public static RecordData row(
+      DebeziumEventDeserializationSchema delegate,
+      org.apache.flink.cdc.common.types.RowType type,
+      Struct image) {
+    try {
+      return (RecordData) (Object) ROW.invokeExact(delegate, type, (Object) image, image.schema());
     } catch (Throwable t) {
       throw Failures.rethrow(t);
     }

@@ -58,6 +58,11 @@ public final class DelegateOverrides implements ColumnConverters {
     return rowLevel;
   }
 
+  /** Whether a converter of the user's own is among them, which may do more than convert. */
+  public boolean hasCustomConverters() {
+    return !customTypes.isEmpty();
+  }
+
   @Override
   public boolean isCustom(Schema column, DataType type) {
     return customTypes.contains(type.getTypeRoot())

@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.output.UtcTimestampParser;
-import io.schemacache.internal.output.event.row.Outcome.HandOver;
-import io.schemacache.internal.output.event.row.Outcome.Rows;
+import io.schemacache.internal.plan.HandOver;
 import io.schemacache.internal.row.ConvertedValueWriter;
 import io.schemacache.internal.row.RowBuffer;
 import io.schemacache.internal.runtime.LeaveToStock;
@@ -27,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes Connect {@link Struct}s straight into {@link BinaryRecordData}s, by their {@link RowPlan}.
  *
- * <p>For one thread at a time. <b>An encoder that has thrown must be dropped:</b> an error can
- * strike between any two writes to its scratch space.
+ * <p>For one thread at a time. <b>An encoder that has thrown anything else than a hand-over must be
+ * dropped:</b> an error can strike between any two writes to its scratch space.
  */
 public final class RowEncoder {
   /** Stock parses a decimal's text again, which fails for an extreme exponent. */
@@ -52,19 +51,21 @@ public final class RowEncoder {
   }
 
   /**
-   * Returns the rows that stock would make of a record's images, or why that is in doubt. Each plan
-   * must be for its image's schema or an equal one.
+   * Returns the rows that stock would make of a record's images. Each plan must be for its image's
+   * schema or an equal one.
    *
    * @param consume whether the rows will be emitted, so that the record's byte buffers are to be
    *     left consumed, as by stock. In every other case, the record is as it was.
+   * @throws HandOver if that is in doubt; the encoder can then be used again
    * @throws Exception if a converter fails or a value has the wrong class; not as stock would
    */
-  public Outcome encode(
+  @SuppressWarnings("UnusedException")
+  public Rows encode(
       RowPlan firstPlan, Struct first, RowPlan secondPlan, @Nullable Struct second, boolean consume)
       throws Exception {
-    HandOver obstacle = firstPlan.obstacle != null ? firstPlan.obstacle : secondPlan.obstacle;
+    HandOver obstacle = firstPlan.obstacle() != null ? firstPlan.obstacle() : secondPlan.obstacle();
     if (obstacle != null) {
-      return obstacle;
+      throw obstacle;
     }
     boolean emitted = false;
     try {
@@ -75,7 +76,7 @@ public final class RowEncoder {
       return rows;
     } catch (LeaveToStock e) {
       out.forget();
-      return new HandOver(HandOverReason.UNUSUAL_VALUE, "column " + doubted);
+      throw new HandOver(HandOverReason.UNUSUAL_VALUE, "column " + doubted);
     } finally {
       if (!emitted) {
         reads.undo();

@@ -1,6 +1,7 @@
 package io.schemacache.internal.output.event.row;
 
-import io.schemacache.internal.output.event.row.Outcome.HandOver;
+import io.schemacache.internal.plan.HandOver;
+import io.schemacache.internal.plan.Plan;
 import io.schemacache.internal.reflect.StructValues;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.kafka.connect.data.Field;
@@ -9,10 +10,10 @@ import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to write the rows of one schema, or why they cannot be written. Immutable. It holds no
- * reference to the schema, so it serves equal instances and keeps no dead one alive.
+ * How to write the rows of one schema, or why they cannot be written. It holds no reference to the
+ * schema, so it serves equal instances and keeps no dead one alive.
  */
-public final class RowPlan {
+public final class RowPlan extends Plan {
   static final int[] NONE = {};
 
   final Column[] columns;
@@ -26,13 +27,13 @@ public final class RowPlan {
   /** The arrays and maps whose elements' schema is mutable, so that their type may change. */
   final int[] unsettled;
 
-  final @Nullable HandOver obstacle;
+  private final @Nullable HandOver obstacle;
 
-  /** Null unless the rows follow their table's declaration. */
-  public final @Nullable Layout layout;
+  /** The {@link Layout#version} that the rows follow, or null if they follow their own schema. */
+  public final @Nullable Object layoutVersion;
 
   RowPlan(Column[] columns, int[] sources, int[] unsettled, @Nullable Layout layout) {
-    this.layout = layout;
+    this.layoutVersion = layout == null ? null : layout.version();
     this.columns = columns;
     this.sources = isIdentity(sources) ? NONE : sources;
     this.unsettled = unsettled;
@@ -40,22 +41,22 @@ public final class RowPlan {
   }
 
   RowPlan(HandOver obstacle, @Nullable Layout layout) {
-    this.layout = layout;
+    this.layoutVersion = layout == null ? null : layout.version();
     this.columns = new Column[0];
     this.sources = NONE;
     this.unsettled = NONE;
     this.obstacle = obstacle;
   }
 
-  /** Whether the encoder can run this plan. */
-  public boolean savesWork() {
-    return obstacle == null;
+  @Override
+  public @Nullable HandOver obstacle() {
+    return obstacle;
   }
 
-  /** Estimates the heap that this plan takes, erring high. */
+  @Override
   public long bytes() {
     long bytes = 64 + 8L * columns.length + 4L * (sources.length + unsettled.length);
-    bytes += layout == null ? 0 : 128 + 16L * columns.length;
+
     for (Column column : columns) {
       bytes += column.kind == RowKind.CONVERTED ? 48 + bytes(column.type) : 0;
     }

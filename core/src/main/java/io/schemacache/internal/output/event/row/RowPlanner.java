@@ -2,7 +2,7 @@ package io.schemacache.internal.output.event.row;
 
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.cache.SchemaTraits;
-import io.schemacache.internal.output.event.row.Outcome.HandOver;
+import io.schemacache.internal.plan.HandOver;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;

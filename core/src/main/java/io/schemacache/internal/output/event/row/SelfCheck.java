@@ -1,6 +1,6 @@
 package io.schemacache.internal.output.event.row;
 
-import io.schemacache.internal.output.event.row.Outcome.Rows;
+import io.schemacache.internal.plan.HandOver;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -66,9 +66,13 @@ public final class SelfCheck {
     RowType type = stock.infer(row);
     RowPlan plan =
         new RowPlanner(stock.converters(throughConverters), assumed).plan(row.schema(), type);
-    Outcome direct =
-        new RowEncoder(new DebeziumSchemaDataTypeInference(), assumed)
-            .encode(plan, row, plan, null, false);
-    return direct instanceof Rows && stock.convert(type, row).equals(((Rows) direct).first);
+    try {
+      Rows direct =
+          new RowEncoder(new DebeziumSchemaDataTypeInference(), assumed)
+              .encode(plan, row, plan, null, false);
+      return stock.convert(type, row).equals(direct.first);
+    } catch (HandOver e) {
+      return false;
+    }
   }
 }
