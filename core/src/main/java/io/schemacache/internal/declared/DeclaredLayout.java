@@ -6,6 +6,7 @@ import io.schemacache.internal.output.event.row.Layout;
 import io.schemacache.internal.output.event.row.RowPlan;
 import io.schemacache.internal.output.event.row.RowPlanner;
 import io.schemacache.internal.reflect.Failures;
+import io.schemacache.internal.row.StockWriter;
 import io.schemacache.internal.runtime.Stop;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
@@ -13,16 +14,12 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.cdc.common.data.RecordData;
-import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.schema.Column;
 import org.apache.flink.cdc.common.types.DataField;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.types.DataTypes;
 import org.apache.flink.cdc.common.types.RowType;
-import org.apache.flink.cdc.runtime.serializer.InternalSerializers;
-import org.apache.flink.cdc.runtime.serializer.data.writer.BinaryRecordDataWriter;
-import org.apache.flink.cdc.runtime.serializer.data.writer.BinaryWriter;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
@@ -165,32 +162,22 @@ final class DeclaredLayout implements Layout {
   @Override
   public RecordData write(Struct row) {
 
-    // Flink CDC 3.2's generator of rows fails on an array.
-    BinaryRecordData written = new BinaryRecordData(sources.length);
-    BinaryRecordDataWriter writer = new BinaryRecordDataWriter(written);
+    StockWriter writer = new StockWriter(sources.length);
     for (int i = 0; i < sources.length; i++) {
       Field field = row.schema().fields().get(sources[i]);
       try {
         Object value = valueOf(row, i);
-        DataType type = conversions[i].type;
-        if (value == null) {
-          writer.setNullAt(i);
-        } else {
-          BinaryWriter.write(
-              writer,
-              i,
-              conversions[i].converter.convert(value, field.schema()),
-              type,
-              InternalSerializers.create(type));
-        }
+        writer.write(
+            i,
+            conversions[i].type,
+            value == null ? null : conversions[i].converter.convert(value, field.schema()));
       } catch (Exception e) {
         throw (Stop)
             stop(i, misfit(declared.get(i).getType(), field))
                 .initCause(Failures.withoutMessages(e));
       }
     }
-    writer.complete();
-    return written.copy();
+    return writer.finish();
   }
 
   @Override

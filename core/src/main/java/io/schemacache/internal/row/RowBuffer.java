@@ -2,11 +2,15 @@ package io.schemacache.internal.row;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.flink.cdc.common.data.DecimalData;
+import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
 import org.apache.flink.core.memory.MemorySegment;
 import org.apache.flink.core.memory.MemorySegmentFactory;
 
@@ -80,10 +84,29 @@ public final class RowBuffer {
     return 0;
   }
 
+  public boolean isNull(int column) {
+    return (bytes[(column + HEADER_BITS) >>> 3] & (1 << ((column + HEADER_BITS) & 7))) != 0;
+  }
+
   public long appendTimestamp(long epochMillis, int nanoOfMillisecond) {
     reserve(8);
     words.putLong(cursor, epochMillis);
     return advance(8, nanoOfMillisecond);
+  }
+
+  /** Rounds as Flink does, and gives NULL for a value with too many digits. */
+  public long appendDecimal(int column, BigDecimal value, int precision, int scale) {
+    BigDecimal rounded = value.setScale(scale, RoundingMode.HALF_UP);
+    int digits = rounded.precision();
+    if (digits > precision) {
+      return markNull(column);
+    }
+    if (!DecimalData.isCompact(digits)) {
+      return appendWideDecimal(rounded.unscaledValue());
+    }
+    // Unlike unscaledValue(), this makes no BigInteger.
+    long unscaled = rounded.scaleByPowerOfTen(scale).longValue();
+    return DecimalData.isCompact(precision) ? unscaled : appendWideDecimal(unscaled);
   }
 
   /** Appends the shortest big-endian two's complement form, as {@link BigInteger} gives it. */
@@ -142,14 +165,11 @@ public final class RowBuffer {
     return advance(size, low);
   }
 
-  /** Appends the text or bytes that a slot of another row holds or points to. */
-  public long repeatBytes(byte[] row, long slot) {
-    return slot < 0 ? slot : repeatWords(row, slot, toWords((int) slot));
-  }
-
-  /** Appends the bytes that a slot of another row points to. Their size is a multiple of 8. */
-  public long repeatWords(byte[] row, long slot, int size) {
-    return appendWords(row, (int) (slot >>> 32), size, (int) slot);
+  /** Appends what a slot of another row points to, if anything. That row starts its array. */
+  public long repeat(Extent extent, byte[] row, long slot) {
+    return extent == Extent.NONE || (extent == Extent.BYTES && slot < 0)
+        ? slot
+        : appendWords(row, (int) (slot >>> 32), extent.size(slot), (int) slot);
   }
 
   /** Whether a value of this size would be copied at once. */
@@ -162,6 +182,14 @@ public final class RowBuffer {
     byte[] finished = deferred.isEmpty() ? Arrays.copyOf(bytes, cursor) : withDeferredValues();
     forget();
     return finished;
+  }
+
+  /** The same, as a row of Flink CDC's. */
+  public BinaryRecordData finishRecord(int columns) {
+    byte[] finished = finish();
+    BinaryRecordData row = new BinaryRecordData(columns);
+    row.pointTo(MemorySegmentFactory.wrap(finished), 0, finished.length);
+    return row;
   }
 
   /** Lets go of an unfinished row's values. */

@@ -2,13 +2,11 @@ package io.schemacache.internal.row;
 
 import java.util.List;
 import java.util.Optional;
-import org.apache.flink.cdc.common.data.DecimalData;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
 import org.apache.flink.cdc.common.data.binary.BinarySegmentUtils;
 import org.apache.flink.cdc.common.types.DataField;
 import org.apache.flink.cdc.common.types.DataType;
-import org.apache.flink.cdc.common.types.DecimalType;
 import org.apache.flink.cdc.common.types.RowType;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +40,7 @@ public final class RowDifference {
 
   private static boolean sameVariablePart(
       DataType type, long slot, BinaryRecordData expected, BinaryRecordData actual) {
-    int size = slot == 0 ? 0 : variableSize(type, slot);
+    int size = slot == 0 ? 0 : Extent.of(type).size(slot);
     int offset = (int) (slot >>> 32);
     if (size == 0) {
       return true;
@@ -55,24 +53,5 @@ public final class RowDifference {
             actual.getSegments(),
             actual.getOffset() + offset,
             size);
-  }
-
-  private static int variableSize(DataType type, long slot) {
-    switch (type.getTypeRoot()) {
-      case CHAR:
-      case VARCHAR:
-      case BINARY:
-      case VARBINARY:
-      case ARRAY:
-      case MAP:
-        return slot < 0 ? 0 : ((int) slot + 7) & ~7;
-      case DECIMAL:
-        return DecimalData.isCompact(((DecimalType) type).getPrecision()) ? 0 : 16;
-      case TIMESTAMP_WITHOUT_TIME_ZONE:
-      case TIMESTAMP_WITH_LOCAL_TIME_ZONE:
-        return 8;
-      default:
-        return 0;
-    }
   }
 }

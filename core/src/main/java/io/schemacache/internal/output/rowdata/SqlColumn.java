@@ -6,7 +6,9 @@ import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
 import io.schemacache.internal.output.UtcTimestampParser;
 import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.row.Extent;
 import io.schemacache.internal.row.RowBuffer;
+import io.schemacache.internal.row.Slots;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -45,8 +47,6 @@ final class SqlColumn {
     CONVERTED
   }
 
-  private static final int ANY_LENGTH = -1;
-
   final String name;
   private final int position;
   private final LogicalType type;
@@ -55,8 +55,7 @@ final class SqlColumn {
   private final int precision;
   private final int scale;
 
-  /** How many bytes a value takes in a binary row's variable part. */
-  private final int outsideSlot;
+  private final Extent extent;
 
   /** The zone in which stock shows an instant, or null if it needs none. */
   private final @Nullable ZoneRules zone;
@@ -75,7 +74,7 @@ final class SqlColumn {
     boolean decimal = type instanceof org.apache.flink.table.types.logical.DecimalType;
     this.precision = decimal || isTimestamp() ? LogicalTypeChecks.getPrecision(type) : 0;
     this.scale = decimal ? LogicalTypeChecks.getScale(type) : 0;
-    this.outsideSlot = bytesOutsideSlot();
+    this.extent = extentOfType();
   }
 
   Kind kindFor(Schema field) {
@@ -121,20 +120,22 @@ final class SqlColumn {
   boolean write(RowBuffer out, Kind kind, Object value, Field field) throws Exception {
     switch (kind) {
       case BOOLEAN:
-        return set(out, (Boolean) value ? 1 : 0);
+        return set(out, Slots.ofBoolean((Boolean) value));
       case BYTE:
         short number = (Short) value;
-        return number == (byte) number && set(out, number & 0xFF);
+        return number == (byte) number && set(out, Slots.ofByte((byte) number));
       case SHORT:
-        return set(out, Short.toUnsignedLong((Short) value));
+        return set(out, Slots.ofShort((Short) value));
       case INT:
-        return set(out, Integer.toUnsignedLong(((Number) value).intValue()));
+        return set(out, Slots.ofInt(((Number) value).intValue()));
       case LONG:
         return set(out, ((Number) value).longValue());
       case FLOAT:
-        return set(out, Integer.toUnsignedLong(Float.floatToRawIntBits((Float) value)));
+        return set(out, Slots.ofFloat((Float) value));
       case DOUBLE:
-        return set(out, Double.doubleToRawLongBits((Double) value));
+        return set(out, Slots.ofDouble((Double) value));
+      case DECIMAL:
+        return decimal(out, (BigDecimal) value);
       case TEXT:
         return set(out, out.appendString((String) value));
       default:
@@ -153,16 +154,7 @@ final class SqlColumn {
     if (other.isNullAt(position)) {
       return writeNull(out);
     }
-    long slot = other.getLong(position);
-    if (outsideSlot == 0) {
-      return set(out, slot);
-    }
-    byte[] row = other.getSegments()[0].getArray();
-    return set(
-        out,
-        outsideSlot == ANY_LENGTH
-            ? out.repeatBytes(row, slot)
-            : out.repeatWords(row, slot, outsideSlot));
+    return set(out, out.repeat(extent, other.getSegments()[0].getArray(), other.getLong(position)));
   }
 
   /** Returns what stock's row would hold for a value that is not null, and leaves that as it is. */
@@ -195,18 +187,13 @@ final class SqlColumn {
       return writeNull(out);
     }
     if (value instanceof DecimalData) {
-      DecimalData decimal = (DecimalData) value;
-      return set(
-          out,
-          outsideSlot == 0
-              ? decimal.toUnscaledLong()
-              : out.appendWideDecimal(decimal.toBigDecimal().unscaledValue()));
+      return decimal(out, ((DecimalData) value).toBigDecimal());
     }
     if (value instanceof TimestampData) {
       long millis = ((TimestampData) value).getMillisecond();
       int nanos = ((TimestampData) value).getNanoOfMillisecond();
       // Stock's row keeps digits beyond the declared precision.
-      return outsideSlot == 0
+      return extent == Extent.NONE
           ? nanos == 0 && set(out, millis)
           : set(out, out.appendTimestamp(millis, nanos));
     }
@@ -216,26 +203,8 @@ final class SqlColumn {
     if (value instanceof org.apache.flink.table.data.StringData) {
       return set(out, out.appendBytes(((org.apache.flink.table.data.StringData) value).toBytes()));
     }
-    return writePlain(out, value);
-  }
-
-  /** An array or a nested row stays an object. */
-  private boolean writePlain(RowBuffer out, Object value) {
-    if (value instanceof Integer) {
-      return set(out, Integer.toUnsignedLong((Integer) value));
-    } else if (value instanceof Long) {
-      return set(out, (Long) value);
-    } else if (value instanceof Boolean) {
-      return set(out, (Boolean) value ? 1 : 0);
-    } else if (value instanceof Byte) {
-      return set(out, Byte.toUnsignedLong((Byte) value));
-    } else if (value instanceof Short) {
-      return set(out, Short.toUnsignedLong((Short) value));
-    } else if (value instanceof Double) {
-      return set(out, Double.doubleToRawLongBits((Double) value));
-    }
-    return value instanceof Float
-        && set(out, Integer.toUnsignedLong(Float.floatToRawIntBits((Float) value)));
+    // An array or a nested row stays an object.
+    return Slots.isBoxed(value) && set(out, Slots.ofBoxed(value));
   }
 
   private boolean set(RowBuffer out, long slot) {
@@ -243,14 +212,18 @@ final class SqlColumn {
     return true;
   }
 
-  private int bytesOutsideSlot() {
-    if (type.is(LogicalTypeRoot.DECIMAL)) {
-      return DecimalData.isCompact(precision) ? 0 : 16;
+  private boolean decimal(RowBuffer out, BigDecimal value) {
+    return set(out, out.appendDecimal(position, value, precision, scale))
+        && (type.isNullable() || !out.isNull(position));
+  }
+
+  private Extent extentOfType() {
+    if (BinaryRowData.isInFixedLengthPart(type)) {
+      return Extent.NONE;
     }
-    if (isTimestamp()) {
-      return TimestampData.isCompact(precision) ? 0 : 8;
-    }
-    return BinaryRowData.isInFixedLengthPart(type) ? 0 : ANY_LENGTH;
+    return type.is(LogicalTypeRoot.DECIMAL)
+        ? Extent.WIDE_DECIMAL
+        : isTimestamp() ? Extent.TIMESTAMP : Extent.BYTES;
   }
 
   private TimestampData local(long epochSecond, int nanos) {

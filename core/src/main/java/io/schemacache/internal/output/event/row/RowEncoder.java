@@ -6,19 +6,18 @@ import io.schemacache.HandOverReason;
 import io.schemacache.internal.output.UtcTimestampParser;
 import io.schemacache.internal.plan.HandOver;
 import io.schemacache.internal.row.ConvertedValueWriter;
+import io.schemacache.internal.row.Extent;
 import io.schemacache.internal.row.RowBuffer;
+import io.schemacache.internal.row.Slots;
 import io.schemacache.internal.runtime.LeaveToStock;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
-import org.apache.flink.cdc.common.data.DecimalData;
 import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
 import org.apache.flink.cdc.common.types.DecimalType;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
-import org.apache.flink.core.memory.MemorySegmentFactory;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
@@ -118,33 +117,33 @@ public final class RowEncoder {
         long slot;
         switch (column.kind) {
           case BOOLEAN:
-            slot = (Boolean) value ? 1 : 0;
+            slot = Slots.ofBoolean((Boolean) value);
             break;
           case BYTE:
-            slot = Byte.toUnsignedLong((Byte) value);
+            slot = Slots.ofByte((Byte) value);
             break;
           case SHORT:
-            slot = Short.toUnsignedLong((Short) value);
+            slot = Slots.ofShort((Short) value);
             break;
           case INT:
           case DATE:
           case TIME_MILLIS:
-            slot = Integer.toUnsignedLong((Integer) value);
+            slot = Slots.ofInt((Integer) value);
             break;
           case LONG:
             slot = (Long) value;
             break;
           case FLOAT:
-            slot = Integer.toUnsignedLong(Float.floatToRawIntBits((Float) value));
+            slot = Slots.ofFloat((Float) value);
             break;
           case DOUBLE:
-            slot = Double.doubleToRawLongBits((Double) value);
+            slot = Slots.ofDouble((Double) value);
             break;
           case TIME_MICROS:
-            slot = Integer.toUnsignedLong((int) ((Long) value / 1_000));
+            slot = Slots.ofInt((int) ((Long) value / 1_000));
             break;
           case TIME_NANOS:
-            slot = Integer.toUnsignedLong((int) ((Long) value / 1_000_000));
+            slot = Slots.ofInt((int) ((Long) value / 1_000_000));
             break;
           case TIMESTAMP_MILLIS:
             slot = out.appendTimestamp((Long) value, 0);
@@ -157,7 +156,9 @@ public final class RowEncoder {
             break;
           case ZONED_TIMESTAMP:
             slot =
-                repeats(done, i, value) ? copyTimestamp(other, i) : zonedTimestamp((String) value);
+                repeats(done, i, value)
+                    ? repeat(Extent.TIMESTAMP, other, i)
+                    : zonedTimestamp((String) value);
             break;
           case COMPACT_DECIMAL:
           case WIDE_DECIMAL:
@@ -168,7 +169,9 @@ public final class RowEncoder {
             break;
           case STRING:
             slot =
-                repeats(done, i, value) ? copyString(other, i) : out.appendString((String) value);
+                repeats(done, i, value)
+                    ? repeat(Extent.BYTES, other, i)
+                    : out.appendString((String) value);
             break;
           case BINARY:
             slot = binary(value);
@@ -185,13 +188,7 @@ public final class RowEncoder {
       doubted = plan.fieldOf(i, row.schema()).name();
       throw e;
     }
-    return rowOf(columns.length, out.finish());
-  }
-
-  static BinaryRecordData rowOf(int arity, byte[] bytes) {
-    BinaryRecordData row = new BinaryRecordData(arity);
-    row.pointTo(MemorySegmentFactory.wrap(bytes), 0, bytes.length);
-    return row;
+    return out.finishRecord(columns.length);
   }
 
   /** The struct plans give both images one object for an unchanged value. */
@@ -199,13 +196,8 @@ public final class RowEncoder {
     return column < done.length && done[column] == value;
   }
 
-  private long copyString(@Nullable BinaryRecordData row, int column) {
-    return out.repeatBytes(requireNonNull(row).getSegments()[0].getArray(), row.getLong(column));
-  }
-
-  private long copyTimestamp(@Nullable BinaryRecordData row, int column) {
-    long slot = requireNonNull(row).getLong(column);
-    return out.appendTimestamp(row.getSegments()[0].getLong((int) (slot >>> 32)), (int) slot);
+  private long repeat(Extent extent, @Nullable BinaryRecordData row, int column) {
+    return out.repeat(extent, requireNonNull(row).getSegments()[0].getArray(), row.getLong(column));
   }
 
   private long timestamp(long units, long unitsPerMillisecond, int nanosPerUnit)
@@ -232,17 +224,7 @@ public final class RowEncoder {
     if (value.getClass() != BigDecimal.class || Math.abs((long) value.scale()) > MAX_SCALE) {
       throw new LeaveToStock();
     }
-    BigDecimal rounded = value.setScale(type.getScale(), RoundingMode.HALF_UP);
-    int digits = rounded.precision();
-    if (digits > type.getPrecision()) {
-      return out.markNull(index);
-    }
-    if (!DecimalData.isCompact(digits)) {
-      return out.appendWideDecimal(rounded.unscaledValue());
-    }
-    // Unlike unscaledValue(), this makes no BigInteger.
-    long unscaled = rounded.scaleByPowerOfTen(type.getScale()).longValue();
-    return DecimalData.isCompact(type.getPrecision()) ? unscaled : out.appendWideDecimal(unscaled);
+    return out.appendDecimal(index, value, type.getPrecision(), type.getScale());
   }
 
   private long binary(Object value) throws LeaveToStock {

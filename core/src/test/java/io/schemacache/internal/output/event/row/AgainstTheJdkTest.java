@@ -124,9 +124,8 @@ class AgainstTheJdkTest {
 
     BinaryRecordData row =
         (BinaryRecordData)
-            ((Outcome.Rows)
-                    new RowEncoder(null, Set.of())
-                        .encode(plan, new Struct(schema).put("d", value), plan, null, true))
+            new RowEncoder(null, Set.of())
+                .encode(plan, new Struct(schema).put("d", value), plan, null, true)
                 .first;
 
     BigDecimal rounded = value.setScale(scale, RoundingMode.HALF_UP);

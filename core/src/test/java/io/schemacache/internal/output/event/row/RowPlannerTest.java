@@ -1,6 +1,7 @@
 package io.schemacache.internal.output.event.row;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.debezium.time.MicroTimestamp;
@@ -68,7 +69,7 @@ class RowPlannerTest {
   @ParameterizedTest
   @MethodSource("unsupported")
   void anUnsupportedColumnIsNamed(Schema schema, DataType type, String detail) {
-    HandOver obstacle = planner.plan(schema, type).obstacle;
+    HandOver obstacle = planner.plan(schema, type).obstacle();
 
     assertThat(obstacle.reason).isEqualTo(HandOverReason.UNSUPPORTED_COLUMN);
     assertThat(obstacle.detail).isEqualTo(detail);
@@ -93,9 +94,9 @@ class RowPlannerTest {
   void aZonedTimestampAsTextNeedsTheZonedCapability() {
     capabilities.remove(RowKind.ZONED_TIMESTAMP);
 
-    assertThat(planner.plan(schemaOf(ZONED), typeOf(DataTypes.STRING())).obstacle.reason)
+    assertThat(planner.plan(schemaOf(ZONED), typeOf(DataTypes.STRING())).obstacle().reason)
         .isEqualTo(HandOverReason.SELF_CHECK_FAILED);
-    assertThat(planner.plan(schemaOf(INT), typeOf(DataTypes.STRING())).savesWork()).isTrue();
+    assertThat(planner.plan(schemaOf(INT), typeOf(DataTypes.STRING())).obstacle()).isNull();
   }
 
   @Test
@@ -115,15 +116,18 @@ class RowPlannerTest {
     RowPlan fine = planner.plan(row.schema(), stock.infer(row));
     RowPlan blocked = planner.plan(row.schema(), DataTypes.INT());
 
-    assertThat(encoder.encode(fine, row, blocked, row, true)).isSameAs(blocked.obstacle);
-    assertThat(encoder.encode(blocked, row, fine, row, true)).isSameAs(blocked.obstacle);
+    assertThatThrownBy(() -> encoder.encode(fine, row, blocked, row, true))
+        .isSameAs(blocked.obstacle());
+    assertThatThrownBy(() -> encoder.encode(blocked, row, fine, row, true))
+        .isSameAs(blocked.obstacle());
   }
 
   @Test
   void aFractionBefore1970NeedsItsCapability() throws Exception {
     Schema schema = schemaOf(MicroTimestamp.schema());
 
-    assertThat(encode(new Struct(schema).put("c0", -1L))).isInstanceOf(HandOver.class);
+    assertThatThrownBy(() -> encode(new Struct(schema).put("c0", -1L)))
+        .isInstanceOf(HandOver.class);
     assertThat(encode(new Struct(schema).put("c0", -1_000L))).isInstanceOf(Rows.class);
     assertThat(encode(new Struct(schema).put("c0", 1L))).isInstanceOf(Rows.class);
   }
@@ -135,7 +139,7 @@ class RowPlannerTest {
             schemaOf(Collections.nCopies(300, MicroTimestamp.schema()).toArray(Schema[]::new)));
     row.schema().fields().forEach(field -> row.put(field, 1_001L * field.index()));
 
-    assertThat(((Rows) encode(row)).first).isEqualTo(stock.convert(stock.infer(row), row));
+    assertThat(encode(row).first).isEqualTo(stock.convert(stock.infer(row), row));
   }
 
   @Test
@@ -155,7 +159,7 @@ class RowPlannerTest {
     assertThat(planner.plan(schemaOf(INT), missing).bytes()).isEqualTo(2_160);
   }
 
-  private Outcome encode(Struct row) throws Exception {
+  private Rows encode(Struct row) throws Exception {
     RowPlan plan = planner.plan(row.schema(), stock.infer(row));
     return encoder.encode(plan, row, plan, null, true);
   }

@@ -46,7 +46,7 @@ class ScratchSpaceTest {
     for (int i = 0; i < 1_999; i++) {
       out.setSlot(i, out.appendWideDecimal(i));
     }
-    BinaryRecordData row = RowEncoder.rowOf(2_000, out.finish());
+    BinaryRecordData row = out.finishRecord(2_000);
 
     assertThat(row.getDecimal(1_998, 20, 0).toBigDecimal()).isEqualTo("1998");
     assertThat(row.getLong(1_999)).isEqualTo(42);
@@ -58,7 +58,7 @@ class ScratchSpaceTest {
     out.setSlot(0, out.appendBytes(new byte[(512 << 10) - 32]));
     out.setSlot(1, out.appendString("1234567"));
     out.setSlot(2, out.appendString("12345678"));
-    BinaryRecordData row = RowEncoder.rowOf(3, out.finish());
+    BinaryRecordData row = out.finishRecord(3);
 
     assertThat(row.getSizeInBytes()).isEqualTo((512 << 10) + 8);
     assertThat(row.getString(1)).hasToString("1234567");
@@ -71,7 +71,7 @@ class ScratchSpaceTest {
     out.start(1);
     out.setSlot(0, appendConverted("x".repeat(size)));
 
-    assertThat(RowEncoder.rowOf(1, out.finish()).getString(0).toBytes()).hasSize(size);
+    assertThat(out.finishRecord(1).getString(0).toBytes()).hasSize(size);
     assertThat(Fields.read(converted, "writer", BinaryRecordDataWriter.class).getSegments().size())
         .isLessThanOrEqualTo(64 << 10);
   }
@@ -82,7 +82,7 @@ class ScratchSpaceTest {
     out.setSlot(0, out.appendBytes(new byte[(512 << 10) - 32]));
     out.setSlot(1, appendConverted("the first value"));
     out.setSlot(2, appendConverted("the other value"));
-    BinaryRecordData row = RowEncoder.rowOf(3, out.finish());
+    BinaryRecordData row = out.finishRecord(3);
 
     assertThat(row.getString(1)).hasToString("the first value");
     assertThat(row.getString(2)).hasToString("the other value");

@@ -1,5 +1,7 @@
 package io.schemacache.internal.output.event.delegate;
 
+import io.schemacache.internal.output.event.ForwardingDeserializer;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -49,7 +51,7 @@ class ConnectorTest {
   void aUsersDeserializerMayShowItsRecordsToOthers() {
     CachingDeserializer cached = CachingDeserializer.wrap(new StandInDeserializer());
 
-    assertThat(FastPath.of(cached).servesOnly(Connector.named("mysql"))).isFalse();
+    assertThat(Connector.named("mysql").isDeserializerOrSubclass(ForwardingDeserializer.behind(cached).getClass())).isFalse();
   }
 
   @Test

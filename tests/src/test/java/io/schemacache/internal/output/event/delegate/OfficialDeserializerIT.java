@@ -38,7 +38,7 @@ class OfficialDeserializerIT {
 
   @Test
   void itKeepsItsRecordsToItself() {
-    assertThat(FastPath.of(CachingDeserializer.wrap(official)).servesOnly(Connector.named("mysql")))
+    assertThat(Connector.named("mysql").isDeserializerOrSubclass(official.getClass()))
         .isTrue();
   }
 
