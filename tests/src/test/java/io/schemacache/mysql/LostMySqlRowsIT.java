@@ -391,13 +391,7 @@ class LostMySqlRowsIT extends LostRows {
           enumerator ->
               Forwarding.to(
                   SplitEnumerator.class,
-                  enumerator,
-                  (method, arguments, call) ->
-                      method.equals("handleSourceEvent")
-                              && arguments[1] instanceof BinlogSplitUpdateAckEvent
-                              && answered.getAndSet(true)
-                          ? null
-                          : call.call());
+                  enumerator).on("handleSourceEvent", (arguments, call) -> arguments[1] instanceof BinlogSplitUpdateAckEvent && answered.getAndSet(true) ? null : call.call()).build();
 
       job.restore(
           source(Side.OURS, Map.of("tables", ".[tu]", "debezium.max.batch.size", "1"), chunk -> {}),

@@ -260,13 +260,10 @@ class LostPostgresRowsIT extends LostRows {
         "chunkSplitter",
         Forwarding.to(
             org.apache.flink.cdc.connectors.base.source.assigner.splitter.ChunkSplitter.class,
-            Fields.read(assigner, "chunkSplitter", Object.class),
-            (method, arguments, call) -> {
-              while (method.equals("generateSplits") && steps.incrementAndGet() > 3) {
+            Fields.read(assigner, "chunkSplitter", Object.class)).on("generateSplits", (arguments, call) -> { while (steps.incrementAndGet() > 3) {
                 lock.wait();
               }
-              return call.call();
-            }));
+              return call.call(); }).build());
     return enumerator;
   }
 

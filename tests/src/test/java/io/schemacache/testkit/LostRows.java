@@ -354,13 +354,7 @@ public abstract class LostRows {
       Fields.write(assignerOf(enumerator), "remainingSplits", this);
       return Forwarding.to(
           SplitEnumerator.class,
-          enumerator,
-          (method, arguments, call) -> {
-            if (method.equals("snapshotState")) {
-              checkpointing = Thread.currentThread();
-            }
-            return call.call();
-          });
+          enumerator).on("snapshotState", (arguments, call) -> { checkpointing = Thread.currentThread(); return call.call(); }).build();
     }
 
     @Override

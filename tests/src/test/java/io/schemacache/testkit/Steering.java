@@ -95,23 +95,13 @@ public final class Steering {
   private SourceReader<?, ?> steer(SourceReader<?, ?> reader) {
     return Forwarding.to(
         SourceReader.class,
-        reader,
-        (method, arguments, call) -> {
-          if (method.equals("pollNext") && (held || holds.test(reader))) {
-            held = true;
-            Thread.sleep(5);
-            return InputStatus.MORE_AVAILABLE;
-          }
-          if (method.equals("start") && !startsReader) {
-            return null;
-          }
-          Object result = call.call();
-          if (method.equals("addSplits")) {
-            splits.addAndGet(((List<?>) arguments[0]).size());
-          } else if (method.equals("notifyCheckpointComplete")) {
-            completedCheckpoints.incrementAndGet();
-          }
-          return result;
-        });
+        reader).on("pollNext", (arguments, call) -> {
+if (!held && !holds.test(reader)) { return call.call(); }
+held = true;
+Thread.sleep(5);
+return InputStatus.MORE_AVAILABLE; })
+.on("start", (arguments, call) -> startsReader ? call.call() : null)
+.on("addSplits", (arguments, call) -> { call.call(); splits.addAndGet(((List<?>) arguments[0]).size()); return null; })
+.on("notifyCheckpointComplete", (arguments, call) -> { call.call(); completedCheckpoints.incrementAndGet(); return null; }).build();
   }
 }

@@ -37,23 +37,24 @@ public final class DeclaringReader {
       SourceReader<T, S> reader, DeclaredTables declarations, PipelineConnector pipeline) {
     DeclaringReader ours = new DeclaringReader(declarations, pipeline);
     SourceReader<Event, SourceSplit> stock = (SourceReader<Event, SourceSplit>) reader;
-    return Forwarding.to(
-        SourceReader.class,
-        reader,
-        (method, arguments, call) -> {
-          switch (method) {
-            case "pollNext":
-              return ours.poll(stock, (ReaderOutput<Event>) arguments[0]);
-            case "addSplits":
+    return Forwarding.to(SourceReader.class, reader)
+        .on("pollNext", (arguments, call) -> ours.poll(stock, (ReaderOutput<Event>) arguments[0]))
+        .on(
+            "addSplits",
+            (arguments, call) -> {
               stock.addSplits(ours.withoutNotes((List<SourceSplit>) arguments[0]));
               return null;
-            case "snapshotState":
-              return ours.withNotes(stock.snapshotState((Long) arguments[0]));
-            default:
-              ours.started |= method.equals("start");
+            })
+        .on(
+            "snapshotState",
+            (arguments, call) -> ours.withNotes(stock.snapshotState((Long) arguments[0])))
+        .on(
+            "start",
+            (arguments, call) -> {
+              ours.started = true;
               return call.call();
-          }
-        });
+            })
+        .build();
   }
 
   private InputStatus poll(SourceReader<Event, ?> stock, ReaderOutput<Event> flinks)

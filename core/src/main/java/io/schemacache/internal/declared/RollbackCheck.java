@@ -41,18 +41,17 @@ public final class RollbackCheck {
     } catch (Exception | LinkageError e) {
       return reader; // Then no reader of this release has corrected a table.
     }
-    return Forwarding.to(
-        SourceReader.class,
-        reader,
-        (method, arguments, call) -> {
-          Object result = call.call();
-          if (method.equals("addSplits")) {
-            for (S split : (List<S>) arguments[0]) {
-              check(split, emitter, pipeline);
-            }
-          }
-          return result;
-        });
+    return Forwarding.to(SourceReader.class, reader)
+        .on(
+            "addSplits",
+            (arguments, call) -> {
+              call.call();
+              for (S split : (List<S>) arguments[0]) {
+                check(split, emitter, pipeline);
+              }
+              return null;
+            })
+        .build();
   }
 
   private static void check(

@@ -50,19 +50,10 @@ public final class SplitterLock<C> {
                 ? Fields.read(assigner, "snapshotSplitAssigner", Object.class)
                 : assigner,
             serializer);
-    return Forwarding.to(
-        SplitEnumerator.class,
-        stock,
-        (method, arguments, call) -> {
-          switch (method) {
-            case "start":
-              return fix.start(call);
-            case "snapshotState":
-              return fix.copyOf(() -> (C) requireNonNull(call.call()));
-            default:
-              return call.call();
-          }
-        });
+    return Forwarding.to(SplitEnumerator.class, stock)
+        .on("start", (arguments, call) -> fix.start(call))
+        .on("snapshotState", (arguments, call) -> fix.copyOf(() -> (C) requireNonNull(call.call())))
+        .build();
   }
 
   /** Stock starts the thread before it has made the metrics that it updates (FLINK-40202). */

@@ -54,15 +54,14 @@ public final class SplitReaderAccess {
     @Override
     public Object get() {
       Object splitReader = stock.get();
-      return Forwarding.to(
-          SplitReader.class,
-          splitReader,
-          (method, arguments, call) -> {
-            if (method.equals("fetch")) {
-              runHooks(Forwarding.targetOf(splitReader));
-            }
-            return call.call();
-          });
+      return Forwarding.to(SplitReader.class, splitReader)
+          .on(
+              "fetch",
+              (arguments, call) -> {
+                runHooks(Forwarding.targetOf(splitReader));
+                return call.call();
+              })
+          .build();
     }
 
     @SuppressWarnings("ModifyCollectionInEnhancedForLoop") // The list is copied on write.

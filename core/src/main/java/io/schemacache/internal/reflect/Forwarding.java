@@ -4,7 +4,10 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,32 +15,56 @@ import org.jspecify.annotations.Nullable;
  * methods with each release, so a class compiled against one release would drop them, or fail to
  * link, on another.
  */
-public final class Forwarding {
-  /** Stands between a caller and the target. */
+public final class Forwarding<T> {
+  /** Stands between a caller and one method of the target. */
   public interface Interceptor {
     /** Returns the method's result. {@code call} runs it on the target. */
-    @Nullable Object intercept(String method, Object[] arguments, Callable<@Nullable Object> call)
+    @Nullable Object intercept(Object[] arguments, Callable<@Nullable Object> call)
         throws Exception;
   }
 
   private static final Object[] NO_ARGUMENTS = {};
 
-  private Forwarding() {}
+  private final Class<T> type;
+  private final Object target;
+  private final Map<String, Interceptor> interceptors = new HashMap<>();
+
+  private Forwarding(Class<T> type, Object target) {
+    this.type = type;
+    this.target = target;
+  }
+
+  public static <T> Forwarding<T> to(Class<T> type, Object target) {
+    return new Forwarding<>(type, target);
+  }
 
   /** Returns the target with another result for one getter. */
   public static <T> T allBut(Class<T> type, T target, String getter, Callable<?> replacement) {
-    return to(
-        type,
-        target,
-        (method, arguments, call) ->
-            method.equals(getter) && arguments.length == 0 ? replacement.call() : call.call());
+    return to(type, target)
+        .on(getter, (arguments, call) -> arguments.length == 0 ? replacement.call() : call.call())
+        .build();
   }
 
-  /** Returns the target behind an interceptor. */
-  public static <T> T to(Class<T> type, Object target, Interceptor interceptor) {
+  /**
+   * Intercepts the methods of a name. Throws {@link NoSuchMethodError} if the interface has none,
+   * since the interceptor would never run.
+   */
+  public Forwarding<T> on(String method, Interceptor interceptor) {
+    if (Stream.of(type.getMethods()).noneMatch(each -> each.getName().equals(method))) {
+      throw new NoSuchMethodError(
+          "Schema Cache does not support this release, whose "
+              + type.getName()
+              + " has no method "
+              + method);
+    }
+    interceptors.put(method, interceptor);
+    return this;
+  }
+
+  public T build() {
     return type.cast(
         Proxy.newProxyInstance(
-            type.getClassLoader(), new Class<?>[] {type}, new Handler(target, interceptor)));
+            type.getClassLoader(), new Class<?>[] {type}, new Handler(target, interceptors)));
   }
 
   /** Returns what is behind any number of interceptors. */
@@ -49,11 +76,11 @@ public final class Forwarding {
 
   private static final class Handler implements InvocationHandler {
     final Object target;
-    private final Interceptor interceptor;
+    private final Map<String, Interceptor> interceptors;
 
-    Handler(Object target, Interceptor interceptor) {
+    Handler(Object target, Map<String, Interceptor> interceptors) {
       this.target = target;
-      this.interceptor = interceptor;
+      this.interceptors = interceptors;
     }
 
     @Override
@@ -63,8 +90,10 @@ public final class Forwarding {
       if (method.getName().equals("equals") && method.getDeclaringClass() == Object.class) {
         return proxy == given[0];
       }
-      return interceptor.intercept(
-          method.getName(), given, () -> Forwarding.invoke(method, target, arguments));
+      Interceptor interceptor = interceptors.get(method.getName());
+      return interceptor == null
+          ? Forwarding.invoke(method, target, arguments)
+          : interceptor.intercept(given, () -> Forwarding.invoke(method, target, arguments));
     }
   }
 

@@ -163,16 +163,9 @@ public final class PostgresFixes {
   public Object around(Object splitReader) {
     return Forwarding.to(
         SplitReader.class,
-        splitReader,
-        (method, arguments, call) -> {
-          Object result = call.call();
-          return method.equals("fetch") && batches != null
-              ? batches.amend(
-                  (RecordsWithSplitIds<SourceRecords>) requireNonNull(result),
-                  streamSplit,
-                  SourceRecords::getSourceRecordList)
-              : result;
-        });
+        splitReader).on("fetch", (arguments, call) -> {
+RecordsWithSplitIds<SourceRecords> fetched = (RecordsWithSplitIds<SourceRecords>) requireNonNull(call.call());
+return batches == null ? fetched : batches.amend(fetched, streamSplit, SourceRecords::getSourceRecordList); }).build();
   }
 
   /** Returns the task that reads a split. Checkpoints keep the split as it is. */
@@ -195,19 +188,13 @@ public final class PostgresFixes {
   private static FetchTask<SourceSplitBase> reportingErrors(FetchTask<SourceSplitBase> task) {
     return Forwarding.to(
         FetchTask.class,
-        task,
-        (method, arguments, call) -> {
-          if (!method.equals("execute")) {
-            return call.call();
-          }
+        task).on("execute", (arguments, call) -> {
           ReaderFailure failure = new ReaderFailure(((FetchTask.Context) arguments[0]).getQueue());
           try {
             return call.call();
           } catch (Error e) {
             failure.report(e);
-            throw e;
-          }
-        });
+            throw e; } }).build();
   }
 
   /** Has stock configure a context for a split, and adds the fixes before its thread starts. */

@@ -68,36 +68,31 @@ public final class YamlSource {
         factory.createDataSource(
             Forwarding.allBut(
                 Factory.Context.class, context, "getFactoryConfiguration", () -> options.stock));
-    return Forwarding.to(
-        DataSource.class,
-        stock,
-        (method, arguments, call) -> {
-          switch (method) {
-            case "getEventSourceProvider":
-              return wrap(stock.getEventSourceProvider(), options);
-            case "getMetadataAccessor":
-              return correct(stock, options);
-            default:
-              return call.call();
-          }
-        });
+    return Forwarding.to(DataSource.class, stock)
+        .on(
+            "getEventSourceProvider",
+            (arguments, call) -> wrap(stock.getEventSourceProvider(), options))
+        .on("getMetadataAccessor", (arguments, call) -> correct(stock, options))
+        .build();
   }
 
   private MetadataAccessor correct(DataSource stock, ParsedOptions options) {
     MetadataAccessor tables = stock.getMetadataAccessor();
-    return Forwarding.to(
-        MetadataAccessor.class,
-        tables,
-        (method, arguments, call) -> {
-          if (!method.equals("getTableSchema") || !options.ours.enabled()) {
-            return call.call();
-          }
-          TableId table = (TableId) arguments[0];
-          return wrapper
-              .apply(((FlinkSourceProvider) stock.getEventSourceProvider()).getSource(), options)
-              .corrections()
-              .applyTo(table, tables.getTableSchema(table));
-        });
+    return Forwarding.to(MetadataAccessor.class, tables)
+        .on(
+            "getTableSchema",
+            (arguments, call) -> {
+              if (!options.ours.enabled()) {
+                return call.call();
+              }
+              TableId table = (TableId) arguments[0];
+              return wrapper
+                  .apply(
+                      ((FlinkSourceProvider) stock.getEventSourceProvider()).getSource(), options)
+                  .corrections()
+                  .applyTo(table, tables.getTableSchema(table));
+            })
+        .build();
   }
 
   private EventSourceProvider wrap(EventSourceProvider stock, ParsedOptions options) {

@@ -57,18 +57,11 @@ public final class RestoredChunks {
   public <T, S extends SourceSplit> SourceReader<T, S> watch(SourceReader<T, S> reader) {
     return Forwarding.to(
         SourceReader.class,
-        reader,
-        (method, arguments, call) -> {
-          Object result = call.call();
-          if (method.equals("snapshotState")) {
-            List<MySqlSplit> splits = (List<MySqlSplit>) requireNonNull(result);
-            firstReadings
-                .keySet()
-                .retainAll(splits.stream().map(MySqlSplit::splitId).collect(Collectors.toSet()));
-            splits.forEach(this::note);
-          }
-          return result;
-        });
+        reader).on("snapshotState", (arguments, call) -> {
+List<MySqlSplit> splits = (List<MySqlSplit>) requireNonNull(call.call());
+firstReadings.keySet().retainAll(splits.stream().map(MySqlSplit::splitId).collect(Collectors.toSet()));
+splits.forEach(this::note);
+return splits; }).build();
   }
 
   private void note(MySqlSplit split) {

@@ -87,11 +87,7 @@ public final class ChunkRows {
       Connection real, SnapshotSplitReader reader, StatefulTaskContext context) {
     return Forwarding.to(
         Connection.class,
-        real,
-        (method, arguments, call) ->
-            method.equals("prepareStatement") && ((String) arguments[0]).startsWith(STOCKS_START)
-                ? new Query(reader, context).prepare(real, (String) arguments[0])
-                : call.call());
+        real).on("prepareStatement", (arguments, call) -> ((String) arguments[0]).startsWith(STOCKS_START) ? new Query(reader, context).prepare(real, (String) arguments[0]) : call.call()).build();
   }
 
   private final class Query {
@@ -130,9 +126,7 @@ public final class ChunkRows {
           connection.prepareStatement(columns + sql.substring(STOCKS_START.length()));
       return Forwarding.to(
           PreparedStatement.class,
-          real,
-          (method, arguments, call) ->
-              method.equals("executeQuery") ? run(connection, real) : call.call());
+          real).on("executeQuery", (arguments, call) -> run(connection, real)).build();
     }
 
     /** A column may have been renamed if another has come, so then none counts as dropped. */

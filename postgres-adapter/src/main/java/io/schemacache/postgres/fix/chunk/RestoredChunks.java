@@ -25,15 +25,8 @@ public final class RestoredChunks {
   public <T, S extends SourceSplit> SourceReader<T, S> watch(SourceReader<T, S> reader) {
     return Forwarding.to(
         SourceReader.class,
-        reader,
-        (method, arguments, call) -> {
-          if (method.equals("start")) {
-            started = true;
-          } else if (!started && method.equals("addSplits")) {
-            ((List<S>) arguments[0]).forEach(split -> ids.add(split.splitId()));
-          }
-          return call.call();
-        });
+        reader).on("start", (arguments, call) -> { started = true; return call.call(); })
+.on("addSplits", (arguments, call) -> { if (!started) { ((List<S>) arguments[0]).forEach(split -> ids.add(split.splitId())); } return call.call(); }).build();
   }
 
   public boolean contains(SnapshotSplit chunk) {

@@ -73,10 +73,7 @@ public final class ChunkQuery {
         jdbc,
         Forwarding.to(
             BaseConnection.class,
-            real,
-            (method, arguments, call) -> {
-              int at =
-                  method.equals("prepareStatement") ? ((String) arguments[0]).indexOf(from) : -1;
+            real).on("prepareStatement", (arguments, call) -> { int at = ((String) arguments[0]).indexOf(from);
               if (at < 0) {
                 return call.call();
               }
@@ -84,8 +81,7 @@ public final class ChunkQuery {
               plans.start(context.getDatabaseSchema(), table);
               return real.prepareStatement(
                   select(real, context, table)
-                      + ((String) arguments[0]).substring(at + from.length()));
-            }));
+                      + ((String) arguments[0]).substring(at + from.length())); }).build());
     try {
       reading.run();
     } finally {
