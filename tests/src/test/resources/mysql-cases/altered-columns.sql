@@ -1,4 +1,5 @@
 -- Columns are moved and redefined while streaming, and a table is made with types that SHOW CREATE TABLE would name otherwise. Options: defaults.
+-- @fix altered-columns
 -- @must-run
 ALTER DATABASE $DB CHARSET latin1;
 CREATE TABLE moved (id INT PRIMARY KEY, a INT, b INT NOT NULL, c VARCHAR(9) CHARSET utf8mb4, raw BINARY(4), share FLOAT(7,2)) CHARSET latin1;

@@ -1,4 +1,5 @@
 -- Values that stock changes in one phase or in both: labels, early years, zero dates, times in JSON, and the hour that repeats. Also try a JVM in another time zone.
+-- @fix values
 -- @must-run
 -- @option server-time-zone: America/New_York
 SET GLOBAL time_zone='America/New_York'; SET time_zone='+00:00', sql_mode='';

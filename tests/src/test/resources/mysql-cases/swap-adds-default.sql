@@ -1,4 +1,5 @@
 -- An online schema change adds a column with a default, and lengthens another. Right: the new column is announced with its default, and the longer type is announced.
+-- @fix swapped-table
 -- @must-run
 -- @option tables: $DB.posts,$DB.zz_mark
 -- @absent _posts_old

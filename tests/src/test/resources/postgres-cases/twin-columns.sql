@@ -1,5 +1,6 @@
 -- Two columns whose names differ only in letter case. Options: defaults.
 -- Right: both values, or a clear error.
+-- @fix twin-columns
 -- @stops public.pairs | Column A | letter case
 CREATE TABLE pairs (id int PRIMARY KEY, a int, last int);
 ALTER TABLE pairs REPLICA IDENTITY FULL;

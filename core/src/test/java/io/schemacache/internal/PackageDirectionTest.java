@@ -18,7 +18,44 @@ class PackageDirectionTest {
 
   /** A package may use those of a lower level. */
   private static final Map<String, Integer> LEVELS =
-      Map.of("source", 3, "output", 2, "log", 2, "fix", 2, "runtime", 1, "cache", 0, "reflect", 0);
+      Map.of(
+          "source",
+          5,
+          "declared",
+          4,
+          "output",
+          3,
+          "log",
+          3,
+          "fix",
+          3,
+          "plan",
+          2,
+          "row",
+          2,
+          "runtime",
+          1,
+          "cache",
+          0,
+          "reflect",
+          0);
+
+  @Test
+  void plansAndRowsKnowNothingOfDebezium() {
+    StringWriter printed = new StringWriter();
+    PrintWriter out = new PrintWriter(printed);
+    ToolProvider.findFirst("jdeps")
+        .orElseThrow()
+        .run(out, out, "-verbose:package", "target/classes");
+
+    assertThat(
+            printed
+                .toString()
+                .lines()
+                .filter(line -> line.matches(" *io\\.schemacache\\.internal\\.(plan|row) .*")))
+        .isNotEmpty()
+        .noneMatch(line -> line.matches(".*(debezium|kafka|connector).*"));
+  }
 
   @Test
   void eachPackageUsesOnlyThoseBelowIt() {

@@ -12,7 +12,6 @@ import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.Slot;
 import io.schemacache.internal.source.RecordUse;
 import io.schemacache.mysql.fix.MySqlFixes;
-import io.schemacache.mysql.fix.chunk.SecondChunk;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.Collection;
@@ -109,7 +108,7 @@ final class HookedSplitReader extends MySqlSplitReader {
   public RecordsWithSplitIds<SourceRecords> fetch() throws IOException {
     Object current = members.current.orNull(this);
     if (current instanceof SnapshotSplitReader) {
-      return SecondChunk.alone(members.chunks.get(this), super::fetch);
+      return fixes.fetchChunk(this, super::fetch);
     }
     if (current == null && !members.binlogSplits.get(this).isEmpty()) {
       MySqlBinlogSplit split = requireNonNull(waitingLog);

@@ -1,6 +1,5 @@
 package io.schemacache.mysql;
 
-import io.schemacache.internal.source.RecordUse.Destination;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.log.Supervisor;

@@ -10,6 +10,7 @@ import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.source.ParsedOptions;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.SourceWrapper;
+import io.schemacache.postgres.fix.PostgresFix;
 import io.schemacache.postgres.fix.chunk.ResumedSplitting;
 import io.schemacache.postgres.fix.table.PatternCharacters;
 import io.schemacache.postgres.fix.table.PostgresPipelineConnector;
@@ -81,7 +82,8 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
     CachingSource<T, ?, ?> wrapper =
         new CachingSource<>(source, options.ours, options.stock.toMap().get("tables.exclude"));
     if (wrapper.isFixed()) {
-      new Fixes().turnOn(PatternCharacters.NAME, () -> PatternCharacters.quoteTableList(source));
+      new Fixes()
+          .turnOn(PostgresFix.PATTERN_CHARACTERS, () -> PatternCharacters.quoteTableList(source));
     }
     return wrapper;
   }
@@ -103,7 +105,7 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
   @Override
   protected void beforeEnumerator(@Nullable C restored, Subtask subtask, Fixes fixes) {
     new PostgresAdditions(delegate, subtask, exclusions);
-    ResumedSplitting splitting = fixes.turnOn(ResumedSplitting.NAME, ResumedSplitting::new);
+    ResumedSplitting splitting = fixes.turnOn(PostgresFix.RESUMED_SPLITTING, ResumedSplitting::new);
     if (splitting != null && restored != null) {
       splitting.amend(restored);
     }

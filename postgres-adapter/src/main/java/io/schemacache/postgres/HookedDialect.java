@@ -8,6 +8,7 @@ import io.schemacache.internal.reflect.Fields;
 import io.schemacache.postgres.catalog.ParsedConfig;
 import io.schemacache.postgres.fix.PostgresFixes;
 import io.schemacache.postgres.fix.chunk.FixedContext;
+import io.schemacache.postgres.fix.position.EarlySlotCommit;
 import io.schemacache.postgres.fix.table.ServerCheck;
 import io.schemacache.postgres.pgoutput.PgoutputSession;
 import java.util.List;
@@ -120,7 +121,7 @@ final class HookedDialect extends PostgresDialect {
 
   @Override
   public void notifyCheckpointComplete(long checkpoint, @Nullable Offset offset) throws Exception {
-    if (PostgresFixes.mayCommit(offset)) {
+    if (EarlySlotCommit.mayCommit(offset)) {
       super.notifyCheckpointComplete(checkpoint, offset);
     }
   }

@@ -1,6 +1,5 @@
 package io.schemacache.postgres;
 
-import io.schemacache.internal.source.RecordUse.Destination;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.fix.Fixes;

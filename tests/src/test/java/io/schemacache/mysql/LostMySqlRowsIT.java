@@ -33,6 +33,7 @@ import org.apache.flink.cdc.connectors.mysql.source.utils.hooks.SnapshotPhaseHoo
 import org.apache.flink.cdc.connectors.mysql.table.StartupOptions;
 import org.apache.flink.util.function.SerializableFunction;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,6 +63,7 @@ class LostMySqlRowsIT extends LostRows {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("restore-inside-event")
   void aRestoreFromInsideARowsEventGivesItsOtherRowsOnce(Side side) throws Exception {
     try (SteeredJob job = job("")) {
       execute(insert(1, 100));
@@ -86,6 +88,7 @@ class LostMySqlRowsIT extends LostRows {
 
   /** Stock stalls here on 3.5, and no test can wait for what never comes. */
   @Test
+  @Tag("second-chunk")
   void aChunkThatWaitedBehindAnotherGetsItsBackfill() throws Exception {
     changeDuringTwoChunksOfOneReader(Side.OURS, true);
   }
@@ -98,6 +101,7 @@ class LostMySqlRowsIT extends LostRows {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("compressed-transaction")
   void aCompressedTransactionStopsTheJob(Side side) throws Exception {
     try (SteeredJob job = job("")) {
       execute("SET binlog_transaction_compression = ON; " + insert(1, 100));
@@ -145,6 +149,7 @@ class LostMySqlRowsIT extends LostRows {
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
+  @Tag("partial-json")
   void aPartialJsonUpdateStopsTheJob(Side side) throws Exception {
     try (SteeredJob job = job(CARTS.formatted("carts"), "carts")) {
       job.start(snapshotSource(side, 1000, chunk -> {}));
@@ -178,6 +183,7 @@ class LostMySqlRowsIT extends LostRows {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("xa-rollback")
   void aRolledBackXaTransactionIsUndone(Side side) throws Exception {
     try (SteeredJob job = job("")) {
       execute(insert(1, 3));
@@ -324,6 +330,7 @@ class LostMySqlRowsIT extends LostRows {
   /** A restored reader's first heartbeat comes before the rows that it has to skip. */
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
+  @Tag("heartbeat-position")
   void aRestoreFromAHeartbeatInsideATransactionRepeatsNoRow(Side side) throws Exception {
     Map<String, String> options =
         Map.of("debezium.max.batch.size", "1", "debezium.heartbeat.interval.ms", "1");
@@ -389,9 +396,15 @@ class LostMySqlRowsIT extends LostRows {
       AtomicBoolean answered = new AtomicBoolean();
       job.steering.onEnumerator =
           enumerator ->
-              Forwarding.to(
-                  SplitEnumerator.class,
-                  enumerator).on("handleSourceEvent", (arguments, call) -> arguments[1] instanceof BinlogSplitUpdateAckEvent && answered.getAndSet(true) ? null : call.call()).build();
+              Forwarding.to(SplitEnumerator.class, enumerator)
+                  .on(
+                      "handleSourceEvent",
+                      (arguments, call) ->
+                          arguments[1] instanceof BinlogSplitUpdateAckEvent
+                                  && answered.getAndSet(true)
+                              ? null
+                              : call.call())
+                  .build();
 
       job.restore(
           source(Side.OURS, Map.of("tables", ".[tu]", "debezium.max.batch.size", "1"), chunk -> {}),
@@ -433,6 +446,7 @@ class LostMySqlRowsIT extends LostRows {
   /** The second server has had GTIDs, and still reports them. */
   @ParameterizedTest
   @CsvSource({"STOCK, false", "OURS, false", "STOCK, true", "OURS, true"})
+  @Tag("backfill-without-gtids")
   void changesDuringTheSnapshotOfAServerWithoutGtidsArrive(Side side, boolean hadGtids)
       throws Exception {
     mysql.execute("CREATE DATABASE numbered; DROP DATABASE numbered");

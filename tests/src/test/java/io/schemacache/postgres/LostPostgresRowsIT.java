@@ -25,6 +25,7 @@ import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
 import org.apache.flink.cdc.connectors.base.source.utils.hooks.SnapshotPhaseHooks;
 import org.apache.flink.util.function.SerializableFunction;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -46,6 +47,7 @@ class LostPostgresRowsIT extends LostRows {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("early-slot-commit")
   void aCheckpointFromTheSnapshotDoesNotMoveTheSlot(Side side) throws Exception {
     Map<String, String> options = Map.of("scan.lsn-commit.checkpoints-num-delay", "3");
     try (SteeredJob job = job(insert(1, 10))) {
@@ -70,6 +72,7 @@ class LostPostgresRowsIT extends LostRows {
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
+  @Tag("restore-position")
   void aRestoreFromACommitGivesTheNextTransactionsFirstRow(Side side) throws Exception {
     try (SteeredJob job = jobWithSlot()) {
       // No row of the first is captured, so its heartbeat comes at its commit.
@@ -146,6 +149,7 @@ class LostPostgresRowsIT extends LostRows {
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
+  @Tag("keep-alive")
   void aKeepAliveInsideALongTransactionConfirmsNothing(Side side) throws Exception {
     Map<String, String> options =
         Map.of(
@@ -201,6 +205,7 @@ class LostPostgresRowsIT extends LostRows {
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
+  @Tag("commit-order")
   void aTransactionThatIsOpenAcrossAChunksWatermarkArrivesOnce(Side side) throws Exception {
     try (SteeredJob job = job(insert(1, 20))) {
       int port = postgres.port();
@@ -235,6 +240,7 @@ class LostPostgresRowsIT extends LostRows {
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
+  @Tag("resumed-splitting")
   void aRowThatIsDeletedWhileItsTableIsHalfSplitLeavesTheSink(Side side) throws Exception {
     try (SteeredJob job = job(insert("t", 1, 50, id -> id * 100_000 + ", 0"))) {
       job.steering.onEnumerator = LostPostgresRowsIT::splittingThreeChunks;
@@ -259,16 +265,23 @@ class LostPostgresRowsIT extends LostRows {
         assigner,
         "chunkSplitter",
         Forwarding.to(
-            org.apache.flink.cdc.connectors.base.source.assigner.splitter.ChunkSplitter.class,
-            Fields.read(assigner, "chunkSplitter", Object.class)).on("generateSplits", (arguments, call) -> { while (steps.incrementAndGet() > 3) {
-                lock.wait();
-              }
-              return call.call(); }).build());
+                org.apache.flink.cdc.connectors.base.source.assigner.splitter.ChunkSplitter.class,
+                Fields.read(assigner, "chunkSplitter", Object.class))
+            .on(
+                "generateSplits",
+                (arguments, call) -> {
+                  while (steps.incrementAndGet() > 3) {
+                    lock.wait();
+                  }
+                  return call.call();
+                })
+            .build());
     return enumerator;
   }
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
+  @Tag("filtered-publication")
   void aBackfillLeavesTheOtherTablesInAFilteredPublication(Side side) throws Exception {
     try (SteeredJob job =
         job(
@@ -287,6 +300,7 @@ class LostPostgresRowsIT extends LostRows {
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
+  @Tag("second-chunk")
   void aChunkThatWaitedBehindAnotherTablesGetsItsBackfill(Side side) throws Exception {
     // With decoderbufs, stock keeps no table in its decoder.
     changeDuringTwoChunksOfOneReader(side, isPgoutput());

@@ -31,6 +31,8 @@ class PostgresTablesIT extends OnPostgres {
 
   @ParameterizedTest
   @CsvSource({"false, false", "true, false", "true, true"})
+  @Tag("pattern-characters")
+  @Tag("names-beyond-ascii")
   void everyTableComesUnderItsOwnName(boolean cached, boolean backfill) throws Exception {
     // Debezium's Avro name for the first is that of 名称. Only a YAML source does without those.
     String second = Rig.ROUTE == Rig.Route.JAVA ? "public.订单表" : "public.订单";
@@ -78,6 +80,7 @@ class PostgresTablesIT extends OnPostgres {
   }
 
   @Test
+  @Tag("publication")
   void aTableThatThePublicationLacksStopsTheJobBeforeItsSnapshot() throws Exception {
     rig.create(
         "lacking",

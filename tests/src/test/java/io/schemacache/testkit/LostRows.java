@@ -29,6 +29,7 @@ import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.util.function.SerializableFunction;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -122,6 +123,7 @@ public abstract class LostRows {
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
+  @Tag("checkpoint-while-splitting")
   void aCheckpointInsideAStepOfTheSplitterHasEachChunkOnce(Side side) throws Exception {
     // Keys this far apart are split one chunk at a time.
     try (SteeredJob job = job(insert("t", 1, 50, id -> id * 100_000 + ", 0"))) {
@@ -173,6 +175,7 @@ public abstract class LostRows {
   /** Every chunk's backfill, and then the log, have changes on both sides of every bound. */
   @ParameterizedTest
   @MethodSource("keyTypes")
+  @Tag("chunk-key-order")
   void eachChangeDuringTheSnapshotArrivesOnce(KeyType key) throws Exception {
     try (SteeredJob job =
         job(
@@ -192,6 +195,7 @@ public abstract class LostRows {
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
+  @Tag("changed-key")
   void aRestoreBetweenTheTwoHalvesOfAChangeOfKeyGivesTheSecond(Side side) throws Exception {
     Map<String, String> options = Map.of("debezium.max.batch.size", "1");
     try (SteeredJob job = job(insert(1, 1))) {
@@ -208,6 +212,7 @@ public abstract class LostRows {
 
   @ParameterizedTest
   @EnumSource(names = {"STOCK", "OURS"})
+  @Tag("restored-chunk")
   void aRowThatIsDeletedBetweenTwoReadingsOfItsChunkLeavesTheSink(Side side) throws Exception {
     Map<String, String> options =
         Map.of("scan.incremental.snapshot.backfill.skip", "true", "debezium.max.batch.size", "10");
@@ -227,6 +232,7 @@ public abstract class LostRows {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
+  @Tag("dead-reader")
   void anErrorOnTheReadersThreadFailsTheJobBeforeAnyLaterRow(boolean inBackfill) throws Exception {
     Map<String, String> options =
         new HashMap<>(
@@ -352,9 +358,14 @@ public abstract class LostRows {
     SplitEnumerator<?, ?> install(SplitEnumerator<?, ?> enumerator)
         throws ReflectiveOperationException {
       Fields.write(assignerOf(enumerator), "remainingSplits", this);
-      return Forwarding.to(
-          SplitEnumerator.class,
-          enumerator).on("snapshotState", (arguments, call) -> { checkpointing = Thread.currentThread(); return call.call(); }).build();
+      return Forwarding.to(SplitEnumerator.class, enumerator)
+          .on(
+              "snapshotState",
+              (arguments, call) -> {
+                checkpointing = Thread.currentThread();
+                return call.call();
+              })
+          .build();
     }
 
     @Override

@@ -93,15 +93,32 @@ public final class Steering {
   }
 
   private SourceReader<?, ?> steer(SourceReader<?, ?> reader) {
-    return Forwarding.to(
-        SourceReader.class,
-        reader).on("pollNext", (arguments, call) -> {
-if (!held && !holds.test(reader)) { return call.call(); }
-held = true;
-Thread.sleep(5);
-return InputStatus.MORE_AVAILABLE; })
-.on("start", (arguments, call) -> startsReader ? call.call() : null)
-.on("addSplits", (arguments, call) -> { call.call(); splits.addAndGet(((List<?>) arguments[0]).size()); return null; })
-.on("notifyCheckpointComplete", (arguments, call) -> { call.call(); completedCheckpoints.incrementAndGet(); return null; }).build();
+    return Forwarding.to(SourceReader.class, reader)
+        .on(
+            "pollNext",
+            (arguments, call) -> {
+              if (!held && !holds.test(reader)) {
+                return call.call();
+              }
+              held = true;
+              Thread.sleep(5);
+              return InputStatus.MORE_AVAILABLE;
+            })
+        .on("start", (arguments, call) -> startsReader ? call.call() : null)
+        .on(
+            "addSplits",
+            (arguments, call) -> {
+              call.call();
+              splits.addAndGet(((List<?>) arguments[0]).size());
+              return null;
+            })
+        .on(
+            "notifyCheckpointComplete",
+            (arguments, call) -> {
+              call.call();
+              completedCheckpoints.incrementAndGet();
+              return null;
+            })
+        .build();
   }
 }

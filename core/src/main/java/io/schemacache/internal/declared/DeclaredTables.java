@@ -42,8 +42,6 @@ import org.slf4j.LoggerFactory;
  * For the task's thread.
  */
 public final class DeclaredTables {
-  /** The fix's name. */
-  public static final String NAME = "declared-types";
 
   private static final Logger LOG = LoggerFactory.getLogger(DeclaredTables.class);
 

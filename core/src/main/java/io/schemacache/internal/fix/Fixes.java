@@ -22,28 +22,31 @@ public final class Fixes {
   private final List<String> on = new ArrayList<>();
 
   /** Returns a fix, or null after one warning if this release has no place for it. */
-  public <T> @Nullable T turnOn(String name, Search<T> search) {
+  public <T> @Nullable T turnOn(Fix fix, Search<T> search) {
     try {
-      T fix = search.run();
-      on.add(name);
-      return fix;
+      T found = search.run();
+      on.add(fix.id());
+      return found;
     } catch (ReflectiveOperationException | LinkageError e) {
-      leaveOff(name, "this connector release has no place for it (" + e + ")");
+      leaveOff(fix, "this connector release has no place for it (" + e + ")");
       return null;
     }
   }
 
   /** Warns that a fix which the job would have is off. */
-  public void leaveOff(String name, String reason) {
+  public void leaveOff(Fix fix, String reason) {
     LOG.warn(
         "Schema Cache's fix '{}' is off: {}. If the release has the fault, rows can be lost as they are without Schema Cache.",
-        name,
+        fix.id(),
         reason);
   }
 
-  /** Lists a fix that needs nothing but the way into the connector. */
-  public void turnOn(String name) {
-    on.add(name);
+  /** For a search whose fix builds on another, which may be off. */
+  public static <T> T need(@Nullable T other, Fix name) throws ReflectiveOperationException {
+    if (other == null) {
+      throw new ReflectiveOperationException("it needs " + name.id());
+    }
+    return other;
   }
 
   /** Warns that no fix can be installed, because the way into the connector is missing. */

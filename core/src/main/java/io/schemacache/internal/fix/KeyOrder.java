@@ -22,10 +22,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Stock compares in Java's order, and often by {@code toString}, which is sure to agree for
  * numbers alone. So every other key goes to the server, many at a time. The queries read no table.
+ * Every release has the fault, and upstream has no fix.
  */
 public abstract class KeyOrder {
-  /** The fix's name. Every release has the fault, and upstream has no fix. */
-  public static final String NAME = "chunk-key-order";
 
   /** Both servers limit the columns of a result. */
   private static final int PER_QUERY = 1_000;

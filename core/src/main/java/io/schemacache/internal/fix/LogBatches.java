@@ -1,14 +1,12 @@
 package io.schemacache.internal.fix;
 
-import io.debezium.config.CommonConnectorConfig;
 import io.debezium.data.Envelope;
-import io.debezium.relational.RelationalChangeRecordEmitter;
 import io.schemacache.internal.reflect.Failures;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.flink.connector.base.source.reader.RecordsBySplits;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
@@ -23,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * two batches, and has the offset of the last record. For the fetcher's thread.
  */
 public abstract class LogBatches {
-  /** The name of the fix that keeps the two halves of a change of key in one batch. */
-  public static final String NAME = "changed-key";
 
   private static final Schema HEARTBEAT =
       SchemaBuilder.struct()
@@ -33,14 +29,15 @@ public abstract class LogBatches {
           .build();
 
   private final FinishedChunks<?> chunks;
-  private final boolean givesInserts;
+  private Consumer<List<SourceRecord>> first = batch -> {};
 
-  /** A DELETE that waits for its INSERT, and perhaps its tombstone. */
-  private final List<SourceRecord> firstHalf = new ArrayList<>();
-
-  protected LogBatches(FinishedChunks<?> chunks, CommonConnectorConfig config) {
+  protected LogBatches(FinishedChunks<?> chunks) {
     this.chunks = chunks;
-    this.givesInserts = !config.getSkippedOperations().contains(Envelope.Operation.CREATE);
+  }
+
+  /** Has a fix see each batch before anything else does. */
+  public final void startWith(Consumer<List<SourceRecord>> fix) {
+    first = first.andThen(fix);
   }
 
   /**
@@ -75,7 +72,7 @@ public abstract class LogBatches {
 
   @SuppressWarnings("ReferenceEquality")
   private void amend(List<SourceRecord> batch) throws IOException {
-    keepHalvesTogether(batch);
+    first.accept(batch);
     SourceRecord last = lastWithOffset(batch);
     Map<String, ?> offset = last == null ? null : offsetAfter(batch, last);
     try {
@@ -95,24 +92,6 @@ public abstract class LogBatches {
               new Struct(HEARTBEAT).put("ts_ms", System.currentTimeMillis())));
     }
     batch.replaceAll(record -> record instanceof Marked ? ((Marked) record).original : record);
-  }
-
-  /**
-   * An UPDATE of a key comes as a DELETE and an INSERT with one offset. On every release, a restore
-   * from between them loses the row.
-   */
-  private void keepHalvesTogether(List<SourceRecord> batch) {
-    batch.addAll(0, firstHalf);
-    firstHalf.clear();
-    while (givesInserts
-        && !batch.isEmpty()
-        && batch
-                .get(batch.size() - 1)
-                .headers()
-                .lastWithName(RelationalChangeRecordEmitter.PK_UPDATE_NEWKEY_FIELD)
-            != null) {
-      firstHalf.add(0, batch.remove(batch.size() - 1));
-    }
   }
 
   private @Nullable SourceRecord lastWithOffset(List<SourceRecord> batch) {

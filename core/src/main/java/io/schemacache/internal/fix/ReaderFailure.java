@@ -1,16 +1,15 @@
 package io.schemacache.internal.fix;
 
 import io.debezium.connector.base.ChangeEventQueue;
+import io.schemacache.internal.reflect.Fields;
+import java.lang.reflect.Method;
 
 /**
  * Takes the end of one of Debezium's threads to the task. It is made in advance, since the thread
- * may have run out of memory.
+ * may have run out of memory. On every release, an {@link Error} on the binlog's thread leaves the
+ * job idle.
  */
 public final class ReaderFailure extends RuntimeException {
-  /**
-   * The fix's name. On every release, an {@link Error} on the binlog's thread leaves the job idle.
-   */
-  public static final String NAME = "dead-reader";
 
   private static final long serialVersionUID = 1L;
   private final transient ChangeEventQueue<?> queue;
@@ -18,6 +17,11 @@ public final class ReaderFailure extends RuntimeException {
   public ReaderFailure(ChangeEventQueue<?> queue) {
     super("The thread that reads the log has failed");
     this.queue = queue;
+  }
+
+  /** Finds the way by which the queue takes a failure. */
+  public static Method findPlace() throws NoSuchMethodException {
+    return Fields.method(ChangeEventQueue.class, "producerException", RuntimeException.class);
   }
 
   /** Has the queue's next poll fail. Only the first cause counts. */

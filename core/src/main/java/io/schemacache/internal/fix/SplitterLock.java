@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param <C> the enumerator's state
  */
 public final class SplitterLock<C> {
-  public static final String NAME = "checkpoint-while-splitting";
 
   private final Object lock;
   private final List<?> tablesToSplit;

@@ -3,6 +3,7 @@ package io.schemacache.internal.reflect;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,20 @@ public final class Fields {
     Method method = owner.getDeclaredMethod(name, parameters);
     method.setAccessible(true);
     return method;
+  }
+
+  /**
+   * Returns a subclass, after a check that each of its methods with these names overrides one of
+   * its superclass's. Otherwise it would never be called.
+   */
+  public static <T> Class<T> overriding(Class<T> subclass, String... names)
+      throws NoSuchMethodException {
+    for (Method own : subclass.getDeclaredMethods()) {
+      if (Arrays.asList(names).contains(own.getName())) {
+        subclass.getSuperclass().getMethod(own.getName(), own.getParameterTypes());
+      }
+    }
+    return subclass;
   }
 
   /** Returns a constructor, private or not. */

@@ -1,9 +1,9 @@
 package io.schemacache.internal.source;
 
 import io.schemacache.internal.declared.ColumnCorrector;
-import io.schemacache.internal.declared.DeclaredTables;
 import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.declared.RollbackCheck;
+import io.schemacache.internal.fix.CommonFix;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.SplitterLock;
 import io.schemacache.internal.log.ReaderBusyTime;
@@ -123,13 +123,16 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
       SourceReader<T, S> declaring =
           use.goesTo(Destination.PIPELINE)
               ? fixes.turnOn(
-                  DeclaredTables.NAME,
+                  CommonFix.DECLARED_TYPES,
                   () -> output.declaring(undeclared, pipelineConnector(), use.reshapings))
               : null;
       fixed = declaring != null ? declaring : undeclared;
+      if (use.goesTo(Destination.JSON)) {
+        fixes.turnOn(CommonFix.JSON_VALUES, () -> output);
+      }
       if (output.extendsOfficial()) {
         fixes.leaveOff(
-            DeclaredTables.NAME,
+            CommonFix.DECLARED_TYPES,
             "the deserializer is a subclass of the official one, and may declare tables in its own way");
       }
       sentences.add(additions.speedUp(use));
@@ -173,7 +176,7 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
   private SplitEnumerator<S, C> fixed(SplitEnumerator<S, C> stock, Fixes fixes) {
     SplitEnumerator<S, C> fixed =
         fixes.turnOn(
-            SplitterLock.NAME,
+            CommonFix.CHECKPOINT_WHILE_SPLITTING,
             () -> SplitterLock.around(stock, getEnumeratorCheckpointSerializer()));
     LoggerFactory.getLogger(SourceWrapper.class)
         .info("Schema Cache's enumerator starts. {}{}", fixes.describe(), Versions.SENTENCE);

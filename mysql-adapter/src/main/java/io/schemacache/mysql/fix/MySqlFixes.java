@@ -1,17 +1,21 @@
 package io.schemacache.mysql.fix;
 
-import io.schemacache.internal.source.RecordUse.Destination;
+import io.debezium.config.CommonConnectorConfig;
+import io.schemacache.internal.fix.CommonFix;
 import io.schemacache.internal.fix.Fixes;
-import io.schemacache.internal.fix.KeyOrder;
+import io.schemacache.internal.fix.KeyHalves;
 import io.schemacache.internal.fix.LogBatches;
 import io.schemacache.internal.fix.ReaderFailure;
 import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.source.RecordUse;
+import io.schemacache.internal.source.RecordUse.Destination;
 import io.schemacache.mysql.fix.chunk.BackfillKeys;
 import io.schemacache.mysql.fix.chunk.BinlogChunks;
 import io.schemacache.mysql.fix.chunk.RestoredChunks;
+import io.schemacache.mysql.fix.chunk.SecondChunk;
 import io.schemacache.mysql.fix.chunk.Watermarks;
 import io.schemacache.mysql.fix.position.BinlogBatches;
+import io.schemacache.mysql.fix.position.HeartbeatPosition;
 import io.schemacache.mysql.fix.position.RestoreInsideEvent;
 import io.schemacache.mysql.fix.reader.BinlogReading;
 import io.schemacache.mysql.fix.reader.EventFix;
@@ -27,12 +31,13 @@ import io.schemacache.mysql.fix.value.PartialImage;
 import io.schemacache.mysql.fix.value.PartialJson;
 import io.schemacache.mysql.fix.xa.XaNotes;
 import io.schemacache.mysql.fix.xa.XaTransactions;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -42,53 +47,71 @@ import org.apache.flink.cdc.connectors.mysql.debezium.reader.SnapshotSplitReader
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 import org.apache.flink.cdc.connectors.mysql.source.config.MySqlSourceConfig;
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
+import org.apache.flink.cdc.connectors.mysql.source.reader.MySqlSplitReader;
 import org.apache.flink.cdc.connectors.mysql.source.split.FinishedSnapshotSplitInfo;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
+import org.apache.flink.util.function.SupplierWithException;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The fixes of one MySQL reader, and where each takes hold. */
 public final class MySqlFixes {
   private final ReaderAccess readers = new ReaderAccess();
-  private final RestoreInsideEvent restore = new RestoreInsideEvent();
   private final boolean repeats;
-  private final @Nullable RestoredChunks restoredChunks;
   private final @Nullable ChunkRows chunkRows;
+  private final @Nullable RestoreInsideEvent restore;
+  private final @Nullable Function<BinlogOffset, HeartbeatPosition> heartbeats;
+  private final @Nullable Function<CommonConnectorConfig, Consumer<List<SourceRecord>>> keyHalves;
+  private final BackfillKeys.@Nullable Installer keyOrder;
+  private final Watermarks.@Nullable Installer watermarks;
+  private final @Nullable SecondChunk secondChunk;
+  private final @Nullable RestoredChunks restoredChunks;
   private final List<EventFix.Factory> eventFixes = new ArrayList<>();
   private final List<Consumer<StatefulTaskContext>> readerFixes = new ArrayList<>();
 
   /** Turns on each fix that has a place in this release. */
   public MySqlFixes(MySqlSourceConfig config, Fixes fixes, RecordUse use, ChunkPlans plans)
       throws ReflectiveOperationException {
+    boolean declared = use.goesTo(Destination.PIPELINE);
     MySqlValues.Installer values =
-        fixes.turnOn("values", () -> new MySqlValues.Installer(use.goesTo(Destination.PIPELINE)));
+        fixes.turnOn(CommonFix.VALUES, () -> new MySqlValues.Installer(declared));
     chunkRows =
-        values == null ? null : fixes.turnOn("snapshot-values", () -> new ChunkRows(values, plans));
-    Stream.of(
-            "restore-inside-event",
-            KeyOrder.NAME,
-            "second-chunk",
-            "backfill-without-gtids",
-            LogBatches.NAME,
-            ReaderFailure.NAME,
-            "heartbeat-position")
-        .forEach(fixes::turnOn);
+        fixes.turnOn(
+            CommonFix.SNAPSHOT_VALUES,
+            () -> new ChunkRows(Fixes.need(values, CommonFix.VALUES), plans));
+    restore = fixes.turnOn(MySqlFix.RESTORE_INSIDE_EVENT, RestoreInsideEvent::new);
+    keyOrder = fixes.turnOn(CommonFix.CHUNK_KEY_ORDER, BackfillKeys.Installer::new);
+    secondChunk = fixes.turnOn(CommonFix.SECOND_CHUNK, SecondChunk::new);
+    watermarks = fixes.turnOn(MySqlFix.BACKFILL_WITHOUT_GTIDS, Watermarks.Installer::new);
+    keyHalves = fixes.turnOn(CommonFix.CHANGED_KEY, KeyHalves::maker);
+    fixes.turnOn(CommonFix.DEAD_READER, ReaderFailure::findPlace);
+    heartbeats = fixes.turnOn(MySqlFix.HEARTBEAT_POSITION, HeartbeatPosition::maker);
     repeats = config.isSkipSnapshotBackfill() && readers.repeatsWithoutBackfill;
-    restoredChunks = repeats ? fixes.turnOn("restored-chunk", RestoredChunks::new) : null;
+    restoredChunks =
+        repeats
+            ? fixes.turnOn(
+                CommonFix.RESTORED_CHUNK,
+                () -> {
+                  Fixes.need(watermarks, MySqlFix.BACKFILL_WITHOUT_GTIDS);
+                  return new RestoredChunks();
+                })
+            : null;
     Stream.of(
-            fixes.<EventFix.Factory>turnOn("compressed-transaction", CompressedTransaction::new),
-            fixes.<EventFix.Factory>turnOn("partial-json", PartialJson::new),
-            fixes.<EventFix.Factory>turnOn("xa-rollback", XaTransactions::factory),
-            fixes.<EventFix.Factory>turnOn("partial-image", PartialImage::new),
-            use.goesTo(Destination.PIPELINE)
+            fixes.<EventFix.Factory>turnOn(
+                MySqlFix.COMPRESSED_TRANSACTION, CompressedTransaction::new),
+            fixes.<EventFix.Factory>turnOn(MySqlFix.PARTIAL_JSON, PartialJson::new),
+            fixes.<EventFix.Factory>turnOn(MySqlFix.XA_ROLLBACK, XaTransactions::factory),
+            fixes.<EventFix.Factory>turnOn(MySqlFix.PARTIAL_IMAGE, PartialImage::new),
+            declared
                 ? fixes.<EventFix.Factory>turnOn(
-                    "swapped-table", () -> SwappedTables.factory(config, use.reshapings))
+                    MySqlFix.SWAPPED_TABLE, () -> SwappedTables.factory(config, use.reshapings))
                 : null)
         .filter(Objects::nonNull)
         .forEach(eventFixes::add);
     Stream.<@Nullable Consumer<StatefulTaskContext>>of(
             values,
-            fixes.turnOn("negative-time", NegativeTime::new),
-            fixes.turnOn("altered-columns", AlteredColumns::installer))
+            fixes.turnOn(MySqlFix.NEGATIVE_TIME, NegativeTime::new),
+            fixes.turnOn(MySqlFix.ALTERED_COLUMNS, AlteredColumns::installer))
         .filter(Objects::nonNull)
         .forEach(readerFixes::add);
   }
@@ -98,15 +121,23 @@ public final class MySqlFixes {
     return restoredChunks == null ? reader : restoredChunks.watch(reader);
   }
 
+  /** Runs stock's fetch of a chunk. */
+  public <R> R fetchChunk(MySqlSplitReader reader, SupplierWithException<R, IOException> fetch)
+      throws IOException {
+    return secondChunk == null ? fetch.get() : secondChunk.alone(reader, fetch);
+  }
+
   /**
    * Returns the split that stock's reader of the binlog is to get. Checkpoints keep the original.
    */
   public MySqlBinlogSplit forStock(MySqlBinlogSplit split) {
     List<FinishedSnapshotSplitInfo> chunks =
-        BinlogChunks.passingAll(split.getFinishedSnapshotSplitInfos());
+        keyOrder == null
+            ? split.getFinishedSnapshotSplitInfos()
+            : BinlogChunks.passingAll(split.getFinishedSnapshotSplitInfos());
     return new MySqlBinlogSplit(
         split.splitId(),
-        restore.amend(startOf(split)),
+        restore == null ? startOf(split) : restore.amend(startOf(split)),
         split.getEndingOffset(),
         chunks,
         split.getTableSchemas(),
@@ -132,37 +163,45 @@ public final class MySqlFixes {
           readers.startKeepAlive(context);
           connected.accept(context);
         });
-    return new BinlogBatches(
-        context,
-        new BinlogChunks(context, repeats ? Collections.emptyList() : chunks),
-        startOf(split),
-        restored);
+    LogBatches batches =
+        new BinlogBatches(
+            new BinlogChunks(
+                context, repeats || keyOrder == null ? Collections.emptyList() : chunks),
+            heartbeats == null ? null : heartbeats.apply(startOf(split)),
+            restored);
+    if (keyHalves != null) {
+      batches.startWith(keyHalves.apply(context.getConnectorConfig()));
+    }
+    return batches;
   }
 
   /** Fixes a reader of one chunk that has not started. */
   public void addTo(SnapshotSplitReader reader) {
     StatefulTaskContext context = readers.contextOf(reader);
-    RestoredChunks restored = restoredChunks;
-    Watermarks watermarks =
-        Watermarks.replacing(
-            context.getConnection(),
-            position ->
-                restored == null
-                    ? position
-                    : restored.watermarkOf(readers.chunkOf(reader), position));
-    readers.replaceConnection(context, watermarks);
+    Watermarks marks =
+        watermarks == null
+            ? null
+            : watermarks.addTo(
+                context,
+                position ->
+                    restoredChunks == null
+                        ? position
+                        : restoredChunks.watermarkOf(readers.chunkOf(reader), position));
     if (chunkRows != null) {
       chunkRows.addTo(reader, context);
     }
     FixedListener.install(
         context,
-        () -> readers.backfillOf(reader, watermarks.high()),
-        reading -> {
-          List<EventFix> fixes =
-              new ArrayList<>(
-                  Arrays.<EventFix>asList(
-                      watermarks::follow, new BackfillKeys(reading, readers.takeBounds(reader))));
-          fixes.addAll(forEvents(reading));
+        () -> readers.backfillOf(reader, marks == null ? BinlogOffset.ofLatest() : marks.high()),
+        backfill -> {
+          List<EventFix> fixes = new ArrayList<>();
+          if (marks != null) {
+            fixes.add(marks::follow);
+          }
+          if (keyOrder != null) {
+            fixes.add(keyOrder.addTo(reader, backfill));
+          }
+          fixes.addAll(forEvents(backfill));
           return fixes;
         },
         () -> readers.startKeepAlive(context));

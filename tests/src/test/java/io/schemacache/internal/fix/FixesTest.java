@@ -15,13 +15,16 @@ class FixesTest {
     List<String> log =
         Logs.of(
             () -> {
-              assertThat(fixes.<Object>turnOn("absent", () -> new Slot<>(Fixes.class, "gone")))
+              assertThat(
+                      fixes.<Object>turnOn(CommonFix.VALUES, () -> new Slot<>(Fixes.class, "gone")))
                   .isNull();
-              assertThat(fixes.<Object>turnOn("present", () -> new Slot<>(Fixes.class, "on")))
+              assertThat(
+                      fixes.<Object>turnOn(
+                          CommonFix.DEAD_READER, () -> new Slot<>(Fixes.class, "on")))
                   .isNotNull();
             });
 
-    assertThat(log).singleElement().asString().contains("WARN", "'absent' is off", "no field gone");
-    assertThat(fixes.describe()).isEqualTo("Fixes on: present.");
+    assertThat(log).singleElement().asString().contains("WARN", "'values' is off", "no field gone");
+    assertThat(fixes.describe()).isEqualTo("Fixes on: dead-reader.");
   }
 }

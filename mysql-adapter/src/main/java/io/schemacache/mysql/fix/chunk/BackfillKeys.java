@@ -6,11 +6,14 @@ import com.github.shyiko.mysql.binlog.event.EventType;
 import io.debezium.pipeline.DataChangeEvent;
 import io.schemacache.internal.fix.KeyOrder;
 import io.schemacache.internal.fix.LogBatches;
+import io.schemacache.internal.reflect.Copies;
+import io.schemacache.internal.reflect.Slot;
 import io.schemacache.mysql.fix.reader.BinlogReading;
 import io.schemacache.mysql.fix.reader.EventFix;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.cdc.connectors.mysql.debezium.reader.SnapshotSplitReader;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSnapshotSplit;
 import org.apache.flink.cdc.connectors.mysql.source.utils.RecordUtils;
@@ -29,7 +32,27 @@ public final class BackfillKeys implements EventFix {
   private final KeyOrder keys;
   private final List<SourceRecord> waiting = new ArrayList<>();
 
-  public BackfillKeys(BinlogReading reading, MySqlSnapshotSplit chunk) {
+  /** The way to the bounds of the chunk that a reader has. */
+  public static final class Installer {
+    private final Slot<MySqlSnapshotSplit> chunk =
+        new Slot<>(SnapshotSplitReader.class, "currentSnapshotSplit");
+    private final Slot<Object[]> start = new Slot<>(MySqlSnapshotSplit.class, "splitStart");
+    private final Slot<Object[]> end = new Slot<>(MySqlSnapshotSplit.class, "splitEnd");
+
+    public Installer() throws ReflectiveOperationException {}
+
+    /** For a reader whose query has run. */
+    public EventFix addTo(SnapshotSplitReader reader, BinlogReading backfill) {
+      MySqlSnapshotSplit bounded = chunk.get(reader);
+      MySqlSnapshotSplit unbounded = Copies.subclass(bounded, MySqlSnapshotSplit.class);
+      start.set(unbounded, null);
+      end.set(unbounded, null);
+      chunk.set(reader, unbounded);
+      return new BackfillKeys(backfill, bounded);
+    }
+  }
+
+  private BackfillKeys(BinlogReading reading, MySqlSnapshotSplit chunk) {
     this.context = reading.context;
     this.chunk = chunk;
     this.keys = MySqlKeyOrder.of(context, chunk.getTableId());

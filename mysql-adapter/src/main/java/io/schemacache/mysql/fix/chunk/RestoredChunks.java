@@ -55,13 +55,18 @@ public final class RestoredChunks {
   /** Stock makes a checkpoint's splits anew, so they can be changed in place. */
   @SuppressWarnings("unchecked")
   public <T, S extends SourceSplit> SourceReader<T, S> watch(SourceReader<T, S> reader) {
-    return Forwarding.to(
-        SourceReader.class,
-        reader).on("snapshotState", (arguments, call) -> {
-List<MySqlSplit> splits = (List<MySqlSplit>) requireNonNull(call.call());
-firstReadings.keySet().retainAll(splits.stream().map(MySqlSplit::splitId).collect(Collectors.toSet()));
-splits.forEach(this::note);
-return splits; }).build();
+    return Forwarding.to(SourceReader.class, reader)
+        .on(
+            "snapshotState",
+            (arguments, call) -> {
+              List<MySqlSplit> splits = (List<MySqlSplit>) requireNonNull(call.call());
+              firstReadings
+                  .keySet()
+                  .retainAll(splits.stream().map(MySqlSplit::splitId).collect(Collectors.toSet()));
+              splits.forEach(this::note);
+              return splits;
+            })
+        .build();
   }
 
   private void note(MySqlSplit split) {

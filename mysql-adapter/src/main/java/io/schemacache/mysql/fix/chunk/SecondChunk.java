@@ -1,9 +1,11 @@
 package io.schemacache.mysql.fix.chunk;
 
+import io.schemacache.internal.reflect.Slot;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.apache.flink.cdc.connectors.mysql.source.reader.MySqlSplitReader;
 import org.apache.flink.util.function.SupplierWithException;
 
 /**
@@ -14,12 +16,16 @@ import org.apache.flink.util.function.SupplierWithException;
  * been stopped for good, so the snapshot stalls with no error. 3.6 mends the latter.
  */
 public final class SecondChunk {
-  private SecondChunk() {}
+  private final Slot<Collection<Object>> chunks =
+      new Slot<>(MySqlSplitReader.class, "snapshotSplits");
+
+  public SecondChunk() throws ReflectiveOperationException {}
 
   /** Runs a fetch of a chunk in which stock sees no other chunk waiting. */
-  public static <T, R> R alone(Collection<T> waiting, SupplierWithException<R, IOException> fetch)
+  public <R> R alone(MySqlSplitReader reader, SupplierWithException<R, IOException> fetch)
       throws IOException {
-    List<T> hidden = new ArrayList<>(waiting);
+    Collection<Object> waiting = chunks.get(reader);
+    List<Object> hidden = new ArrayList<>(waiting);
     waiting.clear();
     try {
       return fetch.get();

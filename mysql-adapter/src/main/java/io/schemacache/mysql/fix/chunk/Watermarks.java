@@ -6,9 +6,12 @@ import com.github.shyiko.mysql.binlog.BinaryLogClient.EventListener;
 import com.github.shyiko.mysql.binlog.event.Event;
 import io.debezium.connector.mysql.MySqlConnection;
 import io.schemacache.internal.reflect.Copies;
+import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.reflect.Slot;
 import io.schemacache.mysql.fix.position.BinlogOrder;
 import java.sql.SQLException;
 import java.util.function.UnaryOperator;
+import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
 import org.jspecify.annotations.Nullable;
 
@@ -29,11 +32,22 @@ public final class Watermarks extends MySqlConnection {
     super(null);
   }
 
-  /** Takes a function from the server's position to the watermark that the chunk is to have. */
-  public static Watermarks replacing(MySqlConnection stock, UnaryOperator<BinlogOffset> choice) {
-    Watermarks ours = Copies.subclass(stock, Watermarks.class);
-    ours.choice = choice;
-    return ours;
+  /** The way to the connection of a chunk's reader. */
+  public static final class Installer {
+    private final Slot<MySqlConnection> connection =
+        new Slot<>(StatefulTaskContext.class, "connection");
+
+    public Installer() throws ReflectiveOperationException {
+      Fields.overriding(Watermarks.class, "queryAndMap");
+    }
+
+    /** Takes a function from the server's position to the watermark that the chunk is to have. */
+    public Watermarks addTo(StatefulTaskContext context, UnaryOperator<BinlogOffset> choice) {
+      Watermarks ours = Copies.subclass(context.getConnection(), Watermarks.class);
+      ours.choice = choice;
+      connection.set(context, ours);
+      return ours;
+    }
   }
 
   /** Returns the high watermark, once the backfill has begun. Its map goes to the enumerator. */

@@ -1,5 +1,6 @@
 package io.schemacache.mysql.fix.position;
 
+import io.schemacache.internal.reflect.Fields;
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
 
 /**
@@ -12,6 +13,10 @@ import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
  * same. So stock's comparison gets an offset that lies before its transaction's first event.
  */
 public final class RestoreInsideEvent {
+  public RestoreInsideEvent() throws NoSuchMethodException {
+    Fields.overriding(BeforeFirstEvent.class, "getRestartSkipEvents");
+  }
+
   public BinlogOffset amend(BinlogOffset offset) {
     return new BeforeFirstEvent(offset);
   }

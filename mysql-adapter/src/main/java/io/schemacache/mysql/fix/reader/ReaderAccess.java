@@ -1,9 +1,7 @@
 package io.schemacache.mysql.fix.reader;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
-import io.debezium.connector.mysql.MySqlConnection;
 import io.debezium.pipeline.source.spi.ChangeEventSource;
-import io.schemacache.internal.reflect.Copies;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.Slot;
@@ -28,10 +26,7 @@ public final class ReaderAccess {
       new Slot<>(BinlogSplitReader.class, "changeEventSourceContext");
   private final Slot<MySqlSnapshotSplit> chunk =
       new Slot<>(SnapshotSplitReader.class, "currentSnapshotSplit");
-  private final Slot<Object[]> start = new Slot<>(MySqlSnapshotSplit.class, "splitStart");
-  private final Slot<Object[]> end = new Slot<>(MySqlSnapshotSplit.class, "splitEnd");
-  private final Slot<MySqlConnection> connection =
-      new Slot<>(StatefulTaskContext.class, "connection");
+
   private final OutgoingRecords records = new OutgoingRecords();
   private final Method startKeepAlive =
       Fields.method(BinaryLogClient.class, "spawnKeepAliveThread");
@@ -62,23 +57,6 @@ public final class ReaderAccess {
 
   public MySqlSnapshotSplit chunkOf(SnapshotSplitReader reader) {
     return chunk.get(reader);
-  }
-
-  /**
-   * Has a reader whose query has run apply every change of its backfill. Returns its chunk as it
-   * was.
-   */
-  public MySqlSnapshotSplit takeBounds(SnapshotSplitReader reader) {
-    MySqlSnapshotSplit bounded = chunkOf(reader);
-    MySqlSnapshotSplit unbounded = Copies.subclass(bounded, MySqlSnapshotSplit.class);
-    start.set(unbounded, null);
-    end.set(unbounded, null);
-    chunk.set(reader, unbounded);
-    return bounded;
-  }
-
-  public void replaceConnection(StatefulTaskContext context, MySqlConnection replacement) {
-    connection.set(context, replacement);
   }
 
   /**

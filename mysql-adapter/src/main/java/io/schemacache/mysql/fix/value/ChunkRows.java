@@ -85,9 +85,14 @@ public final class ChunkRows {
 
   private Connection watch(
       Connection real, SnapshotSplitReader reader, StatefulTaskContext context) {
-    return Forwarding.to(
-        Connection.class,
-        real).on("prepareStatement", (arguments, call) -> ((String) arguments[0]).startsWith(STOCKS_START) ? new Query(reader, context).prepare(real, (String) arguments[0]) : call.call()).build();
+    return Forwarding.to(Connection.class, real)
+        .on(
+            "prepareStatement",
+            (arguments, call) ->
+                ((String) arguments[0]).startsWith(STOCKS_START)
+                    ? new Query(reader, context).prepare(real, (String) arguments[0])
+                    : call.call())
+        .build();
   }
 
   private final class Query {
@@ -124,9 +129,9 @@ public final class ChunkRows {
       }
       PreparedStatement real =
           connection.prepareStatement(columns + sql.substring(STOCKS_START.length()));
-      return Forwarding.to(
-          PreparedStatement.class,
-          real).on("executeQuery", (arguments, call) -> run(connection, real)).build();
+      return Forwarding.to(PreparedStatement.class, real)
+          .on("executeQuery", (arguments, call) -> run(connection, real))
+          .build();
     }
 
     /** A column may have been renamed if another has come, so then none counts as dropped. */

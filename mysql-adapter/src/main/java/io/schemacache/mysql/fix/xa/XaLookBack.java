@@ -1,16 +1,23 @@
 package io.schemacache.mysql.fix.xa;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
+import com.github.shyiko.mysql.binlog.event.DeleteRowsEventData;
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.QueryEventData;
+import com.github.shyiko.mysql.binlog.event.TableMapEventData;
+import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.network.SSLSocketFactory;
 import io.debezium.connector.mysql.EventDataDeserializationExceptionData;
+import io.debezium.data.Envelope;
 import io.schemacache.internal.reflect.Slot;
 import io.schemacache.internal.runtime.Stop;
+import io.schemacache.mysql.fix.reader.BinlogReading;
+import io.schemacache.mysql.fix.value.UnreadableEvents;
 import java.io.IOException;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.flink.cdc.connectors.mysql.debezium.DebeziumUtils;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
@@ -28,8 +35,50 @@ final class XaLookBack {
 
   XaLookBack() throws ReflectiveOperationException {}
 
-  /** Gives a reader the events from a position inside a transaction on, until it returns false. */
-  void read(
+  XaUndo.Surroundings around(BinlogReading reading) {
+    StatefulTaskContext context = reading.context;
+    Set<Envelope.Operation> skipped = context.getConnectorConfig().getSkippedOperations();
+    return new XaUndo.Surroundings() {
+      @Override
+      public boolean isCaptured(TableMapEventData table) {
+        return context
+                .getDatabaseSchema()
+                .schemaFor(
+                    new io.debezium.relational.TableId(table.getDatabase(), null, table.getTable()))
+            != null;
+      }
+
+      @Override
+      public boolean isPassedOn(Event rows) {
+        EventData data = rows.getData();
+        return UnreadableEvents.isWanted(rows, context)
+            && !skipped.contains(
+                data instanceof WriteRowsEventData
+                    ? Envelope.Operation.CREATE
+                    : data instanceof DeleteRowsEventData
+                        ? Envelope.Operation.DELETE
+                        : Envelope.Operation.UPDATE);
+      }
+
+      @Override
+      public void readAgain(XaTransaction transaction, long position, Predicate<Event> reader)
+          throws IOException {
+        read(context, transaction, position, reader);
+      }
+
+      @Override
+      public int queuedRows() {
+        return context.getQueue().totalCapacity() - context.getQueue().remainingCapacity();
+      }
+
+      @Override
+      public boolean isRunning() {
+        return reading.isRunning();
+      }
+    };
+  }
+
+  private void read(
       StatefulTaskContext context,
       XaTransaction transaction,
       long position,

@@ -58,7 +58,7 @@ public final class XaTransactions implements EventFix {
 
   private XaTransactions(BinlogReading reading, XaLookBack lookBack) {
     this.reading = reading;
-    this.undo = new XaUndo(reading, lookBack);
+    this.undo = new XaUndo(lookBack.around(reading));
     this.step = reading.restored.step;
     this.changes = reading.restored.changes;
     reading.restored.open.forEach(this::open);

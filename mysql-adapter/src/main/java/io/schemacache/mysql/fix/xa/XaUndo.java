@@ -2,25 +2,17 @@ package io.schemacache.mysql.fix.xa;
 
 import static java.util.Objects.requireNonNull;
 
-import com.github.shyiko.mysql.binlog.event.DeleteRowsEventData;
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
-import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
-import io.debezium.connector.base.ChangeEventQueue;
-import io.debezium.data.Envelope;
-import io.debezium.relational.TableId;
-import io.schemacache.mysql.fix.reader.BinlogReading;
-import io.schemacache.mysql.fix.value.UnreadableEvents;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
-import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
+import java.util.function.Predicate;
 
 /**
  * Gives the reverse of an XA transaction's rows, last change first, in bounded memory. The events
@@ -43,21 +35,34 @@ final class XaUndo {
     void accept(Event event, long original);
   }
 
-  private final BinlogReading reading;
-  private final StatefulTaskContext context;
-  private final XaLookBack lookBack;
-  private final Set<Envelope.Operation> skipped;
+  /** The binlog and the reader that a rollback is undone in. */
+  interface Surroundings {
+    boolean isCaptured(TableMapEventData table);
+
+    /** Whether Debezium passes on the rows of a captured table's event. */
+    boolean isPassedOn(Event rows);
+
+    /**
+     * Gives a reader the events from a position inside a transaction on, until it returns false.
+     */
+    void readAgain(XaTransaction transaction, long position, Predicate<Event> reader)
+        throws IOException;
+
+    /** Returns how many rows wait in Debezium's queue. */
+    int queuedRows();
+
+    boolean isRunning();
+  }
+
+  private final Surroundings binlog;
   private final Map<String, Piece> kept = new HashMap<>();
   private long keptBytes;
 
   /** The captured tables of the transaction that is passing, by their numbers. */
   private Map<Long, TableMapEventData> tables = new HashMap<>();
 
-  XaUndo(BinlogReading reading, XaLookBack lookBack) {
-    this.reading = reading;
-    this.context = reading.context;
-    this.lookBack = lookBack;
-    this.skipped = context.getConnectorConfig().getSkippedOperations();
+  XaUndo(Surroundings binlog) {
+    this.binlog = binlog;
   }
 
   void begin(XaTransaction transaction) {
@@ -92,11 +97,10 @@ final class XaUndo {
         kept.containsKey(transaction.id) ? kept.get(transaction.id) : cut(transaction, starts);
     last.tables.values().forEach(map -> receiver.accept(ReverseEvents.renumbered(map), 0));
     give(last, receiver);
-    for (Long end = starts.poll(); !starts.isEmpty() && reading.isRunning(); end = starts.poll()) {
+    for (Long end = starts.poll(); !starts.isEmpty() && binlog.isRunning(); end = starts.poll()) {
       Piece piece = new Piece(last.tables);
       long next = requireNonNull(end);
-      lookBack.read(
-          context,
+      binlog.readAgain(
           transaction,
           requireNonNull(starts.peek()),
           event -> {
@@ -115,8 +119,7 @@ final class XaUndo {
    */
   private Piece cut(XaTransaction transaction, Deque<Long> starts) throws IOException {
     Piece piece = new Piece(new HashMap<>());
-    lookBack.read(
-        context,
+    binlog.readAgain(
         transaction,
         transaction.position,
         event -> {
@@ -127,17 +130,16 @@ final class XaUndo {
             }
             piece.add(event);
           }
-          return event.getHeader().getEventType() != EventType.XA_PREPARE && reading.isRunning();
+          return event.getHeader().getEventType() != EventType.XA_PREPARE && binlog.isRunning();
         });
     return piece;
   }
 
   private void give(Piece piece, Receiver receiver) throws InterruptedException {
-    ChangeEventQueue<?> queue = context.getQueue();
+
     for (Event event = piece.events.poll(); event != null; event = piece.events.poll()) {
       long bytesPerRow = lengthOf(event) / Math.max(1, ReverseEvents.rowsIn(event.getData()));
-      while ((queue.totalCapacity() - queue.remainingCapacity()) * bytesPerRow > QUEUED_BYTES
-          && reading.isRunning()) {
+      while (binlog.queuedRows() * bytesPerRow > QUEUED_BYTES && binlog.isRunning()) {
         Thread.sleep(10);
       }
       receiver.accept(ReverseEvents.of(event.getData()), positionOf(event));
@@ -149,21 +151,11 @@ final class XaUndo {
     EventData data = event.getData();
     if (data instanceof TableMapEventData) {
       TableMapEventData map = (TableMapEventData) data;
-      if (context
-              .getDatabaseSchema()
-              .schemaFor(new TableId(map.getDatabase(), null, map.getTable()))
-          != null) {
+      if (binlog.isCaptured(map)) {
         captured.put(map.getTableId(), map);
       }
     }
-    return captured.containsKey(ReverseEvents.tableOf(data))
-        && UnreadableEvents.isWanted(event, context)
-        && !skipped.contains(
-            data instanceof WriteRowsEventData
-                ? Envelope.Operation.CREATE
-                : data instanceof DeleteRowsEventData
-                    ? Envelope.Operation.DELETE
-                    : Envelope.Operation.UPDATE);
+    return captured.containsKey(ReverseEvents.tableOf(data)) && binlog.isPassedOn(event);
   }
 
   private static long positionOf(Event event) {

@@ -23,10 +23,22 @@ public final class RestoredChunks {
   /** Flink gives a reader its restored splits before it starts it. */
   @SuppressWarnings("unchecked")
   public <T, S extends SourceSplit> SourceReader<T, S> watch(SourceReader<T, S> reader) {
-    return Forwarding.to(
-        SourceReader.class,
-        reader).on("start", (arguments, call) -> { started = true; return call.call(); })
-.on("addSplits", (arguments, call) -> { if (!started) { ((List<S>) arguments[0]).forEach(split -> ids.add(split.splitId())); } return call.call(); }).build();
+    return Forwarding.to(SourceReader.class, reader)
+        .on(
+            "start",
+            (arguments, call) -> {
+              started = true;
+              return call.call();
+            })
+        .on(
+            "addSplits",
+            (arguments, call) -> {
+              if (!started) {
+                ((List<S>) arguments[0]).forEach(split -> ids.add(split.splitId()));
+              }
+              return call.call();
+            })
+        .build();
   }
 
   public boolean contains(SnapshotSplit chunk) {

@@ -15,7 +15,6 @@ import org.apache.flink.cdc.connectors.base.source.assigner.state.SnapshotPendin
  * that was deleted in between stays in the sink. Upstream has no fix.
  */
 public final class ResumedSplitting {
-  public static final String NAME = "resumed-splitting";
 
   private final Slot<TableId> table =
       new Slot<>(ChunkSplitterState.class, "currentSplittingTableId");

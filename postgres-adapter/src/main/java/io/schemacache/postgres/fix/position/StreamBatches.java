@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
-import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +24,8 @@ public final class StreamBatches extends LogBatches {
 
   private long changes;
 
-  public StreamBatches(PostgresSourceFetchTaskContext context, StreamChunks chunks, Offset start) {
-    super(chunks, context.getDbzConnectorConfig());
+  public StreamBatches(StreamChunks chunks, Offset start) {
+    super(chunks);
     this.position = positionOf(start.getOffset());
     this.changes = new Progress(start.getOffset()).changesAtLsn;
   }

@@ -14,7 +14,7 @@ public final class Place {
   /** Counts its transaction's changes at this position, from 1. */
   public long nth;
 
-  void begin(long commitLsn, long id) {
+  public void begin(long commitLsn, long id) {
     commit = commitLsn;
     transaction = id;
     lsn = 0;

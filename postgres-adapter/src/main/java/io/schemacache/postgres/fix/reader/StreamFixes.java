@@ -45,7 +45,7 @@ public final class StreamFixes {
   }
 
   /** Takes each message, after {@link Place#begin} if it starts a transaction. */
-  boolean drops(byte type, long lsn) {
+  public boolean drops(byte type, long lsn) {
     if (MessageFix.isChange(type)) {
       place.change(lsn);
     }
@@ -56,7 +56,7 @@ public final class StreamFixes {
     return dropped;
   }
 
-  void closed() {
+  public void closed() {
     fixes.forEach(MessageFix::closed);
   }
 }

@@ -16,7 +16,6 @@ import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConf
  * factory those of all captured tables, and a chunk's reader that of its own.
  */
 public final class PatternCharacters {
-  public static final String NAME = "pattern-characters";
 
   /** A dot matches itself, and stands between the parts of a name. */
   private static final Pattern SPECIAL = Pattern.compile("[\\\\$^*+?|(){}\\[\\],]");

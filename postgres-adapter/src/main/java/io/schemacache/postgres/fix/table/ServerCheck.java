@@ -5,7 +5,6 @@ import io.debezium.jdbc.JdbcConnection;
 import io.debezium.relational.TableId;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.runtime.Stop;
-import io.schemacache.postgres.fix.PostgresFixes;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -64,7 +63,8 @@ public final class ServerCheck {
 
   /** Whether the job follows the log through a publication. */
   public boolean applies() {
-    return !config.getStartupOptions().isSnapshotOnly() && PostgresFixes.isPgoutput(config);
+    return !config.getStartupOptions().isSnapshotOnly()
+        && "pgoutput".equalsIgnoreCase(config.getDbzProperties().getProperty("plugin.name"));
   }
 
   public void run(Connection database) throws SQLException {

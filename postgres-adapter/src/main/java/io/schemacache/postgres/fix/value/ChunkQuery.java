@@ -71,17 +71,21 @@ public final class ChunkQuery {
     String from = fromOf(table);
     open.set(
         jdbc,
-        Forwarding.to(
-            BaseConnection.class,
-            real).on("prepareStatement", (arguments, call) -> { int at = ((String) arguments[0]).indexOf(from);
-              if (at < 0) {
-                return call.call();
-              }
-              // Stock has read the table's schema again by now.
-              plans.start(context.getDatabaseSchema(), table);
-              return real.prepareStatement(
-                  select(real, context, table)
-                      + ((String) arguments[0]).substring(at + from.length())); }).build());
+        Forwarding.to(BaseConnection.class, real)
+            .on(
+                "prepareStatement",
+                (arguments, call) -> {
+                  int at = ((String) arguments[0]).indexOf(from);
+                  if (at < 0) {
+                    return call.call();
+                  }
+                  // Stock has read the table's schema again by now.
+                  plans.start(context.getDatabaseSchema(), table);
+                  return real.prepareStatement(
+                      select(real, context, table)
+                          + ((String) arguments[0]).substring(at + from.length()));
+                })
+            .build());
     try {
       reading.run();
     } finally {

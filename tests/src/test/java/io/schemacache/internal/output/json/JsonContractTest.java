@@ -25,6 +25,7 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -94,6 +95,7 @@ class JsonContractTest {
     "replace.null.with.default, true, 7, UNKNOWN_SETTING",
     "a.later.setting, on, null, UNKNOWN_SETTING"
   })
+  @Tag("json-values")
   void aNullStaysNullUnlessTheDefaultIsAskedFor(
       String key, String value, String written, HandOverReason off) throws Exception {
     SourceRecord record =

@@ -97,7 +97,7 @@ class AgainstTheJdkTest {
     String text = chars.toString();
     reused.start(1);
     reused.setSlot(0, reused.appendString(text));
-    assertThat(RowEncoder.rowOf(1, reused.finish()).getBinary(0)).isEqualTo(text.getBytes(UTF_8));
+    assertThat(reused.finishRecord(1).getBinary(0)).isEqualTo(text.getBytes(UTF_8));
   }
 
   @Property(seed = "3")
@@ -105,7 +105,7 @@ class AgainstTheJdkTest {
       @ForAll long bits, @ForAll @IntRange(max = 63) int shift) {
     reused.start(1);
     reused.setSlot(0, reused.appendWideDecimal(bits >> shift));
-    assertThat(RowEncoder.rowOf(1, reused.finish()).getBinary(0))
+    assertThat(reused.finishRecord(1).getBinary(0))
         .isEqualTo(BigInteger.valueOf(bits >> shift).toByteArray());
   }
 

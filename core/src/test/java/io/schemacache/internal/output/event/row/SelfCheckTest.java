@@ -32,7 +32,7 @@ class SelfCheckTest {
     assertThat(
             new RowPlanner(converters, capabilities)
                 .plan(row.schema(), stock.infer(row))
-                .obstacle
+                .obstacle()
                 .reason)
         .isEqualTo(HandOverReason.SELF_CHECK_FAILED);
   }

@@ -1,11 +1,9 @@
 package io.schemacache.internal.output.event.delegate;
 
-import io.schemacache.internal.output.event.ForwardingDeserializer;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.schemacache.internal.output.event.FastPath;
+import io.schemacache.internal.output.event.ForwardingDeserializer;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.mysql.CachingDeserializer;
 import io.schemacache.testkit.Release;
@@ -51,7 +49,10 @@ class ConnectorTest {
   void aUsersDeserializerMayShowItsRecordsToOthers() {
     CachingDeserializer cached = CachingDeserializer.wrap(new StandInDeserializer());
 
-    assertThat(Connector.named("mysql").isDeserializerOrSubclass(ForwardingDeserializer.behind(cached).getClass())).isFalse();
+    assertThat(
+            Connector.named("mysql")
+                .isDeserializerOrSubclass(ForwardingDeserializer.behind(cached).getClass()))
+        .isFalse();
   }
 
   @Test

@@ -3,7 +3,6 @@ package io.schemacache.internal.output.event.delegate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.debezium.data.geometry.Geometry;
-import io.schemacache.internal.output.event.FastPath;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.mysql.CachingDeserializer;
 import io.schemacache.testkit.Capture;
@@ -38,8 +37,7 @@ class OfficialDeserializerIT {
 
   @Test
   void itKeepsItsRecordsToItself() {
-    assertThat(Connector.named("mysql").isDeserializerOrSubclass(official.getClass()))
-        .isTrue();
+    assertThat(Connector.named("mysql").isDeserializerOrSubclass(official.getClass())).isTrue();
   }
 
   @Test

@@ -15,12 +15,12 @@ import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetch
  * Stops at a column of a SQL table that the log lacks. Stock would give its value in the snapshot,
  * and NULL from then on.
  */
-public final class NamedColumns implements MessageCheck {
+public final class SqlColumns implements MessageCheck {
   private final PostgresSourceFetchTaskContext context;
   private final PostgresSourceConfig config;
   private final List<String> named;
 
-  public NamedColumns(
+  public SqlColumns(
       PostgresSourceFetchTaskContext context, PostgresSourceConfig config, List<String> named) {
     this.context = context;
     this.config = config;
