@@ -8,14 +8,21 @@ import io.schemacache.testkit.DroppedNotNull;
 import io.schemacache.testkit.Judge;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Pipeline;
+import io.schemacache.testkit.Project;
 import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.Shared;
 import io.schemacache.testkit.TwoFacedConverter;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,6 +54,46 @@ class YamlDeclarationsIT {
   void aColumnThatIsDroppedAfterACheckpointInTheSnapshotShiftsNoOther(boolean inTable)
       throws Exception {
     new DroppedInSnapshot(rig, inTable).assertRight();
+  }
+
+  /**
+   * {@code savepoints/README.md} says how it was made. Its notes have {@code a} as an INT, before
+   * {@code b}.
+   */
+  @Test
+  @Tag("not-YAML-3.5.0")
+  @Tag("not-YAML-3.6.0")
+  void aSavepointOfTheLastReleaseKeepsItsDeclarations() throws Exception {
+    Path stored =
+        Project.ROOT.resolve("tests/src/test/resources/savepoints/0.4.0/mysql-yaml-3.2.0");
+    create("released", "a INT, b INT", "1, 10, 20");
+    rig.server.execute("RESET MASTER");
+    Pipeline pipeline =
+        rig.pipeline(true).set("schema-change.enabled", "false").set("tables", "released.t");
+    String altering =
+        "ALTER TABLE released.t MODIFY a BIGINT AFTER b; FLUSH BINARY LOGS; INSERT INTO released.t (id, a, b) VALUES (3, 0, 0)";
+    if (System.getProperty("savepoint.from") != null) {
+      try (Cluster.Job job = pipeline.set("scan.startup.mode", "earliest-offset").start()) {
+        rig.server.execute("INSERT INTO released.t VALUES (2, 11, 21)");
+        pipeline.awaitChanges(job, 1);
+        rig.server.execute(altering);
+        pipeline.awaitChanges(job, 2);
+        Files.copy(
+            Path.of(URI.create(job.stopWithSavepoint(rig.folder))).resolve("_metadata"),
+            Files.createDirectories(stored).resolve("_metadata"),
+            StandardCopyOption.REPLACE_EXISTING);
+      }
+      return;
+    }
+    rig.server.execute(altering + "; INSERT INTO released.t (id, a, b) VALUES (4, -12, 22)");
+
+    try (Cluster.Job job =
+        pipeline.set("scan.startup.mode", "earliest-offset").restore(stored.toUri().toString())) {
+      pipeline.awaitChanges(job, 1);
+    }
+
+    RecordData row = pipeline.recording.changes().get(0).after();
+    assertThat(List.of(row.getInt(0), row.getInt(1), row.getInt(2))).containsExactly(4, -12, 22);
   }
 
   @Test
