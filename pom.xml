@@ -43,8 +43,8 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.schemacache -XepOpt:NullAway:UnannotatedSubPackages=io.schemacache.testkit</nullaway>
     <!-- Tests compare exception messages, which the JIT drops from hot throw sites by default.
-         The other options save CPU in a JVM that ends soon, as Programs.SHORT_LIVED explains. -->
-    <argLine>-Xmx2g -XX:-OmitStackTraceInFastThrow -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</argLine>
+         The file's options save CPU in a JVM that ends soon, as Programs.SHORT_LIVED explains. -->
+    <argLine>-Xmx2g -XX:-OmitStackTraceInFastThrow "@${maven.multiModuleProjectDirectory}/.mvn/jvm.config"</argLine>
   </properties>
 
   <dependencyManagement>

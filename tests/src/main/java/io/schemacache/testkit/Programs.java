@@ -15,18 +15,12 @@ import java.util.stream.Stream;
 /** Runs other programs to their end. */
 public final class Programs {
   /**
-   * For a JVM that is not timed. The optimizing compiler would take a third of its CPU, and not
-   * repay it. Nor would a full collection each time that its classes have grown. Huge pages, which
-   * only Linux knows, save most of its page faults.
+   * For a JVM that is not timed, from the one file that Maven and its tests use too. The optimizing
+   * compiler would take a third of its CPU, and not repay it, and without that the JVM would keep
+   * too little room for code. Huge pages, which only Linux knows, save most of its page faults.
    */
   public static final List<String> SHORT_LIVED =
-      List.of(
-          "-XX:TieredStopAtLevel=1",
-          "-XX:+UseSerialGC",
-          "-XX:ReservedCodeCacheSize=240m",
-          "-XX:MetaspaceSize=256m",
-          "-XX:+IgnoreUnrecognizedVMOptions",
-          "-XX:+UseTransparentHugePages");
+      Project.read(".mvn/jvm.config").lines().filter(line -> line.startsWith("-XX:")).toList();
 
   private Programs() {}
 
