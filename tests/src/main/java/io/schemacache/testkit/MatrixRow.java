@@ -35,6 +35,13 @@ public record MatrixRow(String cdc, String flink, List<String> suites) {
     int inputs = Objects.hash(arguments, Files.readString(pom), Project.read("pom.xml"));
     Path result =
         Project.ROOT.resolve("tests/target/classpaths/" + cdc + "-" + profiles + "-" + inputs);
+    return classPathOf(pom, result, arguments);
+  }
+
+  /** Has Maven resolve a project into a file, unless that is there. */
+  public static List<Path> classPathOf(Path pom, Path result, List<String> options)
+      throws Exception {
+    List<String> arguments = new ArrayList<>(options);
     if (!Files.exists(result)) {
       // Another suite may be asking for the same, and must not read half a file.
       Path partial = Files.createTempFile(Files.createDirectories(result.getParent()), "new", "");
@@ -48,7 +55,7 @@ public record MatrixRow(String cdc, String flink, List<String> suites) {
               "-q",
               "-f",
               pom.toString(),
-              "dependency:build-classpath",
+              "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath",
               "-Dmdep.outputFile=" + partial));
       Programs.run(arguments);
       Files.move(partial, result, StandardCopyOption.ATOMIC_MOVE);

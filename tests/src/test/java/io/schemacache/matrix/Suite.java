@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -35,7 +36,8 @@ enum Suite {
       "postgres",
       Route.JAVA,
       "Postgres(?!Yaml|Trial|Manual|Cases).*IT",
-      "PostgresCasesIT|DialectIT|Pgoutput.*IT|LostPostgresRowsIT"),
+      "PostgresCasesIT|DialectIT|Pgoutput.*IT",
+      "LostPostgresRowsIT|ManualsProjectIT"),
   /** Has no row, and runs only on an unpacked distribution. */
   POSTGRES_YAML(
       "postgres",
@@ -86,6 +88,8 @@ enum Suite {
 
   List<Path> classPath(MatrixRow row) throws Exception {
     List<Path> path = new ArrayList<>();
+    // Another checkout's jars write the savepoints of a release.
+    Path checkout = Project.ROOT.resolve(System.getProperty("savepoint.from", ""));
     switch (this) {
       case OFFICIAL -> {
         path.add(Project.jar("tests", "-shaded-tests"));
@@ -97,6 +101,10 @@ enum Suite {
             List.of(
                 Project.jar("tests", "-shaded-tests"), Project.jar("postgres-adapter", "-shaded")));
         path.addAll(Distribution.configured().classPathWith("mysql"));
+        Collections.replaceAll(
+            path,
+            Project.jar("mysql-adapter", "-shaded"),
+            Project.jarIn(checkout, "mysql-adapter", "-shaded"));
       }
       case POSTGRES_YAML -> {
         path.add(Project.jar("tests", "-shaded-tests"));
@@ -133,9 +141,8 @@ enum Suite {
         path.addAll(MatrixRow.all().get(0).resolve("guava"));
       }
       default -> {
-        // Another checkout's jars write the savepoints of a release. The kit needs today's core
-        // too.
-        Path checkout = Project.ROOT.resolve(System.getProperty("savepoint.from", ""));
+        // The kit needs today's core too.
+
         path.addAll(
             List.of(
                 Project.jar("tests", "-tests"),

@@ -5,9 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.github.stefanbirkner.systemlambda.SystemLambda;
 import example.CsvHeaders;
 import io.schemacache.HandOverReason;
+import io.schemacache.internal.fix.CommonFix;
+import io.schemacache.internal.fix.Fix;
 import io.schemacache.mysql.CachedMySqlSourceFactory;
+import io.schemacache.mysql.fix.MySqlFix;
 import io.schemacache.postgres.CachedPostgresSourceFactory;
+import io.schemacache.postgres.fix.PostgresFix;
 import io.schemacache.testkit.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -45,6 +52,12 @@ class DocsTest {
   }
 
   @Test
+  void theWholePomIsTheOneThatIsRun() {
+    assertThat(blocks("docs/connectors.md", "xml").get(2).strip())
+        .isEqualTo(Project.read("docs/examples/pom.xml").strip());
+  }
+
+  @Test
   void theSqlExampleIsTheScriptThatIsRun() {
     assertThat(blocks("docs/sql.md", "sql").get(0).strip())
         .isEqualTo(Project.read("docs/examples/orders.sql").strip());
@@ -74,6 +87,34 @@ class DocsTest {
     assertThat(Project.read("docs/guarantees.md"))
         .contains(
             Stream.of(HandOverReason.values()).map(reason -> "| `" + reason + "` |").toList());
+  }
+
+  @Test
+  void eachFixHasOneNameInTheManualAndInATest() throws IOException {
+    List<String> names =
+        Stream.<Fix[]>of(CommonFix.values(), MySqlFix.values(), PostgresFix.values())
+            .flatMap(Stream::of)
+            .map(Fix::id)
+            .toList();
+    StringBuilder tests = new StringBuilder();
+    try (Stream<Path> files = Files.walk(Path.of("src/test"))) {
+      files
+          .filter(file -> file.toString().matches(".*\\.(java|sql)"))
+          .forEach(file -> tests.append(Project.read("tests/" + file)));
+    }
+
+    assertThat(
+            Pattern.compile("(?m)\\| `([a-z-]+)` \\|$")
+                .matcher(Project.read("docs/fixes.md"))
+                .results()
+                .map(row -> row.group(1))
+                .distinct())
+        .containsExactlyInAnyOrderElementsOf(names);
+    assertThat(names)
+        .allMatch(
+            name ->
+                tests.indexOf("@Tag(\"" + name + "\")") >= 0
+                    || tests.indexOf("-- @fix " + name + "\n") >= 0);
   }
 
   private static List<String> blocks(String page, String language) {

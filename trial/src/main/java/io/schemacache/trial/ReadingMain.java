@@ -3,7 +3,6 @@ package io.schemacache.trial;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.schemacache.internal.runtime.Stop;
-import io.schemacache.internal.source.ReaderDecoration;
 import java.io.ObjectInputStream;
 import java.io.PrintStream;
 import java.util.Map;

@@ -1,21 +1,20 @@
 package io.schemacache.trial;
 
-import io.schemacache.internal.plan.HandOver;
-import io.schemacache.internal.source.ReaderDecoration;
-import java.util.Set;
-import org.apache.flink.api.connector.source.SourceReader;
-
 import io.schemacache.HandOverReason;
 import io.schemacache.internal.output.event.FastPath;
+import io.schemacache.internal.plan.HandOver;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Counters.Count;
+import io.schemacache.internal.source.ReaderDecoration;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.cdc.common.event.ChangeEvent;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.Event;
@@ -31,7 +30,7 @@ final class Tally {
   private final Reading reading;
   private final @Nullable FastPath fastPath;
   private final Map<TableId, Set<String>> corrected;
-private final String readerThread;
+  private final String readerThread;
   private final DataOutputSerializer bytes = new DataOutputSerializer(1 << 12);
   private final Map<TableId, Running> tables = new HashMap<>();
   private long served;
@@ -40,7 +39,7 @@ private final String readerThread;
   Tally(Reading reading, SourceReader<?, ?> reader) throws ReflectiveOperationException {
     this.reading = reading;
     this.fastPath = ReaderDecoration.fastPathIn(reader).orElse(null);
-this.corrected = ReaderDecoration.correctedColumnsIn(reader);
+    this.corrected = ReaderDecoration.correctedColumnsIn(reader);
     this.readerThread = Connector.named(reading.type).readerThread();
   }
 
