@@ -76,7 +76,8 @@ final class Combination {
     this.publication =
         way.byRoot() && yaml && !Release.atLeast("3.6") ? PublicationWay.FOR_TABLE : way;
     this.key = random.nextInt(1000);
-    this.parallelism = oneOf(List.of(1, 2));
+    // Postgres's parallel snapshot waits for a checkpoint, which batch mode never takes.
+    this.parallelism = Math.min(oneOf(List.of(1, 2)), batch && !mysql ? 1 : 2);
     this.restores = mode.equals("snapshot") ? 0 : oneOf(List.of(0, 2, 3));
     this.addsColumn =
         sometimes(3)
@@ -89,8 +90,9 @@ final class Combination {
 
   KeyType keyOn(DatabaseServer server) throws SQLException {
     List<KeyType> keys = new ArrayList<>(KeyType.of(server));
-    // A SQL table has no type for a decimal of any scale.
-    keys.removeIf(type -> api == Api.SQL && type.sql().equals("numeric"));
+    // A SQL table has no type for a decimal of any scale, and 3.5 cannot cut a table by one.
+    keys.removeIf(
+        type -> (api == Api.SQL || !Release.atLeast("3.6")) && type.sql().equals("numeric"));
     return keys.get(key % keys.size());
   }
 

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
 
 /** Runs a {@link Combination} on one source, in a database of its own, and judges it exactly. */
@@ -153,6 +155,14 @@ final class CombinationRun {
       described.flink(Map.of("execution.checkpointing.interval", "150 ms"));
     }
     job.options.forEach(described::set);
+    if (!job.mysql && job.publication.byRoot() && job.mode.equals("snapshot")) {
+      // A one-off copy gives a captured partition under its own name.
+      described.set(
+          "tables",
+          Stream.of("keyed", "numbered", "zz_mark")
+              .map(table -> server.database() + ".public." + table)
+              .collect(Collectors.joining(",")));
+    }
     if (job.mode.equals("timestamp")) {
       described.set(
           "scan.startup.timestamp-millis", Long.toString(1000 * Instant.now().getEpochSecond()));
