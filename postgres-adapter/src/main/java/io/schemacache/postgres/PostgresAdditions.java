@@ -10,7 +10,9 @@ import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.RecordUse;
 import io.schemacache.postgres.catalog.Catalog;
+import io.schemacache.postgres.fix.PostgresFix;
 import io.schemacache.postgres.fix.PostgresFixes;
+import io.schemacache.postgres.fix.table.PartitionedCopy;
 import io.schemacache.postgres.pgoutput.PgoutputSession;
 import io.schemacache.postgres.pgoutput.PostgresStructRules;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -66,7 +68,13 @@ final class PostgresAdditions implements ReaderAdditions {
       report.turnAllOff(failure);
       return reader;
     }
-    PostgresFixes made = new PostgresFixes(requireNonNull(config), exclusions, use, report, chunks);
+    PostgresSourceConfig settings = requireNonNull(config);
+    PostgresFixes made = new PostgresFixes(settings, exclusions, use, report, chunks);
+    if (settings.getStartupOptions().isSnapshotOnly()
+        && use.goesTo(RecordUse.Destination.PIPELINE)) {
+      report.turnOn(
+          PostgresFix.PUBLICATION, () -> PartitionedCopy.declareIn(reader, settings, exclusions));
+    }
     try {
       SplitReaderAccess.replace(reader, made::around);
     } catch (ReflectiveOperationException e) {

@@ -20,7 +20,7 @@ class PostgresCasesIT extends OnPostgres {
     cases.removeIf(
         example ->
             Rig.ROUTE == Rig.Route.YAML
-                ? !Release.atLeast("3.6") && example.database().matches(".*root.*")
+                ? !Release.atLeast("3.6") && example.database().matches(".*root.*|partitioned_copy")
                 : example.database().equals("batch_mode"));
     for (int seed = 1; seed <= Integer.getInteger("cases.random", 1); seed++) {
       cases.add(

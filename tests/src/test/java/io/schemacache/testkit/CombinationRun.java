@@ -11,8 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
 
 /** Runs a {@link Combination} on one source, in a database of its own, and judges it exactly. */
@@ -157,11 +155,7 @@ final class CombinationRun {
     job.options.forEach(described::set);
     if (!job.mysql && job.publication.byRoot() && job.mode.equals("snapshot")) {
       // A one-off copy gives a captured partition under its own name.
-      described.set(
-          "tables",
-          Stream.of("keyed", "numbered", "zz_mark")
-              .map(table -> server.database() + ".public." + table)
-              .collect(Collectors.joining(",")));
+      described.set("tables", server.database() + ".public.(keyed|numbered|zz_mark)");
     }
     if (job.mode.equals("timestamp")) {
       described.set(
