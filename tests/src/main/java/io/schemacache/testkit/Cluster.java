@@ -219,6 +219,21 @@ public final class Cluster implements AutoCloseable {
       return cluster.triggerCheckpoint(id).get();
     }
 
+    /** Whether a checkpoint is pending, and the coordinators have had a moment for their parts. */
+    public boolean hasTriggeredACheckpoint() throws Exception {
+      return cluster
+          .getExecutionGraph(id)
+          .get()
+          .getCheckpointStatsSnapshot()
+          .getHistory()
+          .getCheckpoints()
+          .stream()
+          .anyMatch(
+              pending ->
+                  pending.getStatus().isInProgress()
+                      && System.currentTimeMillis() - pending.getTriggerTimestamp() > 500);
+    }
+
     /** Waits for the job to fail for good, and returns the root cause. */
     public String awaitFailure() throws Exception {
       Await.until("the job to fail", () -> failure().isPresent());

@@ -1,6 +1,7 @@
 package io.schemacache.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.schemacache.testkit.Cluster;
 import io.schemacache.testkit.DroppedInSnapshot;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
@@ -94,6 +96,47 @@ class YamlDeclarationsIT {
 
     RecordData row = pipeline.recording.changes().get(0).after();
     assertThat(List.of(row.getInt(0), row.getInt(1), row.getInt(2))).containsExactly(4, -12, 22);
+  }
+
+  /** The sink is held, so the change waits for its flush while the checkpoint begins. */
+  @ParameterizedTest
+  @CsvSource({
+    "stock, ADD b INT DEFAULT 7 AFTER id",
+    "added, ADD b INT DEFAULT 7 AFTER id",
+    "renamed, RENAME COLUMN a TO b"
+  })
+  @Tag("not-YAML-3.2.0")
+  void aChangeThatACheckpointCatchesHalfwayIsKept(String database, String change) throws Exception {
+    create(database, "a INT", "1, 10");
+    Pipeline pipeline = rig.pipeline(!database.equals("stock")).evolving();
+    String checkpoint;
+    try (Cluster.Job job = pipeline.submit(null)) {
+      Judge.sync(rig.server, Map.of(new Judge(rig.server, pipeline.recording), job));
+      FutureTask<String> taking = new FutureTask<>(job::checkpoint);
+      synchronized (pipeline.recording) {
+        rig.server.execute(
+            "UPDATE %s.t SET a = 11; ALTER TABLE %<s.t %s".formatted(database, change));
+        job.await(
+            "the change to wait",
+            () ->
+                Thread.getAllStackTraces().values().stream()
+                    .flatMap(Stream::of)
+                    .anyMatch(frame -> frame.getMethodName().equals("requestSchemaChange")));
+        new Thread(taking).start();
+        job.await("the checkpoint's barrier", job::hasTriggeredACheckpoint);
+      }
+      checkpoint = taking.get();
+    }
+    rig.server.execute("INSERT INTO " + database + ".t (id, b) VALUES (2, 20)");
+
+    Judge judge = new Judge(rig.server, pipeline.recording);
+    try (Cluster.Job job = pipeline.restore(checkpoint)) {
+      Judge.sync(rig.server, Map.of(judge, job));
+    }
+
+    assertThat(catchThrowable(() -> judge.assertRight(rig.server)) == null)
+        .as("%s", judge.wrong)
+        .isEqualTo(!database.equals("stock"));
   }
 
   @Test

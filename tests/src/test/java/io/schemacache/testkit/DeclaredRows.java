@@ -61,6 +61,7 @@ final class DeclaredRows implements Consumer<Event> {
           cells(schema, change.after()));
     } else if (event instanceof CreateTableEvent create) {
       schemas.put(table, create.getSchema());
+      lastChanges.remove(table);
     } else if (((SchemaChangeEvent) event).getType().name().matches("(TRUNCATE|DROP)_TABLE")) {
       replica.truncate(table);
     } else if (!event.equals(lastChanges.put(table, event))) {
@@ -74,7 +75,10 @@ final class DeclaredRows implements Consumer<Event> {
   private static void alter(Map<String, String> row, Event event, Schema before, Schema after) {
     if (event instanceof RenameColumnEvent rename) {
       Map<String, String> old = new HashMap<>(row);
-      rename.getNameMapping().forEach((from, to) -> row.put(to, old.get(from)));
+      // A change that is repeated after a restore finds the row renamed.
+      rename
+          .getNameMapping()
+          .forEach((from, to) -> row.put(to, old.getOrDefault(from, old.get(to))));
     }
     row.keySet().retainAll(after.getColumnNames());
     for (Column column : after.getColumns()) {

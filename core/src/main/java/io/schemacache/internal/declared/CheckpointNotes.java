@@ -1,28 +1,16 @@
 package io.schemacache.internal.declared;
 
-import java.io.BufferedOutputStream;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterInputStream;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.schema.Column;
 import org.apache.flink.cdc.common.schema.Schema;
-import org.apache.flink.cdc.runtime.serializer.TableIdSerializer;
-import org.apache.flink.cdc.runtime.serializer.schema.DataTypeSerializer;
-import org.apache.flink.core.memory.DataInputViewStreamWrapper;
-import org.apache.flink.core.memory.DataOutputViewStreamWrapper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,20 +22,22 @@ import org.jspecify.annotations.Nullable;
  * ignores them, and drops them with the offset at the next record.
  */
 public final class CheckpointNotes {
-  //   A note is a key, with the value 0, since stock parses each of a Postgres offset as a number:
-  //   schema-cache.1.<part's number>.<part>
-  //   The parts are the Base64 of these bytes, deflated:
-  //   | began with stock: 1 | tables: 4 | for each: id | columns: 4 | for each: name | type |
-  private static final String PREFIX = "schema-cache.1.";
+  /** Each table's declaration. The flag says whether the job began with stock. */
+  private static final NoteFormat DECLARED = new NoteFormat("schema-cache.1.");
 
-  /** Jackson refuses a key of more than 50,000 characters. */
-  private static final int PART = 20_000;
+  /**
+   * What a table was before its last change, if that has come since the previous checkpoint. The
+   * pipeline's registry of schemas takes its part of a checkpoint first, and so may lack that
+   * change.
+   */
+  private static final NoteFormat EARLIER = new NoteFormat("schema-cache.earlier.");
 
   private final Map<TableId, Schema> declared;
 
   /** From the checkpoint, for the tables that have not been declared since. */
   private final Map<TableId, List<Column>> remembered = new HashMap<>();
 
+  private final Map<TableId, List<Column>> earlier = new HashMap<>();
   private final Map<TableId, List<Column>> inSplit = new HashMap<>();
   private boolean beganWithStock;
   private boolean followsSnapshot;
@@ -61,19 +51,10 @@ public final class CheckpointNotes {
   public Map<String, String> read(Map<String, String> offset, boolean restored, boolean hasChunks)
       throws IOException {
     Map<String, String> rest = new HashMap<>(offset);
-    rest.keySet().removeIf(key -> key.startsWith(PREFIX));
-    String text =
-        offset.keySet().stream()
-            .filter(key -> key.startsWith(PREFIX))
-            .sorted()
-            .map(key -> key.substring(key.lastIndexOf('.') + 1))
-            .collect(Collectors.joining());
-    if (text.isEmpty()) {
-      beganWithStock |= restored;
-      followsSnapshot = hasChunks;
-    } else {
-      decode(Base64.getDecoder().decode(text));
-    }
+    Optional<Boolean> flag = DECLARED.take(rest, remembered);
+    EARLIER.take(rest, earlier);
+    beganWithStock = flag.orElse(beganWithStock || restored);
+    followsSnapshot = hasChunks && !flag.isPresent();
     changed();
     return rest;
   }
@@ -81,21 +62,16 @@ public final class CheckpointNotes {
   /** Returns an offset with the notes, for a checkpoint. */
   public Map<String, String> write(Map<String, String> offset) throws IOException {
     if (notes == null) {
-      String text = Base64.getEncoder().encodeToString(encode());
-      notes = new HashMap<>();
-      for (int at = 0; at < text.length(); at += PART) {
-        notes.put(
-            String.format(
-                Locale.ROOT,
-                "%s%06d.%s",
-                PREFIX,
-                at / PART,
-                text.substring(at, Math.min(at + PART, text.length()))),
-            "0");
-      }
+      Map<TableId, List<Column>> tables = new HashMap<>(remembered);
+      declared.forEach((table, schema) -> tables.put(table, schema.getColumns()));
+      notes = DECLARED.write(beganWithStock, tables);
     }
     Map<String, String> all = new HashMap<>(offset);
     all.putAll(notes);
+    if (!earlier.isEmpty()) {
+      all.putAll(EARLIER.write(false, earlier));
+      earlier.keySet().retainAll(remembered.keySet());
+    }
     return all;
   }
 
@@ -115,6 +91,16 @@ public final class CheckpointNotes {
   /** Whether the log has come straight from a snapshot, whose checkpoints have no notes. */
   boolean followsSnapshot() {
     return followsSnapshot;
+  }
+
+  /** Notes what a table was before the change that is going out. */
+  void changing(TableId table, List<Column> before) {
+    earlier.put(table, before);
+  }
+
+  /** Returns what a restored table was before a change that the pipeline may not have kept. */
+  Optional<List<Column>> beforeLastChange(TableId table, List<Column> today) {
+    return Optional.ofNullable(earlier.get(table)).map(then -> detailed(then, today));
   }
 
   void changed() {
@@ -147,42 +133,5 @@ public final class CheckpointNotes {
                 ColumnCorrector.retyped(
                     byName.getOrDefault(column.getName(), column), column.getType()))
         .collect(Collectors.toList());
-  }
-
-  private byte[] encode() throws IOException {
-    Map<TableId, List<Column>> tables = new HashMap<>(remembered);
-    declared.forEach((table, schema) -> tables.put(table, schema.getColumns()));
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    DataTypeSerializer types = new DataTypeSerializer();
-    try (DataOutputViewStreamWrapper out =
-        new DataOutputViewStreamWrapper(
-            new BufferedOutputStream(new DeflaterOutputStream(bytes)))) {
-      out.writeBoolean(beganWithStock);
-      out.writeInt(tables.size());
-      for (Map.Entry<TableId, List<Column>> table : tables.entrySet()) {
-        TableIdSerializer.INSTANCE.serialize(table.getKey(), out);
-        out.writeInt(table.getValue().size());
-        for (Column column : table.getValue()) {
-          out.writeUTF(column.getName());
-          types.serialize(column.getType(), out);
-        }
-      }
-    }
-    return bytes.toByteArray();
-  }
-
-  private void decode(byte[] bytes) throws IOException {
-    DataTypeSerializer types = new DataTypeSerializer();
-    try (DataInputViewStreamWrapper in =
-        new DataInputViewStreamWrapper(new InflaterInputStream(new ByteArrayInputStream(bytes)))) {
-      beganWithStock = in.readBoolean();
-      for (int tables = in.readInt(); tables > 0; tables--) {
-        List<Column> columns = new ArrayList<>();
-        remembered.put(TableIdSerializer.INSTANCE.deserialize(in), columns);
-        for (int left = in.readInt(); left > 0; left--) {
-          columns.add(Column.physicalColumn(in.readUTF(), types.deserialize(in)));
-        }
-      }
-    }
   }
 }

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
+import org.apache.flink.cdc.common.types.DataType;
 
 /** The settings of a pipeline that decide how its rows are kept true to their declarations. */
 public final class DeclarationRules {
@@ -19,6 +20,13 @@ public final class DeclarationRules {
    */
   public static final List<String> OPTIONS =
       Collections.unmodifiableList(Arrays.asList(TINYINT_OPTION, BEHAVIOR_OPTION, MODE_OPTION));
+
+  /**
+   * From Flink CDC 3.5, a transform keeps no schema through a restore, so it can take a change
+   * again.
+   */
+  final boolean canRepeatChanges =
+      DataType.class.getResource("/org/apache/flink/cdc/common/data/DateData.class") != null;
 
   /** A pipeline in batch mode fails at any schema change. */
   final boolean isBatch;

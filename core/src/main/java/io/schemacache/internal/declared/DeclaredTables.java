@@ -289,10 +289,14 @@ public final class DeclaredTables {
       heardEarlier.add(table);
     }
     noteChange(table);
+    List<Column> first =
+        remembered.flatMap(now -> notes.beforeLastChange(table, now)).orElse(schema.getColumns());
     out.accept(
-        schema.getColumns().equals(stock.getSchema().getColumns())
+        first.equals(stock.getSchema().getColumns())
             ? stock
-            : new CreateTableEvent(table, schema));
+            : new CreateTableEvent(table, SchemaChanges.withColumns(schema, first)));
+    // A pipeline that has kept this change skips it.
+    SchemaChanges.inOneStep(table, first, schema.getColumns()).ifPresent(out);
     if (rules.evolves && !rules.isBatch) {
       // A pipeline that has stock's declaration applies these, and any other skips them.
       upgrade.forEach(out);
@@ -322,6 +326,9 @@ public final class DeclaredTables {
       tables.remove(table);
       named.remove(table);
     } else {
+      if (rules.canRepeatChanges) {
+        notes.changing(table, columnsOf(table));
+      }
       tables.put(table, SchemaUtils.applySchemaChangeEvent(tables.get(table), event));
     }
     if (dropped || event instanceof AddColumnEvent) {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -43,6 +44,38 @@ final class SchemaChanges {
       events.add(new AlterColumnTypeEvent(table, retyped));
     }
     return events;
+  }
+
+  /** Returns the one event that has led from some columns to others, if they differ. */
+  static Optional<SchemaChangeEvent> inOneStep(
+      TableId table, List<Column> before, List<Column> after) {
+    if (before.size() > after.size()) {
+      return between(table, before, after).stream().findFirst();
+    }
+    Set<String> old = before.stream().map(Column::getName).collect(Collectors.toSet());
+    List<AddColumnEvent.ColumnWithPosition> added = new ArrayList<>();
+    Map<String, String> renamed = new HashMap<>();
+    for (int i = 0; i < after.size(); i++) {
+      if (old.contains(after.get(i).getName())) {
+        continue;
+      }
+      if (before.size() == after.size()) {
+        renamed.put(before.get(i).getName(), after.get(i).getName());
+      } else {
+        added.add(
+            i == 0
+                ? new AddColumnEvent.ColumnWithPosition(
+                    after.get(i), AddColumnEvent.ColumnPosition.FIRST, null)
+                : new AddColumnEvent.ColumnWithPosition(
+                    after.get(i), AddColumnEvent.ColumnPosition.AFTER, after.get(i - 1).getName()));
+      }
+    }
+    if (!added.isEmpty()) {
+      return Optional.of(new AddColumnEvent(table, added));
+    }
+    return renamed.isEmpty()
+        ? between(table, before, after).stream().findFirst()
+        : Optional.of(new RenameColumnEvent(table, renamed));
   }
 
   /**
@@ -125,5 +158,25 @@ final class SchemaChanges {
   private static Optional<SchemaChangeEvent> choose(
       SchemaChangeEvent stock, boolean same, boolean empty, Supplier<SchemaChangeEvent> other) {
     return same ? Optional.of(stock) : empty ? Optional.empty() : Optional.of(other.get());
+  }
+
+  /** Returns a table as it was with some earlier columns. A renamed key has its old name there. */
+  static Schema withColumns(Schema now, List<Column> earlier) {
+    Schema.Builder schema =
+        Schema.newBuilder()
+            .setColumns(earlier)
+            .partitionKey(now.partitionKeys())
+            .options(now.options())
+            .comment(now.comment());
+    return schema
+        .primaryKey(
+            now.primaryKeys().stream()
+                .map(
+                    key ->
+                        earlier.size() == now.getColumnCount() && now.getColumnNames().contains(key)
+                            ? earlier.get(now.getColumnNames().indexOf(key)).getName()
+                            : key)
+                .collect(Collectors.toList()))
+        .build();
   }
 }
