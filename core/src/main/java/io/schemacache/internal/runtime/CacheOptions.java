@@ -25,7 +25,7 @@ public final class CacheOptions implements Serializable, Cloneable {
   /** The adapter's parts that are switched off, by name. */
   private TreeSet<String> off = new TreeSet<>();
 
-  /** CacheOptions of stock's that concern us, as the user has set them. */
+  /** Options of stock's that concern us, as the user has set them. */
   private TreeMap<String, String> stockSettings = new TreeMap<>();
 
   private CacheOptions() {}

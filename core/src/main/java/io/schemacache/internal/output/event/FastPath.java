@@ -35,8 +35,6 @@ import org.jspecify.annotations.Nullable;
  * the encoder in use goes to the delegate.
  */
 public final class FastPath extends PlanRunner<Change, RowPlan, Rows> {
-  private static final HandOver CONCURRENT_USE =
-      new HandOver(HandOverReason.CONCURRENT_USE, "the decorator was busy");
 
   private final DebeziumEventDeserializationSchema delegate;
   private final SchemaDataTypeInference inference;
@@ -69,7 +67,8 @@ public final class FastPath extends PlanRunner<Change, RowPlan, Rows> {
   /** Returns a change's rows, or null if they must be made slowly. */
   public @Nullable Rows rowsOf(Change change) throws Exception {
     if (!inUse.compareAndSet(false, true)) {
-      return handOver(CONCURRENT_USE, change);
+      return handOver(
+          new HandOver(HandOverReason.CONCURRENT_USE, "the decorator was busy"), change);
     }
     try {
       return tryPlan(change);
