@@ -1,5 +1,7 @@
 package io.schemacache.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import io.schemacache.mysql.CachingSource;
 import io.schemacache.testkit.Await;
 import io.schemacache.testkit.Cluster;
@@ -89,8 +91,8 @@ public final class XaBenchmark {
           .computeIfAbsent(rollsBack, key -> new ArrayList<>())
           .add(read(transactions, rollsBack));
     }
-    double commits = Samples.of(seconds.get(false), each -> each).median();
-    double rollbacks = Samples.of(seconds.get(true), each -> each).median();
+    double commits = Samples.of(requireNonNull(seconds.get(false)), each -> each).median();
+    double rollbacks = Samples.of(requireNonNull(seconds.get(true)), each -> each).median();
     System.out.printf(
         Locale.ROOT,
         "%,d small transactions: %.2f s with commits, %.2f s with rollbacks, %.2f×%n",

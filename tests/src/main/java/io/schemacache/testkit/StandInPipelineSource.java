@@ -33,6 +33,7 @@ import org.apache.kafka.connect.source.SourceRecord;
  * pipeline connector's, and declares a numeric, a timestamptz and a generated column as wrongly as
  * that does.
  */
+@SuppressWarnings("unchecked") // The published source's createReader has a raw type.
 final class StandInPipelineSource extends PostgresIncrementalSource<Event> {
   private static final long serialVersionUID = 1L;
 

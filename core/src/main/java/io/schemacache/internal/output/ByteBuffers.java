@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * record that it has read must be rewound.
  */
 public final class ByteBuffers {
-  private final Map<ByteBuffer, Integer> positions = new IdentityHashMap<>();
+  private final IdentityHashMap<ByteBuffer, Integer> positions = new IdentityHashMap<>();
 
   public ByteBuffers(@Nullable Object value) {
     find(value);

@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class RecentHandOversTest {
-  private static final HandOver ODD = new HandOver(HandOverReason.UNUSUAL_VALUE, "column c");
+  private final HandOver odd = new HandOver(HandOverReason.UNUSUAL_VALUE, "column c");
 
   private long minutes;
   private final RecentHandOvers recent =
@@ -15,10 +15,10 @@ class RecentHandOversTest {
 
   @Test
   void aTableLeavesTheListFiveMinutesAfterItsLastHandOver() {
-    recent.add("mended", ODD);
-    recent.add("still", ODD);
+    recent.add("mended", odd);
+    recent.add("still", odd);
     minutes = 4;
-    recent.add("still", ODD);
+    recent.add("still", odd);
     assertThat(recent.describe()).hasSize(2);
     minutes = 6;
     assertThat(recent.describe())
@@ -29,8 +29,8 @@ class RecentHandOversTest {
   @Test
   void aHundredTablesAreKeptAndABusyOneIsAmongThem() {
     for (int i = 0; i < 300; i++) {
-      recent.add("busy", ODD);
-      recent.add("t" + i, ODD);
+      recent.add("busy", odd);
+      recent.add("t" + i, odd);
     }
     assertThat(recent.describe())
         .hasSize(100)

@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Objects;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
 
 /** Has Postgres compare a key as it would the column's value. */
@@ -22,7 +23,9 @@ final class PostgresKeyOrder extends KeyOrder {
   private final String column;
 
   PostgresKeyOrder(PostgresSourceFetchTaskContext context, TableId table, String column) {
-    super(new ChunkKey(column, context.getDbzConnectorConfig().getConfig().asProperties()));
+    super(
+        new ChunkKey(
+            column, ((PostgresSourceConfig) context.getSourceConfig()).getDbzProperties()));
     this.context = context;
     this.table = table;
     this.column = column;
