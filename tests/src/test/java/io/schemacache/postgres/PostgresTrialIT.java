@@ -186,7 +186,7 @@ class PostgresTrialIT extends OnPostgres {
     assertThat(postgres.query("SELECT tablename FROM pg_publication_tables ORDER BY 1"))
         .containsExactly("t", "zz_mark");
     postgres.execute(
-        "CREATE TABLE keyless (id int); DELETE FROM keyless; DROP TABLE keyless; CREATE PUBLICATION dbz_publication FOR ALL TABLES");
+        "CREATE TABLE keyless (id int); DELETE FROM keyless; DROP TABLE keyless; DROP PUBLICATION absent; CREATE PUBLICATION dbz_publication FOR ALL TABLES");
     postgres.execute("CREATE PUBLICATION few FOR TABLE zz_mark");
     assertThat(
             trial(rig.pipeline(false).slot("job").set("debezium.publication.name", "few"))
