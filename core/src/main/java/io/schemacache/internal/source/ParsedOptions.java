@@ -18,8 +18,8 @@ import org.apache.flink.cdc.common.configuration.ConfigOptions;
 import org.apache.flink.cdc.common.configuration.Configuration;
 
 /**
- * The {@code schema-cache.*} options of a YAML source or a SQL table, split from those of the stock
- * source.
+ * The {@code schema-cache.*} options of a YAML source or sink or of a SQL table, split from
+ * stock's.
  */
 public final class ParsedOptions {
   private static final String PREFIX = "schema-cache.";
@@ -42,28 +42,51 @@ public final class ParsedOptions {
 
   /** Throws {@link IllegalArgumentException}, naming the option, if one of ours is bad. */
   public ParsedOptions(Configuration source, Configuration pipeline, Connector connector) {
-    refuseUnknown(source.getKeys(), of(connector));
+    this(source, of(connector), ofSource(source, pipeline, connector));
+  }
+
+  private ParsedOptions(Configuration given, List<ConfigOption<?>> known, CacheOptions ours) {
+    this.stock = new Configuration(given);
+    known.forEach(stock::remove);
+    this.ours = ours;
+  }
+
+  /** Reads the options of a YAML sink. */
+  public static ParsedOptions ofSink(Configuration sink) {
+    return new ParsedOptions(sink, common(), readCommon(sink, common()));
+  }
+
+  /** Returns the options that sources and sinks both have. */
+  public static List<ConfigOption<?>> common() {
+    return Arrays.asList(ENABLED, MAXIMUM_SIZE, VERIFY_EVERY);
+  }
+
+  private static CacheOptions readCommon(Configuration given, List<ConfigOption<?>> known) {
+    refuseUnknown(given.getKeys(), known);
     CacheOptions options =
         CacheOptions.DEFAULTS
-            .withEnabled(readFlag(source, ENABLED))
+            .withEnabled(readFlag(given, ENABLED))
+            .withVerifyEvery(readNumber(given, VERIFY_EVERY, 0));
+    return given.getKeys().contains(MAXIMUM_SIZE.key())
+        ? options.withMaximumSize(readNumber(given, MAXIMUM_SIZE, 1))
+        : options;
+  }
+
+  private static CacheOptions ofSource(
+      Configuration source, Configuration pipeline, Connector connector) {
+    CacheOptions options =
+        readCommon(source, of(connector))
             .withCaseInsensitiveTableIds(readFlag(source, CASE_INSENSITIVE))
-            .withInferenceIgnoresValues(readFlag(source, IGNORES_VALUES))
-            .withVerifyEvery(readNumber(source, VERIFY_EVERY, 0));
+            .withInferenceIgnoresValues(readFlag(source, IGNORES_VALUES));
     for (String part : connector.parts()) {
       options = options.withPart(part, readFlag(source, switchOf(part)));
-    }
-    if (source.getKeys().contains(MAXIMUM_SIZE.key())) {
-      options = options.withMaximumSize(readNumber(source, MAXIMUM_SIZE, 1));
     }
     Map<String, String> given = new HashMap<>(pipeline.toMap());
     given.putAll(source.toMap());
     for (String key : DeclarationRules.OPTIONS) {
       options = given.containsKey(key) ? options.withStockSetting(key, given.get(key)) : options;
     }
-    this.stock = new Configuration(source);
-    of(connector).forEach(stock::remove);
-
-    this.ours = options;
+    return options;
   }
 
   /** Reads the options of a SQL table. */

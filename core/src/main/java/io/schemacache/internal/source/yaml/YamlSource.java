@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.flink.api.connector.source.Source;
@@ -61,6 +60,7 @@ public final class YamlSource {
     DataSourceFactory factory =
         stockFactory(context.getClassLoader()).orElseThrow(() -> JarCheck.missing(connector));
     JarCheck.requireMatching(connector, recordClass);
+    JobJars.add(context, factory);
     ParsedOptions options =
         new ParsedOptions(
             context.getFactoryConfiguration(), context.getPipelineConfiguration(), connector);
@@ -121,12 +121,6 @@ public final class YamlSource {
   }
 
   private Optional<DataSourceFactory> stockFactory(ClassLoader loader) {
-    for (Factory factory : ServiceLoader.load(Factory.class, loader)) {
-      if (factory instanceof DataSourceFactory
-          && factory.identifier().equals(connector.identifier())) {
-        return Optional.of((DataSourceFactory) factory);
-      }
-    }
-    return Optional.empty();
+    return StockFactories.find(DataSourceFactory.class, connector.identifier(), loader);
   }
 }
