@@ -18,6 +18,7 @@
     <module>core</module>
     <module>mysql-adapter</module>
     <module>postgres-adapter</module>
+    <module>pipeline-adapter</module>
     <module>trial</module>
     <module>tests</module>
     <module>benchmarks</module>
@@ -261,7 +262,7 @@
             <notimestamp>true</notimestamp>
             <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             <detectOfflineLinks>false</detectOfflineLinks>
-            <excludePackageNames>io.schemacache.internal:io.schemacache.internal.*:io.schemacache.mysql.*:io.schemacache.postgres.*</excludePackageNames>
+            <excludePackageNames>io.schemacache.internal:io.schemacache.internal.*:io.schemacache.mysql.*:io.schemacache.postgres.*:io.schemacache.pipeline.*</excludePackageNames>
           </configuration>
           <executions>
             <execution>

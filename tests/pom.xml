@@ -40,6 +40,11 @@
       <artifactId>schema-cache-postgres</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.schemacache</groupId>
+      <artifactId>schema-cache-pipeline</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- Only so that it is built first: the tests run its jar. -->
     <dependency>
       <groupId>io.schemacache</groupId>

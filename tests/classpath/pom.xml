@@ -215,7 +215,7 @@
         </dependency>
       </dependencies>
     </profile>
-    <!-- A broker, for the pipeline benchmark. -->
+    <!-- A broker. -->
     <profile>
       <id>kafka</id>
       <dependencies>
@@ -278,6 +278,39 @@
               <artifactId>*</artifactId>
             </exclusion>
           </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- The official pipeline connector for Doris. -->
+    <profile>
+      <id>doris</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-cdc-pipeline-connector-doris</artifactId>
+          <version>${cdc.version}</version>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- What the Paimon sink finds in Flink's lib folder. -->
+    <profile>
+      <id>hadoop</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-client-runtime</artifactId>
+          <version>3.4.1</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-connector-files</artifactId>
+          <version>${flink.version}</version>
         </dependency>
       </dependencies>
     </profile>

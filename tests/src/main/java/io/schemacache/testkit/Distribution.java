@@ -83,7 +83,9 @@ public final class Distribution {
     if (isUnpacked()) {
       return find(lib, "flink-cdc-pipeline-connector-" + type + "-");
     }
-    if (!type.equals("mysql")) {
+    if (type.equals("doris")) {
+      return row.resolve("doris").get(0);
+    } else if (!type.equals("mysql")) {
       throw new IllegalStateException(
           "Flink CDC "
               + row.cdc()

@@ -1,0 +1,23 @@
+package io.schemacache.pipeline;
+
+import io.schemacache.internal.runtime.CacheOptions;
+import io.schemacache.pipeline.paimon.PaimonTimes;
+import io.schemacache.pipeline.stage.SinkPart;
+import java.util.Collections;
+import java.util.List;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.cdc.common.event.Event;
+
+/** The YAML sink type {@code paimon-cached}. */
+public final class CachedPaimonSinkFactory extends CachedSinkFactory {
+  /** Flink CDC calls this. */
+  public CachedPaimonSinkFactory() {
+    super("paimon");
+  }
+
+  @Override
+  List<SinkPart> install(Sink<Event> sink, CacheOptions options)
+      throws ReflectiveOperationException {
+    return Collections.singletonList(PaimonTimes.install(sink));
+  }
+}

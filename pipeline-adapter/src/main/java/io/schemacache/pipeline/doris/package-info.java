@@ -1,0 +1,2 @@
+/** The rows of Doris's stream loads. */
+package io.schemacache.pipeline.doris;

@@ -1,0 +1,2 @@
+/** A binary row to the JSON that a sink sends, by plan. */
+package io.schemacache.pipeline.json;

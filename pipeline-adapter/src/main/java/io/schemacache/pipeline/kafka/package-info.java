@@ -1,0 +1,2 @@
+/** The keys and values of Kafka's messages. */
+package io.schemacache.pipeline.kafka;

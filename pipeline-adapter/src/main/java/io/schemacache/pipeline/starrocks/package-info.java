@@ -1,0 +1,2 @@
+/** The rows of StarRocks's stream loads. */
+package io.schemacache.pipeline.starrocks;

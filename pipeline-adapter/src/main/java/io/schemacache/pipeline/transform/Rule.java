@@ -1,0 +1,119 @@
+package io.schemacache.pipeline.transform;
+
+import static java.util.Objects.requireNonNull;
+
+import io.schemacache.pipeline.expression.Formula;
+import io.schemacache.pipeline.expression.Inputs;
+import io.schemacache.pipeline.expression.Operators;
+import io.schemacache.pipeline.expression.Scope;
+import io.schemacache.pipeline.expression.StockLanguage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.flink.cdc.common.data.RecordData;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.common.schema.Schema;
+import org.apache.flink.cdc.runtime.operators.transform.PostTransformer;
+import org.apache.flink.cdc.runtime.operators.transform.ProjectionColumn;
+import org.apache.flink.cdc.runtime.operators.transform.TransformFilter;
+import org.apache.flink.cdc.runtime.operators.transform.TransformProjection;
+import org.apache.flink.cdc.runtime.operators.transform.converter.PostTransformConverter;
+import org.apache.flink.cdc.runtime.parser.TransformParser;
+import org.jspecify.annotations.Nullable;
+
+/** One rule of a transform, compiled for one table. */
+final class Rule {
+  private static final int FORMULA_BYTES = 4_000;
+
+  final ColumnSet key;
+
+  /** The source's columns that the key is made of. */
+  final ColumnSet keyInputs;
+
+  private final Projection projection;
+  private final List<Computed> computed = new ArrayList<>();
+  private final @Nullable Formula filter;
+  private final @Nullable PostTransformConverter converter;
+
+  Rule(TableId table, PostTransformer stock, Schema from, Schema to, StockLanguage language) {
+    String text = stock.getProjection().map(TransformProjection::getProjection).orElse("*");
+    Scope source = new Scope(table, from, stock.getSupportedMetadataColumns(), language);
+    List<ProjectionColumn> columns = source.columnsOf(text);
+    Map<String, SqlNode> expressions = null;
+    Set<String> inKey = new HashSet<>();
+    int[] sources = new int[columns.size()];
+    Scope filtered = source.copy();
+    for (int i = 0; i < sources.length; i++) {
+      ProjectionColumn column = columns.get(i);
+      String name = column.getColumnName();
+      sources[i] =
+          column.getScriptExpression().equals("$0")
+              ? source.columnNamed(column.getOriginalColumnNames().get(0))
+              : Projection.GIVEN;
+      if (sources[i] == Projection.GIVEN) {
+        expressions = expressions == null ? source.expressionsOf(text) : expressions;
+        Computed value =
+            new Computed(
+                i,
+                source.compile(
+                    requireNonNull(expressions.get(name)), name, "projection `" + text + "`"),
+                to.getColumns().get(i).getType(),
+                language);
+        computed.add(value);
+        filtered.define(name, value.type, value::inJava);
+      } else {
+        filtered.alias(name, sources[i]);
+      }
+      if (to.primaryKeys().contains(name)) {
+        inKey.addAll(column.getOriginalColumnNames());
+      }
+    }
+    this.projection = new Projection(from, to, sources);
+    this.filter =
+        stock
+            .getFilter()
+            .map(TransformFilter::getExpression)
+            .map(
+                where ->
+                    filtered.compile(
+                        TransformParser.parseFilterExpression(where).getWhere(),
+                        null,
+                        "filter `" + where + "`"))
+            .orElse(null);
+    this.converter = stock.getPostTransformConverter().orElse(null);
+    this.key = new ColumnSet(to, to.primaryKeys());
+    this.keyInputs = new ColumnSet(from, inKey);
+  }
+
+  /** Returns an image of a change as this rule makes it, or null if the filter drops it. */
+  @Nullable RecordData apply(
+      DataChangeEvent change, boolean isAfter, long now, Projector projector) {
+    Inputs inputs = new Inputs(change, isAfter, now);
+    if (filter != null && !Operators.isTrue(filter.of(inputs))) {
+      return null;
+    }
+    @Nullable Object[] given =
+        computed.isEmpty() ? Projector.NONE_GIVEN : new Object[projection.sources.length];
+    for (Computed column : computed) {
+      given[column.place] = column.inRow(inputs);
+    }
+    return projector.project(change.tableId(), projection, inputs.row, given);
+  }
+
+  void emit(DataChangeEvent change, Consumer<DataChangeEvent> out) {
+    if (converter == null) {
+      out.accept(change);
+    } else {
+      converter.convert(change).ifPresent(out);
+    }
+  }
+
+  long bytes() {
+    return projection.bytes() + FORMULA_BYTES * (computed.size() + (filter == null ? 0L : 1L));
+  }
+}
