@@ -73,12 +73,10 @@ public final class PipelineBenchmark {
 
   /** Returns the sources to compare. The first is the baseline. */
   private static List<SourceSetup> setupsOf(Workload workload, Way way) {
-    if (way != Way.YAML) {
-      return List.of(SourceSetup.STOCK, SourceSetup.CACHED);
+    if (!AGAINST.isEmpty()) {
+      return List.of(SourceSetup.OTHER_BUILD, SourceSetup.CACHED);
     }
-    return AGAINST.isEmpty()
-        ? workload.setups
-        : List.of(SourceSetup.OTHER_BUILD, SourceSetup.CACHED);
+    return way == Way.YAML ? workload.setups : List.of(SourceSetup.STOCK, SourceSetup.CACHED);
   }
 
   public static void main(String[] args) throws Exception {

@@ -43,6 +43,12 @@ final class PipelineJvm implements AutoCloseable {
     if (workload.connectors().contains("kafka")) {
       classPath.addAll(Distribution.configured().release().resolve("json"));
     }
+    if (workload.connectors().contains("paimon")) {
+      classPath.addAll(Distribution.configured().release().resolve("hadoop,table"));
+    }
+    if (workload.hasRealSink()) {
+      classPath.add(Project.jarIn(checkout, "pipeline-adapter", "-shaded"));
+    }
     classPath.add(Project.jar("benchmarks", "-shaded"));
     process =
         new ProcessBuilder(

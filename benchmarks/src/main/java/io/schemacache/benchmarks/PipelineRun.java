@@ -107,6 +107,9 @@ public final class PipelineRun {
           // Doris's sink holds 100 MB, until a checkpoint. Then the server must have every row.
           job.checkpoint();
         }
+        if (workload.hasRealSink() && job.total("handOverCount") > 0) {
+          throw new IllegalStateException("Some rows were handed to stock's code");
+        }
         long rows = done.getAsLong();
         // The binlog plans start after the first fetch, by when Debezium's queue may be full.
         if (!command[3].equals("-") && job.total(command[3]) < rows - 12_000) {

@@ -9,7 +9,7 @@ interface SinkServer extends AutoCloseable {
   /** No server: the sink counts. */
   SinkServer COUNTING = () -> List.of("type: counting");
 
-  /** Returns the lines under {@code sink} in the YAML. */
+  /** Returns the lines under {@code sink} in the YAML, of which the first has stock's type. */
   List<String> options();
 
   /** Returns how many rows have reached the server, if there is one. */

@@ -35,10 +35,17 @@ enum Workload {
   TEXT_SNAPSHOT("Snapshot with a text key", 400_000),
   TEXT_BUSY_SNAPSHOT("Snapshot with a text key, and 200 UPDATEs a second", 400_000),
   TRANSFORM("UPDATEs, with a transform", 600_000),
-  KAFKA("UPDATEs into Kafka", 600_000),
-  KAFKA_TRANSFORM("UPDATEs into Kafka, with a transform", 600_000),
-  DORIS("UPDATEs into a stand-in for Doris", 800_000),
-  DORIS_TRANSFORM("UPDATEs into a stand-in for Doris, with a transform", 600_000),
+  KAFKA("UPDATEs into Kafka", 1_200_000),
+  KAFKA_TRANSFORM("UPDATEs into Kafka, with a transform", 1_200_000),
+  DORIS("UPDATEs into a stand-in for Doris", 1_500_000),
+  DORIS_TRANSFORM("UPDATEs into a stand-in for Doris, with a transform", 1_500_000),
+  DORIS_FILTER(
+      "UPDATEs into a stand-in for Doris, with a filter that drops nine in ten", 1_500_000),
+  DORIS_COMPUTED("UPDATEs into a stand-in for Doris, with ten computed columns", 1_200_000),
+  DORIS_TABLES("1,000 tables into a stand-in for Doris", 1_000_000),
+  DORIS_DROPPED("UPDATEs into a stand-in for Doris, after a DROP COLUMN under lenient", 1_500_000),
+  DORIS_SNAPSHOT("Snapshot into a stand-in for Doris", 600_000),
+  PAIMON_TRANSFORM("UPDATEs into Paimon, with a transform", 600_000),
   POSTGRES("Postgres UPDATEs, 100 rows per statement", 1_000_000),
   POSTGRES_TRANSACTIONS("Postgres, one UPDATE per transaction", 600_000),
   POSTGRES_INSERTS("Postgres INSERTs", 1_200_000, SourceSetup.PGOUTPUT_OFF),
@@ -83,7 +90,7 @@ enum Workload {
 
   /** Returns the types of the official connectors that it needs. */
   List<String> connectors() {
-    return Stream.of(type(), "kafka", "doris")
+    return Stream.of(type(), "kafka", "doris", "paimon")
         .filter(type -> type.equals(type()) || name().contains(type.toUpperCase(Locale.ROOT)))
         .toList();
   }
@@ -95,7 +102,9 @@ enum Workload {
   SinkServer startSink() throws Exception {
     return connectors().contains("kafka")
         ? new KafkaBroker()
-        : connectors().contains("doris") ? new StandInDoris() : SinkServer.COUNTING;
+        : connectors().contains("doris")
+            ? new StandInDoris()
+            : connectors().contains("paimon") ? new PaimonWarehouse() : SinkServer.COUNTING;
   }
 
   boolean timesCatalog() {
@@ -125,12 +134,29 @@ enum Workload {
         sql.execute("CREATE DATABASE bench; USE bench; SET sql_log_bin = 0");
       }
       switch (this) {
-        case UPDATES, CHINESE, TRANSFORM, KAFKA, KAFKA_TRANSFORM, DORIS, DORIS_TRANSFORM -> {
+        case UPDATES,
+            CHINESE,
+            TRANSFORM,
+            KAFKA,
+            KAFKA_TRANSFORM,
+            DORIS,
+            DORIS_TRANSFORM,
+            DORIS_FILTER,
+            DORIS_COMPUTED,
+            PAIMON_TRANSFORM -> {
           if (this == CHINESE) {
             sql.execute("ALTER DATABASE bench CHARACTER SET utf8mb4"); // Not every build's default.
           }
           sql.execute(hot.createWith(BATCH));
           log(sql, count / BATCH, i -> hot.touch());
+        }
+        case DORIS_DROPPED -> {
+          // The log has the table's creation, so that the job sees the column before it goes.
+          sql.execute(
+              "SET sql_log_bin = 1; RESET MASTER; "
+                  + hot.createWith(BATCH)
+                  + "; ALTER TABLE hot ADD gone INT AFTER id; ALTER TABLE hot DROP gone");
+          repeat(sql, count / BATCH, i -> hot.touch());
         }
         case REWRITES -> {
           sql.execute(hot.createWith(BATCH));
@@ -149,16 +175,16 @@ enum Workload {
           sql.execute(model.createWith(BATCH) + "; " + hot.create() + " ENGINE = BLACKHOLE");
           log(sql, count / BATCH, i -> hot.copy(model, (long) i * BATCH));
         }
-        case TABLES -> {
+        case TABLES, DORIS_TABLES -> {
           int tables = Math.min(1_000, count / 1_000);
           sql.execute("SET GLOBAL innodb_file_per_table = OFF");
           repeat(sql, tables, i -> shuffled(hot, i).createWith(10));
           log(sql, count / 10, i -> SqlTable.mixed("hot" + i % tables).touch());
         }
-        case SNAPSHOT, TEXT_SNAPSHOT, TEXT_BUSY_SNAPSHOT -> {
+        case SNAPSHOT, DORIS_SNAPSHOT, TEXT_SNAPSHOT, TEXT_BUSY_SNAPSHOT -> {
           sql.execute(model.createWith(1_000) + "; " + hot.create());
           repeat(sql, count / 1_000, i -> hot.copy(model, i * 1_000L));
-          if (this != SNAPSHOT) {
+          if (name().startsWith("TEXT")) {
             sql.execute(
                 "CREATE TABLE keyed LIKE hot; ALTER TABLE keyed MODIFY id CHAR(32); INSERT INTO keyed "
                     + hot.byText()
@@ -283,8 +309,8 @@ enum Workload {
         options.add("scan.startup.mode: committed-offset");
       }
     }
-    String transform =
-        "transform:\n  - source-table: \\.*.hot\n    projection: \\*, id + 1 AS next_id\n";
+    List<String> sinks = new ArrayList<>(sink.options());
+    sinks.set(0, sinks.get(0) + (hasRealSink() ? setup.typeSuffix() : ""));
     return """
         source:
           type: %s
@@ -299,7 +325,7 @@ enum Workload {
         %s
         pipeline:
           parallelism: 1
-          schema.change.behavior: evolve
+          schema.change.behavior: %s
         """
         .formatted(
             type() + setup.typeSuffix(),
@@ -307,8 +333,20 @@ enum Workload {
             DatabaseServer.USER,
             DatabaseServer.PASSWORD,
             String.join("\n  ", options),
-            String.join("\n  ", sink.options()),
-            name().endsWith("TRANSFORM") ? transform : "");
+            String.join("\n  ", sinks),
+            rule().isEmpty() ? "" : "transform:\n  - source-table: \\.*.hot\n    " + rule() + "\n",
+            this == DORIS_DROPPED ? "lenient" : "evolve");
+  }
+
+  private String rule() {
+    return switch (this) {
+      case DORIS_FILTER -> "filter: id % 10 < 1";
+      case DORIS_COMPUTED ->
+          "projection: \\*, id + 1 AS next_id, id * 2 AS twice, id % 7 AS part, id > 50 AS late, CAST(id AS VARCHAR) AS label,"
+              + " CONCAT('no. ', CAST(id AS VARCHAR)) AS title, UPPER(__table_name__) AS origin, ABS(id - 50) AS distance,"
+              + " CASE WHEN id > 90 THEN 'high' ELSE 'low' END AS band, CAST(id AS DOUBLE) / 3 AS third";
+      default -> name().endsWith("TRANSFORM") ? "projection: \\*, id + 1 AS next_id" : "";
+    };
   }
 
   /** Each table has its own order of columns, after those that an UPDATE touches. */
