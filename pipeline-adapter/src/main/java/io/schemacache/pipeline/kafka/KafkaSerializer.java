@@ -57,6 +57,7 @@ public final class KafkaSerializer extends JsonSerializer implements Serializati
       throws ReflectiveOperationException {
     Object records = Fields.read(sink, "recordSerializer", Object.class);
     List<SinkPart> parts = new ArrayList<>();
+    LargerBatches.of(sink, records).ifPresent(parts::add);
     for (String field : Arrays.asList("keySerialization", "valueSerialization")) {
       SerializationSchema<Event> stock = Fields.read(records, field, SerializationSchema.class);
       if (stock.getClass().getSimpleName().matches("(Debezium|Canal|)JsonSerializationSchema")) {
