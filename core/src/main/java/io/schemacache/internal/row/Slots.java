@@ -21,6 +21,10 @@ public final class Slots {
     return Integer.toUnsignedLong(value);
   }
 
+  public static int toInt(long slot) {
+    return (int) slot;
+  }
+
   public static long ofFloat(float value) {
     return ofInt(Float.floatToRawIntBits(value));
   }

@@ -12,13 +12,15 @@ public final class Formula implements Input {
     @Nullable Object run(@Nullable Object[] in);
   }
 
+  public final boolean divides;
   private final Code code;
   private final Input[] inputs;
   private final String place;
   private final boolean callsUsersCode;
 
   /** Takes a phrase that names the column, the table and the rule. */
-  Formula(Code code, List<Input> inputs, String place, boolean callsUsersCode) {
+  Formula(Code code, List<Input> inputs, String place, boolean callsUsersCode, boolean divides) {
+    this.divides = divides;
     this.code = code;
     this.inputs = inputs.toArray(new Input[0]);
     this.place = place;
@@ -49,7 +51,7 @@ public final class Formula implements Input {
               + place
               + ", a row's result does not fit its type, "
               + cause.getMessage()
-              + ". CAST an operand to a wider type, such as BIGINT or DOUBLE, and go on from the last checkpoint.");
+              + ". CAST its operands to a type that holds it, such as BIGINT, DOUBLE or a DECIMAL of up to 19 digits, and go on from the last checkpoint.");
     }
     return new IllegalStateException(
         "A row has failed in " + place + ".",

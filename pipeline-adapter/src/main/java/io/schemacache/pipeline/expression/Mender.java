@@ -13,6 +13,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.cdc.common.types.DataTypes;
 import org.apache.flink.cdc.common.utils.StringUtils;
 import org.apache.flink.cdc.runtime.parser.JaninoCompiler;
 
@@ -105,6 +107,8 @@ final class Mender {
                 ? "equal"
                 : StringUtils.convertToCamelCase(call.getKind().name()),
             operands(call));
+      case CAST:
+        return isAddedNumberCast(call) ? numberOrCast(call) : stock.call(call);
       case BETWEEN:
         return name.endsWith(" SYMMETRIC")
             ? stock.call(call)
@@ -134,6 +138,24 @@ final class Mender {
     }
   }
 
+  /**
+   * The validator casts numbers to a common DECIMAL of at most 19 digits, which can round them. Our
+   * operators need no such cast.
+   */
+  private static boolean isAddedNumberCast(SqlCall cast) {
+    return cast.getParserPosition().equals(SqlParserPos.ZERO)
+        && cast.operand(1).toString().startsWith("DECIMAL");
+  }
+
+  private Term numberOrCast(SqlCall cast) {
+    Term value = mend(cast.operand(0));
+    return value.isNumber()
+        ? Term.boxed(
+            Term.call(Numbers.class, "toBigDecimal", value.code),
+            scope.language.javaClassOf(DataTypes.DECIMAL(1, 0)))
+        : stock.call(cast);
+  }
+
   private List<String> operands(SqlCall call) {
     return call.getOperandList().stream()
         .map(operand -> mend(operand).code)
@@ -150,15 +172,18 @@ final class Mender {
     return test(Comparisons.class, function, arguments);
   }
 
-  private static Term arithmetic(char operator, Term left, Term right) {
+  private Term arithmetic(char operator, Term left, Term right) {
     if (left.type == String.class || right.type == String.class) {
       // In a filter, stock lets Java join them.
       return Term.boxed(left.typed() + " " + operator + " " + right.typed(), String.class);
     }
-    return Term.promoted(
-        Term.call(Numbers.class, "compute", "'" + operator + "'", left.code, right.code),
-        left,
-        right);
+    Term result =
+        Term.promoted(
+            Term.call(Numbers.class, "compute", "'" + operator + "'", left.code, right.code),
+            left,
+            right);
+    script.divides |= operator == '/' && !result.isWhole();
+    return result;
   }
 
   /** As in stock, the right side is not computed if the left one decides. */
@@ -206,9 +231,7 @@ final class Mender {
     }
     // Which way a division goes must not depend on the branch that was taken.
     Term common = Term.promoted(code, then, otherwise);
-    boolean isWhole =
-        !common.isNumber() || common.type == Integer.class || common.type == Long.class;
-    return isWhole
+    return !common.isNumber() || common.isWhole()
         ? common
         : new Term(
             Term.boxed(

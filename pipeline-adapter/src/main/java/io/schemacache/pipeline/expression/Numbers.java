@@ -27,6 +27,12 @@ public final class Numbers {
    */
   private static final int QUOTIENT_PLACES = 40;
 
+  /**
+   * Stock gives a computed decimal at most 19 digits, and may leave it fewer places than its
+   * operands have.
+   */
+  private static final int ENOUGH_PLACES = 6;
+
   private Numbers() {}
 
   public static boolean isNumber(Object value) {
@@ -120,8 +126,10 @@ public final class Numbers {
   /**
    * Returns a number in a numeric column's type, as Flink CDC's writer takes it. Stock keeps a
    * decimal's own scale, and so moves its point.
+   *
+   * @param divides whether the expression has a division, whose result must be rounded somewhere
    */
-  public static @Nullable Object fit(Object value, DataType type) {
+  public static @Nullable Object fit(Object value, DataType type, boolean divides) {
     switch (type.getTypeRoot()) {
       case TINYINT:
         return toByte(value);
@@ -141,7 +149,11 @@ public final class Numbers {
                 decimal(value),
                 ((DecimalType) type).getPrecision(),
                 ((DecimalType) type).getScale());
-        if (fitted == null) {
+        if (fitted == null
+            || (!divides
+                && !isFloating(value)
+                && fitted.scale() < ENOUGH_PLACES
+                && fitted.toBigDecimal().compareTo(decimal(value)) != 0)) {
           throw new DoesNotFit(type);
         }
         return fitted;
@@ -184,6 +196,16 @@ public final class Numbers {
     BigDecimal number = decimal(value);
     return DecimalData.fromBigDecimal(
         number, Math.max(number.precision(), number.scale()), number.scale());
+  }
+
+  /**
+   * Its built-in ones keep their argument's precision, and give NULL for a result that needs more.
+   */
+  public static @Nullable DecimalData toWidest(@Nullable Object value) {
+    BigDecimal number = toBigDecimal(value);
+    return number == null
+        ? null
+        : DecimalData.fromBigDecimal(number, number.precision() + QUOTIENT_PLACES, number.scale());
   }
 
   private static long within(Object value, long most, String type) {

@@ -15,6 +15,9 @@ final class Script {
   private final Map<String, String> declarations = new LinkedHashMap<>();
   private boolean callsUsersCode;
 
+  /** Whether it has a division that is not one of whole numbers. */
+  boolean divides;
+
   Script(StockLanguage language) {
     this.language = language;
   }
@@ -63,10 +66,11 @@ final class Script {
         language.imports + String.join("", declarations.values()) + "return " + result.code + ";";
     Formula.Code code = language.compiled.getIfPresent(text);
     if (code == null) {
-      code =
-          new ScriptEvaluator().createFastEvaluator(text, Formula.Code.class, new String[] {"in"});
+      ScriptEvaluator compiler = new ScriptEvaluator();
+      compiler.setParentClassLoader(Script.class.getClassLoader());
+      code = compiler.createFastEvaluator(text, Formula.Code.class, new String[] {"in"});
       language.compiled.put(text, code);
     }
-    return new Formula(code, inputs, place, callsUsersCode);
+    return new Formula(code, inputs, place, callsUsersCode, divides);
   }
 }

@@ -21,6 +21,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
+import org.apache.flink.cdc.common.data.DecimalData;
 import org.apache.flink.cdc.common.types.DataType;
 import org.codehaus.janino.Java;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,14 @@ final class StockCalls {
         return Term.NULL;
       } else if (userFunction < 0 && isPart && term.type != Void.class) {
         text = script.local(term.type);
-        nullChecks.add("(" + text + " = " + term.typed() + ") == null");
+        nullChecks.add(
+            "("
+                + text
+                + " = "
+                + (term.type == DecimalData.class
+                    ? Term.call(Numbers.class, "toWidest", term.code)
+                    : term.typed())
+                + ") == null");
       }
       String placeholder = "operand" + operands.size();
       texts.put(placeholder, text);

@@ -41,6 +41,10 @@ final class Term {
     return Number.class.isAssignableFrom(type) || type == DecimalData.class;
   }
 
+  boolean isWhole() {
+    return isNumber() && rank() <= 1;
+  }
+
   boolean isDecimal() {
     return type == BigDecimal.class || type == DecimalData.class;
   }

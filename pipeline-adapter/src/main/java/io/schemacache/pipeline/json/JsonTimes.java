@@ -1,6 +1,7 @@
 package io.schemacache.pipeline.json;
 
 import io.schemacache.internal.row.RowView;
+import io.schemacache.internal.row.Slots;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -53,12 +54,12 @@ public final class JsonTimes {
   }
 
   public JsonValue date() {
-    return (row, start, slot, out) -> day((int) slot, out.put('"')).put('"');
+    return (row, start, slot, out) -> day(Slots.toInt(slot), out.put('"')).put('"');
   }
 
   public static JsonValue time(Fraction fraction) {
     return (row, start, slot, out) -> {
-      int millis = ChronoField.MILLI_OF_DAY.checkValidIntValue((int) slot);
+      int millis = ChronoField.MILLI_OF_DAY.checkValidIntValue(Slots.toInt(slot));
       clock(millis / 1000, millis % 1000 * 1_000_000, fraction, out.put('"')).put('"');
     };
   }

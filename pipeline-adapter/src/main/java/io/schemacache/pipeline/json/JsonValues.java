@@ -1,6 +1,7 @@
 package io.schemacache.pipeline.json;
 
 import io.schemacache.internal.row.RowView;
+import io.schemacache.internal.row.Slots;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class JsonValues {
       case SMALLINT:
         return Spelling.of((row, start, slot, out) -> out.number((short) slot));
       case INTEGER:
-        return Spelling.of((row, start, slot, out) -> out.number((int) slot));
+        return Spelling.of((row, start, slot, out) -> out.number(Slots.toInt(slot)));
       case BIGINT:
         return Spelling.of((row, start, slot, out) -> out.number(slot));
       case FLOAT:

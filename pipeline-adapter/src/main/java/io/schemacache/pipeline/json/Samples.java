@@ -5,6 +5,7 @@ import io.schemacache.internal.row.Extent;
 import io.schemacache.internal.row.RowBuffer;
 import io.schemacache.internal.row.Slots;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
 import org.apache.flink.cdc.common.data.GenericArrayData;
@@ -13,6 +14,8 @@ import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.OperationType;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.types.DataType;
+import org.apache.flink.cdc.common.types.DataTypeRoot;
+import org.apache.flink.cdc.common.types.DataTypes;
 import org.apache.flink.cdc.common.types.DecimalType;
 
 /** Makes rows with the values on which releases and libraries differ. */
@@ -81,26 +84,33 @@ final class Samples {
         return out.appendTimestamp(MILLIS[number], number == 4 ? 456_789 : 0);
       case DECIMAL:
         DecimalType decimal = (DecimalType) type;
-        long unscaled =
+        // The largest power of ten, and the smallest value, show how zeros and exponents are
+        // written.
+        BigInteger unscaled =
             number % 2 == 0
-                ? WHOLE[number] % 10
-                : (long) Math.pow(10, Math.min(decimal.getPrecision(), 6 * number) - 1) / 10 * 9;
+                ? BigInteger.valueOf(WHOLE[number] % 10)
+                : BigInteger.TEN.pow((decimal.getPrecision() - 1) / number);
         return out.appendDecimal(
             column,
-            BigDecimal.valueOf(unscaled, decimal.getScale()),
+            new BigDecimal(unscaled, decimal.getScale()),
             decimal.getPrecision(),
             decimal.getScale());
       case ARRAY:
         DataType element = type.getChildren().get(0);
+        // An array's writer takes a date and a time as the int that they are.
+        DataType stored =
+            element.isAnyOf(DataTypeRoot.DATE, DataTypeRoot.TIME_WITHOUT_TIME_ZONE)
+                ? DataTypes.INT()
+                : element;
         Object value =
-            RecordData.createFieldGetter(element, 0)
+            RecordData.createFieldGetter(stored, 0)
                 .getFieldOrNull(row(Collections.singletonList(element), number));
         return new ConvertedValueWriter()
             .append(
                 out,
                 new GenericArrayData(
                     new Object[] {value, number == 2 && element.isNullable() ? null : value}),
-                type);
+                DataTypes.ARRAY(stored));
       default:
         return Extent.of(type) == Extent.NONE ? WHOLE[number] : out.appendString(TEXTS[number]);
     }

@@ -44,7 +44,7 @@ final class Computed {
       return result == null
           ? null
           : Numbers.isNumber(result) && type.is(DataTypeFamily.NUMERIC)
-              ? Numbers.fit(result, type)
+              ? Numbers.fit(result, type, formula.divides)
               : language.toInternal(result, type);
     } catch (RuntimeException e) {
       throw formula.failure(e);

@@ -13,11 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.schema.Schema;
+import org.apache.flink.cdc.common.types.DataType;
+import org.apache.flink.cdc.common.types.DataTypeRoot;
 import org.apache.flink.cdc.runtime.operators.transform.PostTransformer;
 import org.apache.flink.cdc.runtime.operators.transform.ProjectionColumn;
 import org.apache.flink.cdc.runtime.operators.transform.TransformFilter;
@@ -51,17 +55,23 @@ final class Rule {
     for (int i = 0; i < sources.length; i++) {
       ProjectionColumn column = columns.get(i);
       String name = column.getColumnName();
+      String first =
+          column.getScriptExpression().equals("$0") ? column.getOriginalColumnNames().get(0) : null;
       sources[i] =
-          column.getScriptExpression().equals("$0")
-              ? source.columnNamed(column.getOriginalColumnNames().get(0))
-              : Projection.GIVEN;
+          first == null || hasMap(column.getDataType())
+              ? Projection.GIVEN
+              : source.columnNamed(first);
       if (sources[i] == Projection.GIVEN) {
-        expressions = expressions == null ? source.expressionsOf(text) : expressions;
+        expressions =
+            expressions == null && first == null ? source.expressionsOf(text) : expressions;
+        SqlNode expression =
+            first == null
+                ? requireNonNull(expressions).get(name)
+                : new SqlIdentifier(first, SqlParserPos.ZERO);
         Computed value =
             new Computed(
                 i,
-                source.compile(
-                    requireNonNull(expressions.get(name)), name, "projection `" + text + "`"),
+                source.compile(requireNonNull(expression), name, "projection `" + text + "`"),
                 to.getColumns().get(i).getType(),
                 language);
         computed.add(value);
@@ -88,6 +98,11 @@ final class Rule {
     this.converter = stock.getPostTransformConverter().orElse(null);
     this.key = new ColumnSet(to, to.primaryKeys());
     this.keyInputs = new ColumnSet(from, inKey);
+  }
+
+  /** Stock's transform puts a map's entries in another order, so such a column goes its way. */
+  private static boolean hasMap(DataType type) {
+    return type.is(DataTypeRoot.MAP) || type.getChildren().stream().anyMatch(Rule::hasMap);
   }
 
   /** Returns an image of a change as this rule makes it, or null if the filter drops it. */
