@@ -240,6 +240,11 @@
           <artifactId>flink-json</artifactId>
           <version>${flink.version}</version>
         </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-csv</artifactId>
+          <version>${flink.version}</version>
+        </dependency>
       </dependencies>
     </profile>
     <!-- What flink-cdc-dist holds. -->

@@ -52,6 +52,13 @@ enum Suite {
   LATER_YAML("mysql", Route.YAML, "AddedTableIT|YamlSoakIT"),
   /** The tests of {@link #YAML} that need the jars to come with each job. */
   YAML_JARS("mysql", Route.YAML, "YamlJarsIT"),
+  /** Our sinks, whose jars come with each job. Maven serves only Doris's connector. */
+  SINKS("mysql", Route.YAML, "DorisSinkIT"),
+
+  /** Has no row, and needs a distribution with these connectors. */
+  LATER_SINKS("mysql", Route.YAML, "KafkaSinkIT", "(StarRocks|Paimon)SinkIT"),
+
+  TRANSFORM("postgres", Route.JAVA, "TransformIT|CoercionsTest|RandomExpressionsIT"),
   DATASTREAM("mysql", Route.JAVA, "DataStreamIT|Binlog.*IT|LostMySqlRowsIT"),
   /** For a release that runs no other test of {@link #DATASTREAM} or {@link #POSTGRES}. */
   MYSQL_LOSSES("mysql", Route.JAVA, "LostMySqlRowsIT"),
@@ -110,12 +117,14 @@ enum Suite {
         path.add(Project.jar("tests", "-shaded-tests"));
         path.addAll(Distribution.configured().classPathWith("postgres"));
       }
-      case YAML_JARS, POSTGRES_YAML_JARS, LATER_YAML -> {
+      case YAML_JARS, POSTGRES_YAML_JARS, LATER_YAML, SINKS, LATER_SINKS -> {
         // As on a session cluster, our jar and the connector arrive only with the job.
         path.addAll(List.of(Project.jar("tests", "-tests"), Project.jar("tests", "")));
         path.addAll(Distribution.configured().runtime());
         if (this == POSTGRES_YAML_JARS) {
           path.add(Release.jarOf(org.postgresql.Driver.class));
+        } else if (this == LATER_SINKS) {
+          path.addAll(row.resolve("json,hadoop,table"));
         }
       }
       case POSTGRES_FACTORY, POSTGRES_DECLARED, MYSQL_SQL, POSTGRES_SQL -> {
@@ -153,6 +162,9 @@ enum Suite {
                     ""),
                 Project.jarIn(checkout, "core", ""),
                 Project.jar("core", "")));
+        if (this == TRANSFORM) {
+          path.add(Project.jar("pipeline-adapter", ""));
+        }
         path.addAll(libraries(row));
       }
     }
@@ -162,7 +174,10 @@ enum Suite {
 
   /** Whether it needs connectors that Maven does not serve. */
   boolean needsDistribution() {
-    return this == POSTGRES_YAML || this == POSTGRES_YAML_JARS || this == LATER_YAML;
+    return this == POSTGRES_YAML
+        || this == POSTGRES_YAML_JARS
+        || this == LATER_YAML
+        || this == LATER_SINKS;
   }
 
   /**
@@ -190,6 +205,11 @@ enum Suite {
       case DATASTREAM, MYSQL_LOSSES, POSTGRES, POSTGRES_LOSSES ->
           Stream.concat(
                   row.resolve("cluster,caffeine," + profile).stream(),
+                  MatrixRow.all().get(0).resolve("guava").stream())
+              .toList();
+      case TRANSFORM ->
+          Stream.concat(
+                  row.resolve("cluster,caffeine,postgres,runtime").stream(),
                   MatrixRow.all().get(0).resolve("guava").stream())
               .toList();
       default -> row.resolve("debezium,caffeine");

@@ -11,6 +11,7 @@ import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.MySqlServer;
 import io.schemacache.testkit.Pipeline;
 import io.schemacache.testkit.Project;
+import io.schemacache.testkit.Release;
 import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.Shared;
 import java.nio.file.FileSystem;
@@ -74,7 +75,14 @@ class YamlJarsIT {
   }
 
   @Test
-  void aForgottenJarFlagIsNamed() {
+  void aForgottenJarFlagIsNamedUnlessTheReleaseLetsUsAddTheJar() throws Exception {
+    if (Release.atLeast("3.6")) {
+      Pipeline pipeline = rig.pipeline(true, "fixed").jars();
+      try (Job job = pipeline.start()) {
+        pipeline.awaitChanges(job, 3);
+      }
+      return;
+    }
     assertThatThrownBy(() -> rig.pipeline(true, "fixed").jars().start())
         .hasStackTraceContaining(
             "Submit the pipeline with --jar <path>/flink-cdc-pipeline-connector-mysql-<version>.jar");

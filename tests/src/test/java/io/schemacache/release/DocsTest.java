@@ -9,6 +9,7 @@ import io.schemacache.internal.fix.CommonFix;
 import io.schemacache.internal.fix.Fix;
 import io.schemacache.mysql.CachedMySqlSourceFactory;
 import io.schemacache.mysql.fix.MySqlFix;
+import io.schemacache.pipeline.stage.PipelineFix;
 import io.schemacache.postgres.CachedPostgresSourceFactory;
 import io.schemacache.postgres.fix.PostgresFix;
 import io.schemacache.testkit.Project;
@@ -92,7 +93,8 @@ class DocsTest {
   @Test
   void eachFixHasOneNameInTheManualAndInATest() throws IOException {
     List<String> names =
-        Stream.<Fix[]>of(CommonFix.values(), MySqlFix.values(), PostgresFix.values())
+        Stream.<Fix[]>of(
+                CommonFix.values(), MySqlFix.values(), PostgresFix.values(), PipelineFix.values())
             .flatMap(Stream::of)
             .map(Fix::id)
             .toList();

@@ -140,7 +140,7 @@ public record Soak(
   }
 
   /** Returns the path of the last checkpoint in a folder, or null. */
-  static String latestIn(Path checkpoints) throws IOException {
+  public static String latestIn(Path checkpoints) throws IOException {
     try (Stream<Path> files = Files.walk(checkpoints)) {
       return files
           .filter(file -> file.endsWith("_metadata"))

@@ -1,0 +1,143 @@
+package io.schemacache.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.schemacache.internal.output.event.Change;
+import io.schemacache.testkit.Cluster;
+import io.schemacache.testkit.KafkaServer;
+import io.schemacache.testkit.Logs;
+import io.schemacache.testkit.Rig;
+import io.schemacache.testkit.Shared;
+import io.schemacache.testkit.SqlCase;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The official sink for Kafka, with a real broker. */
+class KafkaSinkIT extends SinkJobs {
+  private static final Pattern VALUE = Pattern.compile("\\{\"before\":.*?\"source\":\\{.*?}}");
+  private static KafkaServer broker;
+
+  @AfterAll
+  static void stop() throws IOException {
+    if (broker != null) {
+      broker.close();
+      broker = null;
+    }
+  }
+
+  @Override
+  SinkRows sinkFor(String topic) throws Exception {
+    broker = broker == null ? new KafkaServer() : broker;
+    return new SinkRows() {
+      @Override
+      public List<String> options() {
+        return List.of(
+            "type: kafka", "properties.bootstrap.servers: " + broker.address, "topic: " + topic);
+      }
+
+      @Override
+      public List<Change> changes() throws IOException {
+        List<Change> changes = new ArrayList<>();
+        for (Matcher value = VALUE.matcher(broker.stored(topic)); value.find(); ) {
+          var message = JSON.readTree(value.group());
+          boolean deletes = message.get("op").asText().equals("d");
+          changes.add(
+              new Change(
+                  message.at("/source/table").asText(),
+                  message.get(deletes ? "before" : "after"),
+                  deletes));
+        }
+        return changes;
+      }
+    };
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void theTopicHoldsWhatTheDatabaseDoes(SqlCase example) throws Exception {
+    run(example);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "key.format=json",
+        "key.format=csv value.format=canal-json",
+        "debezium-json.include-schema.enabled=true",
+        "debezium-json.encode.decimal-as-plain-number=true debezium-json.timestamp-format.standard=ISO-8601 json.encode.decimal-as-plain-number=true",
+        "value.format=canal-json canal-json.encode.ignore-null-fields=true"
+      })
+  void randomRowsHaveStocksBytes(String settings) throws Exception {
+    Map<String, String> options =
+        new HashMap<>(Map.of("properties.bootstrap.servers", "127.0.0.1:1"));
+    Stream.of(settings.split(" ", -1))
+        .map(setting -> setting.split("=", 2))
+        .forEach(pair -> options.put(pair[0], pair[1]));
+
+    RandomRows.assertStocksBytes("kafka", options);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "roomy, 1, 1048588, acks: all, 131072",
+    "small, 1, 20000, acks: all, 16384",
+    "many, 65, 1048588, acks: all, 16384",
+    "sized, 1, 1048588, batch.size: 4000, 4000"
+  })
+  @SuppressWarnings("try") // The context need only be ended.
+  void theBatchesGrowOnlyWhereThatIsSafe(
+      String topic, int partitions, String limit, String setting, int batch) throws Exception {
+    SinkRows sink = sinkFor(topic);
+    String admins = "org.apache.flink.kafka.shaded.org.apache.kafka.clients.admin.";
+    ClassLoader loader = SinkJars.loaderOf("kafka");
+    try (var context = org.apache.flink.util.TemporaryClassLoaderContext.of(loader);
+        AutoCloseable admin =
+            (AutoCloseable)
+                SinkJars.call(
+                    loader.loadClass(admins + "Admin"),
+                    "create",
+                    Map.of("bootstrap.servers", broker.address))) {
+      Object described =
+          loader
+              .loadClass(admins + "NewTopic")
+              .getConstructor(String.class, int.class, short.class)
+              .newInstance(topic, partitions, (short) 1);
+      SinkJars.call(described, "configs", Map.of("max.message.bytes", limit));
+      ((Future<?>) SinkJars.call(SinkJars.call(admin, "createTopics", List.of(described)), "all"))
+          .get();
+    }
+    Rig rig = new Rig(Shared.mysql());
+    rig.create(
+        topic,
+        "CREATE TABLE %s.t (id INT PRIMARY KEY, note TEXT); INSERT INTO %<s.t WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < 300) SELECT n, REPEAT('x', 1000) FROM s"
+            .formatted(topic));
+    List<String> options = new ArrayList<>(sink.options());
+    options.add("properties." + setting);
+
+    String log =
+        Logs.all(
+            () -> {
+              try (Cluster.Job job =
+                  SinkJars.pipeline(rig, true, true, options)
+                      .flink(Map.of("execution.checkpointing.interval", "300 ms"))
+                      .submit(null)) {
+                sink.sync(rig, job);
+              }
+            });
+
+    assertThat(log).contains("batch.size = " + batch + "\n");
+    sink.assertHolds(rig, "t id,note: SELECT id, note FROM t");
+  }
+}

@@ -1,0 +1,72 @@
+package io.schemacache.pipeline;
+
+import io.schemacache.testkit.Distribution;
+import io.schemacache.testkit.Pipeline;
+import io.schemacache.testkit.Project;
+import io.schemacache.testkit.Rig;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** What a user puts into the CLI's lib folder for a sink type of ours. */
+final class SinkJars {
+  static final Path OURS = Project.jar("pipeline-adapter", "-shaded");
+
+  private SinkJars() {}
+
+  /** Returns a loader of our jar and the sink's connector, with no source's. */
+  static ClassLoader loaderOf(String type) throws Exception {
+    return new URLClassLoader(
+        new URL[] {OURS.toUri().toURL(), Distribution.connectorOf(type).toUri().toURL()},
+        SinkJars.class.getClassLoader());
+  }
+
+  /**
+   * Returns a pipeline from MySQL into a sink, with no {@code --jar}. The sink's first line has
+   * stock's type.
+   */
+  static Pipeline pipeline(Rig rig, boolean cachedSource, boolean cachedSink, List<String> sink) {
+    Pipeline pipeline = rig.pipeline(cachedSource);
+    List<String> lines = new ArrayList<>(sink);
+    if (cachedSink) {
+      lines.set(0, sink.get(0) + "-cached\n  schema-cache.verify-every: 1");
+    }
+    pipeline
+        .edit("type: recording\n  into: " + pipeline.recording.name(), String.join("\n  ", lines))
+        .lib(
+            OURS,
+            Project.jar("mysql-adapter", "-shaded"),
+            Distribution.connectorOf("mysql"),
+            Distribution.connectorOf(sink.get(0).replace("type: ", "")));
+    return cachedSink || !cachedSource ? pipeline.jars() : pipeline;
+  }
+
+  /**
+   * Calls the public method of a name that takes these arguments, on a class or an object of
+   * another loader.
+   */
+  static Object call(Object target, String name, Object... arguments) throws Exception {
+    for (Method method :
+        (target instanceof Class<?> type ? type : target.getClass()).getMethods()) {
+      if (method.getName().equals(name)
+          && method.getParameterCount() == arguments.length
+          && IntStream.range(0, arguments.length)
+              .allMatch(
+                  i ->
+                      arguments[i] == null
+                          || MethodType.methodType(method.getParameterTypes()[i])
+                              .wrap()
+                              .returnType()
+                              .isInstance(arguments[i]))) {
+        method.setAccessible(true);
+        return method.invoke(target, arguments);
+      }
+    }
+    throw new NoSuchMethodException(name);
+  }
+}
