@@ -1,11 +1,11 @@
 package io.schemacache.benchmarks;
 
-import java.util.concurrent.atomic.AtomicLong;
 import io.schemacache.testkit.DorisServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A stand-in for Doris that counts the lines of its stream loads, and keeps nothing. */
 final class StandInDoris implements SinkServer {
@@ -28,11 +28,17 @@ final class StandInDoris implements SinkServer {
   }
 
   @Override
-  public List<String> options() { return server.options(); }
+  public List<String> options() {
+    return server.options();
+  }
 
   @Override
-  public OptionalLong received() { return OptionalLong.of(rows.get()); }
+  public OptionalLong received() {
+    return OptionalLong.of(rows.get());
+  }
 
   @Override
-  public void close() { server.close(); }
+  public void close() {
+    server.close();
+  }
 }

@@ -190,7 +190,10 @@ public abstract class LostRows {
 
   /** The first few are the commonest. {@code -Dcases.keys} says how many to take. */
   Stream<KeyType> keyTypes() throws SQLException {
-    return KeyType.of(server()).stream().limit(Integer.getInteger("cases.keys", 3));
+    // Before 3.6, stock cannot cut a table into chunks by a numeric with no precision.
+    return KeyType.of(server()).stream()
+        .filter(type -> Release.atLeast("3.6") || !type.sql().equals("numeric"))
+        .limit(Integer.getInteger("cases.keys", 3));
   }
 
   @ParameterizedTest
