@@ -78,10 +78,12 @@ final class Coercion extends Plan {
         || (one.is(DataTypeFamily.CHARACTER_STRING) && other.is(DataTypeFamily.CHARACTER_STRING));
   }
 
-  /** The operator keeps one instance of a schema until that changes. */
-  @SuppressWarnings("ReferenceEquality")
+  /**
+   * The operator keeps one instance of a schema until that changes, so equals seldom has more to do
+   * than compare references.
+   */
   boolean isFor(Schema source, Schema sink) {
-    return source == from && sink == projection.to;
+    return source.equals(from) && sink.equals(projection.to);
   }
 
   @Override

@@ -38,8 +38,7 @@ final class Computed {
   /** Returns the value in the column's type, as Flink CDC's writer takes it. */
   @Nullable Object inRow(Inputs inputs) {
     Object result = inJava(inputs);
-    latest = null;
-    value = null;
+    forget();
     try {
       return result == null
           ? null
@@ -49,5 +48,11 @@ final class Computed {
     } catch (RuntimeException e) {
       throw formula.failure(e);
     }
+  }
+
+  /** Lets go of the image, which may be large. */
+  void forget() {
+    latest = null;
+    value = null;
   }
 }

@@ -110,6 +110,7 @@ final class Rule {
       DataChangeEvent change, boolean isAfter, long now, Projector projector) {
     Inputs inputs = new Inputs(change, isAfter, now);
     if (filter != null && !Operators.isTrue(filter.of(inputs))) {
+      computed.forEach(Computed::forget);
       return null;
     }
     @Nullable Object[] given =
