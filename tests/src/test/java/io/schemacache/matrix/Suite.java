@@ -121,7 +121,7 @@ enum Suite {
         // As on a session cluster, our jar and the connector arrive only with the job.
         path.addAll(List.of(Project.jar("tests", "-tests"), Project.jar("tests", "")));
         path.addAll(Distribution.configured().runtime());
-        if (this == POSTGRES_YAML_JARS) {
+        if (this == POSTGRES_YAML_JARS || this == SINKS) {
           path.add(Release.jarOf(org.postgresql.Driver.class));
         } else if (this == LATER_SINKS) {
           path.addAll(row.resolve("json,hadoop,table"));

@@ -5,7 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.schemacache.internal.output.event.Change;
+import io.schemacache.testkit.Await;
+import io.schemacache.testkit.Cluster;
 import io.schemacache.testkit.DorisServer;
+import io.schemacache.testkit.Pipeline;
+import io.schemacache.testkit.Rig;
+import io.schemacache.testkit.Shared;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -142,5 +147,56 @@ class DorisSinkIT extends SinkJobs {
     }
 
     assertThat(ours.metric("numCachedTables")).isEqualTo(2);
+  }
+
+  @Test
+  @Tag("not-YAML-3.2.0")
+  void aOneOffCopyRunsInBatchMode() throws Exception {
+    Rig rig = new Rig(Shared.mysql());
+    rig.create(
+        "copied",
+        "CREATE TABLE copied.t (id INT PRIMARY KEY, n INT); INSERT INTO copied.t VALUES (1, 2), (2, NULL)");
+    SinkRows sink = sinkFor("copied");
+    Pipeline pipeline =
+        SinkJars.pipeline(rig, true, true, sink.options())
+            .set("scan.startup.mode", "snapshot")
+            .setting("execution.runtime-mode", "BATCH")
+            .edit(
+                "\npipeline:\n",
+                "\ntransform:\n  - source-table: copied.t\n    projection: id, (n + 1) * 2 AS more\n\npipeline:\n");
+
+    try (Cluster.Job job = pipeline.submit(null)) {
+      Await.until("the job to end", job::hasEnded);
+      assertThat(job.failure()).isEmpty();
+    }
+
+    sink.assertHolds(rig, "t id,more: SELECT id, (n + 1) * 2 FROM t");
+  }
+
+  /** On 3.5, Postgres's source gets the other kind of schema operator. */
+  @Test
+  @Tag("not-YAML-3.2.0")
+  void aPostgresPipelineRunsInParallel() throws Exception {
+    Rig rig = new Rig(Shared.postgres());
+    rig.create(
+        "parallel",
+        "CREATE TABLE t (id int PRIMARY KEY, price numeric(8, 2)); INSERT INTO t SELECT n, n / 4.0 FROM generate_series(1, 50) n"
+            + rig.server.wholeRows("t"));
+    SinkRows sink = sinkFor("parallel");
+    Pipeline pipeline =
+        SinkJars.pipeline(rig, true, true, sink.options())
+            .parallelism(2)
+            .flink(Map.of("execution.checkpointing.interval", "300 ms"))
+            .edit(
+                "\npipeline:\n",
+                "\ntransform:\n  - source-table: public.t\n    projection: id, price * id AS net\n\npipeline:\n");
+
+    try (Cluster.Job job = pipeline.submit(null)) {
+      sink.sync(rig, job);
+      rig.server.execute("UPDATE t SET price = price + 1");
+      sink.sync(rig, job);
+    }
+
+    sink.assertHolds(rig, "t id,net: SELECT id, price * id FROM t");
   }
 }

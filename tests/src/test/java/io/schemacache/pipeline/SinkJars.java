@@ -27,8 +27,8 @@ final class SinkJars {
   }
 
   /**
-   * Returns a pipeline from MySQL into a sink, with no {@code --jar}. The sink's first line has
-   * stock's type.
+   * Returns a pipeline from the rig's database into a sink, with no {@code --jar}. The sink's first
+   * line has stock's type.
    */
   static Pipeline pipeline(Rig rig, boolean cachedSource, boolean cachedSink, List<String> sink) {
     Pipeline pipeline = rig.pipeline(cachedSource);
@@ -40,8 +40,8 @@ final class SinkJars {
         .edit("type: recording\n  into: " + pipeline.recording.name(), String.join("\n  ", lines))
         .lib(
             OURS,
-            Project.jar("mysql-adapter", "-shaded"),
-            Distribution.connectorOf("mysql"),
+            Project.jar(rig.server.type() + "-adapter", "-shaded"),
+            Distribution.connectorOf(rig.server.type()),
             Distribution.connectorOf(sink.get(0).replace("type: ", "")));
     return cachedSink || !cachedSource ? pipeline.jars() : pipeline;
   }

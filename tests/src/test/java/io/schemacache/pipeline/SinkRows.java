@@ -31,7 +31,7 @@ interface SinkRows {
 
   /** Waits until all that the database has had so far is here. */
   default void sync(Rig rig, Cluster.Job job) throws Exception {
-    String marks = rig.server.database() + ".zz_mark";
+    String marks = rig.server.schemaOf(rig.server.database()) + ".zz_mark";
     int mark = Integer.parseInt(rig.server.query("SELECT n FROM " + marks).get(0));
     job.awaitRunning();
     job.await(
@@ -63,7 +63,7 @@ interface SinkRows {
     List<List<String>> selected = new ArrayList<>();
     try (Connection connection = rig.server.connect();
         Statement sql = connection.createStatement()) {
-      sql.execute("USE " + rig.server.database());
+      sql.execute(rig.server.type().equals("mysql") ? "USE " + rig.server.database() : "SELECT 1");
       for (ResultSet found = sql.executeQuery(words[2]); found.next(); ) {
         List<String> cells = new ArrayList<>();
         for (int i = 1; i <= columns.size(); i++) {
