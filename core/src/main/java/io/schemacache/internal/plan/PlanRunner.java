@@ -76,6 +76,11 @@ public abstract class PlanRunner<I, P extends Plan, R> implements Stage {
    */
   protected abstract R byStock(I input, boolean sampled) throws Exception;
 
+  /** Whether the heap may have no room for stock's copy of a result beside ours. */
+  protected boolean isLarge(R result) {
+    return false;
+  }
+
   /** Says where two results differ, as in {@code column price}, if they do. */
   protected abstract Optional<String> difference(I input, R ours, R stocks);
 
@@ -106,7 +111,11 @@ public abstract class PlanRunner<I, P extends Plan, R> implements Stage {
                       < FREE_FIRST_CHECKS
                           + counters.get(Count.FAST_RECORDS) / INPUTS_PER_FIRST_CHECK);
       ours = run(plan, input, compared);
-      plan.trusted = true;
+      if (compared && !sampled && isLarge(ours)) {
+        compared = false; // The check waits for a smaller one.
+      } else {
+        plan.trusted = true;
+      }
     } catch (HandOver why) {
       return handOver(why, input);
     } catch (VirtualMachineError e) {

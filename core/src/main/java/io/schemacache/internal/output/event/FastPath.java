@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.flink.cdc.common.data.RecordData;
+import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.types.RowType;
@@ -139,6 +141,15 @@ public final class FastPath extends PlanRunner<Change, RowPlan, Rows> {
   }
 
   /** A converter of the user's own must see each value once, as in stock. */
+  @Override
+  protected boolean isLarge(Rows rows) {
+    return isLarge(rows.first) || isLarge(rows.second);
+  }
+
+  private static boolean isLarge(@Nullable RecordData row) {
+    return row instanceof BinaryRecordData && ((BinaryRecordData) row).getSizeInBytes() > 1 << 20;
+  }
+
   @Override
   protected boolean checksFirst(Change change) {
     return change.layout != null
