@@ -131,7 +131,11 @@ enum Way {
     if (this == SQL) {
       return job.recordsInto("(Sink: nowhere\\[\\d+\\]|nowhere\\[\\d+\\]: Writer)");
     }
-    return workload.hasRealSink()
+    if (workload == Workload.DORIS_FILTER) {
+LongSupplier kept = job.recordsInto("PostPartition");
+return () -> 10 * kept.getAsLong();
+}
+return workload.hasRealSink()
         ? job.recordsInto("PostPartition")
         : CountingSinkFactory.ROWS::get;
   }

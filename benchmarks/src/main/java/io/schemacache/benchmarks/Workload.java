@@ -342,7 +342,7 @@ enum Workload {
     return switch (this) {
       case DORIS_FILTER -> "filter: id % 10 < 1";
       case DORIS_COMPUTED ->
-          "projection: \\*, id + 1 AS next_id, id * 2 AS twice, id % 7 AS part, id > 50 AS late, CAST(id AS VARCHAR) AS label,"
+          "projection: \\*, id + 1 AS next_id, id * 2 AS twice, id - 7 AS earlier, id > 50 AS late, CAST(id AS VARCHAR) AS label,"
               + " CONCAT('no. ', CAST(id AS VARCHAR)) AS title, UPPER(__table_name__) AS origin, ABS(id - 50) AS distance,"
               + " CASE WHEN id > 90 THEN 'high' ELSE 'low' END AS band, CAST(id AS DOUBLE) / 3 AS third";
       default -> name().endsWith("TRANSFORM") ? "projection: \\*, id + 1 AS next_id" : "";
