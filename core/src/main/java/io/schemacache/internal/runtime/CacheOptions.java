@@ -4,10 +4,14 @@ import io.schemacache.SchemaInferenceCache;
 import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.cache.Preconditions;
 import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The validated settings of a decorator and its source. An instance never changes. */
 public final class CacheOptions implements Serializable, Cloneable {
@@ -20,7 +24,11 @@ public final class CacheOptions implements Serializable, Cloneable {
   private boolean caseInsensitiveTableIds;
   private boolean inferenceIgnoresValues;
   private long verifyEvery;
-  private boolean sql;
+
+  /** The primary key of a SQL table, or null for any other source. */
+  private String @Nullable [] sqlKey;
+
+  private @Nullable String rereadTables;
 
   /** The adapter's parts that are switched off, by name. */
   private TreeSet<String> off = new TreeSet<>();
@@ -70,11 +78,27 @@ public final class CacheOptions implements Serializable, Cloneable {
 
   /** Whether the source's rows go to Flink SQL, and so to no user's code. */
   public boolean isSql() {
-    return sql;
+    return sqlKey != null;
   }
 
-  public CacheOptions withSql() {
-    return with(copy -> copy.sql = true);
+  public List<String> sqlKey() {
+    return sqlKey == null ? Collections.emptyList() : Arrays.asList(sqlKey);
+  }
+
+  public CacheOptions withSql(List<String> key) {
+    return with(copy -> copy.sqlKey = key.toArray(new String[0]));
+  }
+
+  /**
+   * Returns the tables to read again, as the user has listed them, or null if this kind of job
+   * cannot do that.
+   */
+  public @Nullable String rereadTables() {
+    return rereadTables;
+  }
+
+  public CacheOptions withRereadTables(String list) {
+    return with(copy -> copy.rereadTables = list);
   }
 
   public CacheOptions withEnabled(boolean value) {

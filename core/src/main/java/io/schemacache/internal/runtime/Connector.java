@@ -87,6 +87,11 @@ public final class Connector {
     return type != null;
   }
 
+  /** Returns the name of the pipeline connector's class that maps a column's type. */
+  public String types() {
+    return fact("types");
+  }
+
   /** Returns the name of the split reader's field in which a split of the log waits its turn. */
   public String waitingLogSplits() {
     return fact("reader.log-splits");

@@ -7,11 +7,13 @@ import io.debezium.connector.mysql.MySqlDatabaseSchema;
 import io.debezium.connector.mysql.antlr.MySqlAntlrDdlParser;
 import io.debezium.ddl.parser.mysql.generated.MySqlParser;
 import io.debezium.ddl.parser.mysql.generated.MySqlParserBaseListener;
+import io.debezium.relational.Table;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.schemacache.internal.declared.Reshaping;
-import io.schemacache.internal.declared.Reshapings;
+import io.schemacache.internal.source.RecordUse;
 import io.schemacache.mysql.fix.reader.EventFix;
+import io.schemacache.mysql.fix.statement.AddedColumns;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.flink.cdc.common.schema.Column;
 import org.apache.flink.cdc.connectors.mysql.source.config.MySqlSourceConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -30,21 +33,21 @@ public final class SwappedTables extends MySqlParserBaseListener implements Even
   private final MySqlAntlrDdlParser parser;
   private final MySqlDatabaseSchema database;
   private final StockColumns stockColumns;
-  private final Reshapings reshapings;
+  private final RecordUse use;
   private final Map<TableId, Lineage> lineages = new HashMap<>();
 
   private SwappedTables(
       MySqlAntlrDdlParser parser,
       MySqlDatabaseSchema database,
       StockColumns stockColumns,
-      Reshapings reshapings) {
+      RecordUse use) {
     this.parser = parser;
     this.database = database;
     this.stockColumns = stockColumns;
-    this.reshapings = reshapings;
+    this.use = use;
   }
 
-  public static EventFix.Factory factory(MySqlSourceConfig config, Reshapings reshapings)
+  public static EventFix.Factory factory(MySqlSourceConfig config, RecordUse use)
       throws ReflectiveOperationException {
     DdlListeners listeners = new DdlListeners();
     StockColumns stockColumns = new StockColumns(config);
@@ -52,8 +55,7 @@ public final class SwappedTables extends MySqlParserBaseListener implements Even
         listeners.add(
             reading.context,
             parser ->
-                new SwappedTables(
-                    parser, reading.context.getDatabaseSchema(), stockColumns, reshapings));
+                new SwappedTables(parser, reading.context.getDatabaseSchema(), stockColumns, use));
   }
 
   @Override
@@ -72,10 +74,18 @@ public final class SwappedTables extends MySqlParserBaseListener implements Even
     TableSchema schema =
         lineage.swapped && database.tableFor(table) != null ? database.schemaFor(table) : null;
     if (schema != null) {
-      lineage.told =
-          new Reshaping(
-              stockColumns.of(database.tableFor(table)), lineage.renamed, lineage.explained);
-      reshapings.put(schema.valueSchema(), lineage.told);
+      Table now = database.tableFor(table);
+      List<Column> columns = stockColumns.of(now);
+      columns.replaceAll(
+          column ->
+              lineage.varying.contains(column.getName())
+                  ? column
+                  : AddedColumns.withDefault(column, now));
+      lineage.told = new Reshaping(columns, lineage.renamed, lineage.explained);
+      use.reshapings.put(schema.valueSchema(), lineage.told);
+      lineage.varying.forEach(
+          column ->
+              use.tableNotes.markStale(now.id().toString(), AddedColumns.staleBecause(column)));
     }
   }
 
@@ -98,6 +108,7 @@ public final class SwappedTables extends MySqlParserBaseListener implements Even
           change.getRuleContexts(MySqlParser.UidContext.class).stream()
               .map(parser::parseName)
               .collect(Collectors.toList());
+      lineage.varying.addAll(AddedColumns.withUnknownValues(change, null));
       if (change instanceof MySqlParser.AlterByRenameColumnContext
           || change instanceof MySqlParser.AlterByChangeColumnContext) {
         lineage.rename(names.get(0), names.get(1));
@@ -133,6 +144,10 @@ public final class SwappedTables extends MySqlParserBaseListener implements Even
     final Map<String, String> renamed = new HashMap<>();
 
     final Set<String> explained = new HashSet<>();
+
+    /** The new columns whose value differs from row to row. */
+    final Set<String> varying = new HashSet<>();
+
     boolean swapped;
     @Nullable Reshaping told;
 

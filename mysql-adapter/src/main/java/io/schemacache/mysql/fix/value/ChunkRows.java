@@ -101,12 +101,27 @@ public final class ChunkRows {
     private final Table table;
     private final @Nullable ChunkCells[] kinds;
 
+    /**
+     * The rows with NULL in the column that the table is cut by belong to its first chunk. Stock
+     * has them in none.
+     */
+    private final String orNull;
+
     Query(SnapshotSplitReader reader, StatefulTaskContext context) {
       MySqlDatabaseSchema database = context.getDatabaseSchema();
       values.accept(context);
       this.context = context;
       this.task = stocksTask.get(reader);
       this.table = database.tableFor(chunk.get(reader).getTableId());
+      MySqlSnapshotSplit range = chunk.get(reader);
+      Column key = table.columnWithName(range.getSplitKeyType().getFieldNames().get(0));
+      this.orNull =
+          range.getSplitStart() == null
+                  && range.getSplitEnd() != null
+                  && key != null
+                  && key.isOptional()
+              ? " OR `" + key.name().replace("`", "``") + "` IS NULL"
+              : "";
       this.kinds =
           table.columns().stream()
               .map(
@@ -128,7 +143,7 @@ public final class ChunkRows {
             dropped.contains(name) ? "NULL" : kinds[i] == null ? quoted : kinds[i].select(quoted));
       }
       PreparedStatement real =
-          connection.prepareStatement(columns + sql.substring(STOCKS_START.length()));
+          connection.prepareStatement(columns + sql.substring(STOCKS_START.length()) + orNull);
       return Forwarding.to(PreparedStatement.class, real)
           .on("executeQuery", (arguments, call) -> run(connection, real))
           .build();

@@ -39,7 +39,7 @@ public final class CompressedTransaction implements EventFix.Factory {
                 + UnreadableEvents.placeOf(event, context)
                 + " is compressed. Set binlog_transaction_compression to OFF, on the server and in"
                 + " every session that writes."
-                + UnreadableEvents.WAY_ON);
+                + " The log does not show which tables it has changed. So start the job anew, with a snapshot and no savepoint, and empty the sink's tables first if rows may have been deleted.");
       }
       next.onEvent(event);
     };

@@ -8,19 +8,19 @@ import java.util.stream.Collectors;
  * The labels of an ENUM or a SET, as the server stores them. Debezium keeps a literal's escapes and
  * trailing spaces, and puts a backslash before each comma.
  */
-final class Labels {
+public final class Labels {
   private static final String ESCAPES = "0bnrtZ";
   private static final String ESCAPED = "\0\b\n\r\t\032";
 
   private final List<String> labels;
 
   /** Takes the literals of the column's definition, with their quotes. */
-  Labels(List<String> literals) {
+  public Labels(List<String> literals) {
     this.labels = literals.stream().map(Labels::read).collect(Collectors.toList());
   }
 
   /** Index 0 is what the server stores for a label that it refused. */
-  String ofEnum(int index) {
+  public String ofEnum(int index) {
     return index == 0 ? "" : labels.get(index - 1);
   }
 

@@ -11,6 +11,7 @@ import io.schemacache.internal.log.FixedSchemas;
 import io.schemacache.internal.log.ValueFixes;
 import io.schemacache.internal.reflect.Copies;
 import io.schemacache.internal.reflect.Slot;
+import io.schemacache.internal.runtime.Stop;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.Year;
@@ -148,8 +149,9 @@ public final class MySqlValues implements ValueFixes {
   private static @Nullable Object requireBit(@Nullable Object cell) {
     if (cell instanceof Integer && ((Integer) cell & ~1) != 0) {
       throw new BadValue(
-          "is a BOOLEAN, but holds a number other than 0 and 1. Start the job anew, with a"
-              + " snapshot: the column then comes as the TINYINT that it is.");
+          "is a BOOLEAN, but holds a number other than 0 and 1. The column comes as the TINYINT that it is if you "
+              + Stop.READ_AGAIN
+              + ".");
     }
     return cell;
   }

@@ -62,7 +62,8 @@ public final class PartialImage implements EventFix.Factory {
     }
     TableId table = context.getDatabaseSchema().getTableId(number);
     if (table != null && UnreadableEvents.isWanted(event, context)) {
-      throw new Stop(
+      throw Stop.of(
+          table,
           "The change of table "
               + table
               + " at "

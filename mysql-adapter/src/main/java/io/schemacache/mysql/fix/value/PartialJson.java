@@ -34,7 +34,8 @@ public final class PartialJson implements EventFix.Factory {
         // Debezium numbers the captured tables alone.
         TableId table = context.getDatabaseSchema().getTableId(event.<TableNumber>getData().value);
         if (table != null) {
-          throw new Stop(
+          throw Stop.of(
+              table,
               "The UPDATE of table "
                   + table
                   + " at "

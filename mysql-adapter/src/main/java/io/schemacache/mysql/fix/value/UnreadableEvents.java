@@ -2,15 +2,17 @@ package io.schemacache.mysql.fix.value;
 
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
+import io.schemacache.internal.runtime.Stop;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 import org.apache.flink.cdc.connectors.mysql.table.StartupMode;
 import org.apache.flink.cdc.connectors.mysql.table.StartupOptions;
 
-/** What the two stops for events that Debezium cannot read have in common. */
+/** What the stops for events that Debezium cannot read have in common. */
 public final class UnreadableEvents {
   static final String WAY_ON =
-      " The connector cannot read what has been logged in that form. So start the job anew, with a"
-          + " snapshot and no savepoint, and empty the sink's tables first if rows may have been deleted.";
+      " The connector cannot read what has been logged in that form, so then "
+          + Stop.READ_AGAIN
+          + ".";
 
   private UnreadableEvents() {}
 
@@ -22,7 +24,7 @@ public final class UnreadableEvents {
   }
 
   /** Returns an event's place in the binlog, as {@code mysqlbinlog} takes it. */
-  static String placeOf(Event event, StatefulTaskContext context) {
+  public static String placeOf(Event event, StatefulTaskContext context) {
     return context.getBinaryLogClient().getBinlogFilename()
         + ":"
         + event.<EventHeaderV4>getHeader().getPosition();
