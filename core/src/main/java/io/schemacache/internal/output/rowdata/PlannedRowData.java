@@ -79,11 +79,13 @@ public final class PlannedRowData
   private final LogicalType[] types;
   private final SqlColumn[] columns;
   private final RowBuffer buffer = new RowBuffer();
+  private final SqlKey key;
 
   public PlannedRowData(RowDataDebeziumDeserializeSchema stock, Subtask subtask)
       throws ReflectiveOperationException {
     super(stock, subtask, "SQL");
     this.stock = stock;
+    this.key = new SqlKey(subtask.options.sqlKey());
     this.withoutMetadata = Copies.shallow(stock, RowDataDebeziumDeserializeSchema.class);
     for (java.lang.reflect.Field flag :
         RowDataDebeziumDeserializeSchema.class.getDeclaredFields()) {
@@ -185,6 +187,7 @@ public final class PlannedRowData
 
   @Override
   protected void emit(List<RowData> rows, SourceRecord record, Collector<RowData> out) {
+    key.check(record);
     for (RowData row : rows) {
       Forwarding.invoke(stocksEmit, stock, record, row, out);
     }
@@ -192,6 +195,7 @@ public final class PlannedRowData
 
   @Override
   protected void emitByStock(SourceRecord record, Collector<RowData> out) throws Exception {
+    key.check(record);
     stock.deserialize(record, out);
   }
 
