@@ -23,27 +23,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CheckpointNotes {
   /** Each table's declaration. The flag says whether the job began with stock. */
-  private static final NoteFormat DECLARED = new NoteFormat("schema-cache.1.");
+  private static final ColumnNotes DECLARED = new ColumnNotes("schema-cache.1.");
 
-  /**
-   * What a table was before its last change, if that has come since the previous checkpoint. The
-   * pipeline's registry of schemas takes its part of a checkpoint first, and so may lack that
-   * change.
-   */
-  private static final NoteFormat EARLIER = new NoteFormat("schema-cache.earlier.");
+  public final TableNotes tables;
+  final LastChanges lastChanges;
 
   private final Map<TableId, Schema> declared;
 
   /** From the checkpoint, for the tables that have not been declared since. */
   private final Map<TableId, List<Column>> remembered = new HashMap<>();
 
-  private final Map<TableId, List<Column>> earlier = new HashMap<>();
   private final Map<TableId, List<Column>> inSplit = new HashMap<>();
   private boolean beganWithStock;
   private boolean followsSnapshot;
   private @Nullable Map<String, String> notes;
 
-  CheckpointNotes(Map<TableId, Schema> declared) {
+  CheckpointNotes(Map<TableId, Schema> declared, TableNotes tables) {
+    this.tables = tables;
+    this.lastChanges = new LastChanges(tables);
     this.declared = declared;
   }
 
@@ -52,7 +49,8 @@ public final class CheckpointNotes {
       throws IOException {
     Map<String, String> rest = new HashMap<>(offset);
     Optional<Boolean> flag = DECLARED.take(rest, remembered);
-    EARLIER.take(rest, earlier);
+    lastChanges.take(rest);
+    tables.take(rest);
     beganWithStock = flag.orElse(beganWithStock || restored);
     followsSnapshot = hasChunks && !flag.isPresent();
     changed();
@@ -62,29 +60,27 @@ public final class CheckpointNotes {
   /** Returns an offset with the notes, for a checkpoint. */
   public Map<String, String> write(Map<String, String> offset) throws IOException {
     if (notes == null) {
-      Map<TableId, List<Column>> tables = new HashMap<>(remembered);
-      declared.forEach((table, schema) -> tables.put(table, schema.getColumns()));
-      notes = DECLARED.write(beganWithStock, tables);
+      Map<TableId, List<Column>> columns = new HashMap<>(remembered);
+      declared.forEach((table, schema) -> columns.put(table, schema.getColumns()));
+      notes = DECLARED.write(beganWithStock, columns);
     }
     Map<String, String> all = new HashMap<>(offset);
     all.putAll(notes);
-    if (!earlier.isEmpty()) {
-      all.putAll(EARLIER.write(false, earlier));
-      earlier.keySet().retainAll(remembered.keySet());
-    }
+    all.putAll(lastChanges.write(remembered.keySet()));
+    all.putAll(tables.write());
     return all;
   }
 
   /** Returns the tables that an offset has declarations of. */
   public static Set<TableId> tablesIn(Map<String, String> offset) throws IOException {
-    CheckpointNotes history = new CheckpointNotes(Collections.emptyMap());
+    CheckpointNotes history = new CheckpointNotes(Collections.emptyMap(), new TableNotes());
     history.read(offset, true, false);
     return history.remembered.keySet();
   }
 
   /** Takes in a split's tables, on a release that does not declare those itself. */
-  public void noteSplit(Map<TableId, List<Column>> tables) {
-    inSplit.putAll(tables);
+  public void noteSplit(Map<TableId, List<Column>> columns) {
+    inSplit.putAll(columns);
     inSplit.keySet().removeAll(declared.keySet());
   }
 
@@ -93,14 +89,16 @@ public final class CheckpointNotes {
     return followsSnapshot;
   }
 
-  /** Notes what a table was before the change that is going out. */
-  void changing(TableId table, List<Column> before) {
-    earlier.put(table, before);
-  }
-
   /** Returns what a restored table was before a change that the pipeline may not have kept. */
   Optional<List<Column>> beforeLastChange(TableId table, List<Column> today) {
-    return Optional.ofNullable(earlier.get(table)).map(then -> detailed(then, today));
+    return lastChanges.before(table).map(then -> detailed(then, today));
+  }
+
+  /** Forgets the columns that the pipeline has had for a table. */
+  void forget(TableId table) {
+    remembered.remove(table);
+    inSplit.remove(table);
+    changed();
   }
 
   void changed() {

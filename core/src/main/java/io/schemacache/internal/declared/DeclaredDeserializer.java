@@ -23,18 +23,26 @@ import org.jspecify.annotations.Nullable;
 public final class DeclaredDeserializer extends ForwardingDeserializer {
   public final DeclaredTables tables;
   public final @Nullable FastPath fastPath;
+  private final ColumnCorrector corrector;
 
   public DeclaredDeserializer(
       DebeziumEventDeserializationSchema official,
       @Nullable FastPath fastPath,
       ColumnCorrector corrector,
       DeclarationRules rules,
-      Reshapings reshapings) {
+      Reshapings reshapings,
+      TableNotes notes) {
     super(official);
     this.fastPath = fastPath;
+    this.corrector = corrector;
     this.tables =
         new DeclaredTables(
-            corrector, rules, reshapings, schemaDataTypeInference, new DelegateOverrides(official));
+            corrector,
+            rules,
+            reshapings,
+            notes,
+            schemaDataTypeInference,
+            new DelegateOverrides(official));
   }
 
   @Override
@@ -62,6 +70,6 @@ public final class DeclaredDeserializer extends ForwardingDeserializer {
     if (fastPath != null) {
       fastPath.evict(events);
     }
-    return events;
+    return corrector.complete(record, events);
   }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The one comparison of a row's schema with its table's declaration, and what follows from it. */
 final class DeclaredLayout implements Layout {
-  static final String START_ANEW = " start the job anew, with a snapshot and no savepoint.";
+  private static final String READ_AGAIN = " " + Stop.READ_AGAIN + ".";
 
   private final TableId table;
   private final Object declaration;
@@ -68,10 +68,9 @@ final class DeclaredLayout implements Layout {
       if (field == null) {
         throw stop(
             i,
-            "but its rows lack it. If it was dropped or renamed, set schema-change.enabled to true."
-                + " If the connector does not know its type, leave it out with"
-                + " debezium.column.exclude.list. Then"
-                + START_ANEW);
+            "but its rows lack it. If it was dropped or renamed while the source gives no schema changes, set schema-change.enabled to true, and go on from the last checkpoint."
+                + " If the connector does not know its type, leave it out with debezium.column.exclude.list. Otherwise"
+                + READ_AGAIN);
       }
       ValueConversion conversion = ways.between(field.schema(), declared.get(i).getType());
       if (conversion == null) {
@@ -81,7 +80,7 @@ final class DeclaredLayout implements Layout {
                 + ValueConversions.nameOf(field.schema())
                 + ". If a converter or a debezium.*.handling.mode option makes it so, remove that,"
                 + " and go on from the last checkpoint. If the column was altered,"
-                + START_ANEW);
+                + READ_AGAIN);
       }
       sources[i] = field.index();
       conversions[i] = conversion;
@@ -205,13 +204,13 @@ final class DeclaredLayout implements Layout {
             + DeclarationRules.TINYINT_OPTION
             + " to false, or make the"
             + " column a SMALLINT, and"
-            + START_ANEW
+            + READ_AGAIN
             + " To have every number but 0 be true, set that option to true."
             + " Flink CDC 3.2 does not have it.";
       case TIME_WITHOUT_TIME_ZONE:
         return fact + " It is below zero or above 24 hours." + Stop.CHANGE_OR_EXCLUDE;
       default:
-        return fact + " If the column was altered," + START_ANEW;
+        return fact + " If the column was altered," + READ_AGAIN;
     }
   }
 

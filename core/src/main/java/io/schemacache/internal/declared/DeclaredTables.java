@@ -20,7 +20,6 @@ import java.util.stream.Collectors;
 import org.apache.flink.cdc.common.event.AddColumnEvent;
 import org.apache.flink.cdc.common.event.AlterColumnTypeEvent;
 import org.apache.flink.cdc.common.event.CreateTableEvent;
-import org.apache.flink.cdc.common.event.DropColumnEvent;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.RenameColumnEvent;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
@@ -28,7 +27,6 @@ import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.event.TruncateTableEvent;
 import org.apache.flink.cdc.common.schema.Column;
 import org.apache.flink.cdc.common.schema.Schema;
-import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.utils.SchemaUtils;
 import org.apache.flink.cdc.debezium.event.SchemaDataTypeInference;
 import org.apache.kafka.connect.data.Struct;
@@ -48,7 +46,7 @@ public final class DeclaredTables {
   private final ColumnCorrector corrections;
   private final DeclarationRules rules;
   private final Reshapings reshapings;
-  private final SchemaDataTypeInference inference;
+  private final UndescribedRows undescribed;
   private final ValueConversions conversions;
 
   private final Map<TableId, Schema> tables = new HashMap<>();
@@ -74,15 +72,16 @@ public final class DeclaredTables {
       ColumnCorrector corrections,
       DeclarationRules rules,
       Reshapings reshapings,
+      TableNotes tableNotes,
       SchemaDataTypeInference inference,
       ColumnConverters delegate) {
     this.corrections = corrections;
     this.rules = rules;
     this.reshapings = reshapings;
-    this.inference = inference;
+    this.undescribed = new UndescribedRows(inference);
     this.conversions = new ValueConversions(rules, delegate);
 
-    this.notes = new CheckpointNotes(tables);
+    this.notes = new CheckpointNotes(tables, tableNotes);
   }
 
   public CheckpointNotes notes() {
@@ -122,8 +121,39 @@ public final class DeclaredTables {
   }
 
   /** Stock drops the record of a TRUNCATE, even if the user has asked Debezium for it. */
-  public void truncated(TableId table) {
-    waiting.add(new TruncateTableEvent(table));
+  void truncated(TableId table) {
+    if (tables.containsKey(table)) {
+      waiting.add(Truncation.of(table));
+    }
+  }
+
+  /** Declares a table as the pipeline has had it, unless that has been done. */
+  public void declare(TableId table, Schema stocks) {
+    if (!tables.containsKey(table)) {
+      create(new CreateTableEvent(table, stocks), null, waiting::add);
+    }
+  }
+
+  /** Declares a table that the pipeline has been made to forget. */
+  public void declareAnew(TableId table, Schema stocks) {
+    notes.forget(table);
+    notes.tables.setKey(TableNotes.nameOf(table), corrections.keyOf(table, stocks.primaryKeys()));
+    declare(table, stocks);
+  }
+
+  /**
+   * Readies the sink for all the rows of a declared table.
+   *
+   * @param position the adapter's note of where the log is
+   */
+  public void readAgain(TableId table, Schema today, boolean hasHadRows, String position) {
+    notes.tables.readAgain(TableNotes.nameOf(table), position);
+    if (hasHadRows && DeclarationRules.CAN_TRUNCATE && !rules.refusesChanges) {
+      truncated(table);
+    }
+    SchemaChanges.forReread(
+            requireNonNull(tables.get(table)), table, correct(table, today.getColumns()))
+        .forEach(this::announce);
   }
 
   /**
@@ -134,12 +164,9 @@ public final class DeclaredTables {
     Struct first = requireNonNull(change.first);
     DeclaredLayout layout = layouts.get(change.table);
     if (layout == null || !layout.isFor(first.schema())) {
-      if (!tables.containsKey(change.table)) {
+      layout = layOut(change, first.schema(), layout);
+      if (layout == null) {
         return null;
-      }
-      Reshaping reshaping = reshapings.take(first.schema());
-      if (layout == null || reshaping != null || !layout.adopts(first.schema())) {
-        layout = layOut(change, first.schema(), reshaping);
       }
     }
     List<String> nulls = layout.unexpectedNulls(first);
@@ -158,11 +185,15 @@ public final class DeclaredTables {
 
   /** Announces that some columns may be NULL, unless the source gives no schema changes. */
   private void admitNulls(TableId table, List<String> columns) {
+    DeclaredTable declared = new DeclaredTable(table, this, rules);
+    if (declared.key().stream().anyMatch(key -> columns.stream().anyMatch(key::equalsIgnoreCase))) {
+      throw declared.keyChanged(Collections.emptyList());
+    }
     if (!rules.announces) {
       throw Stop.at(
           table,
           columns.get(0),
-          "is declared NOT NULL, but a row has NULL there. Set schema-change.enabled to true, and go on from the last checkpoint. Postgres's source has that option from Flink CDC 3.6.");
+          "is declared NOT NULL, but a row has NULL there. Set schema-change.enabled to true, and go on from the last checkpoint.");
     }
     announce(
         new AlterColumnTypeEvent(
@@ -173,81 +204,55 @@ public final class DeclaredTables {
                     Collectors.toMap(Column::getName, column -> column.getType().nullable()))));
   }
 
-  private DeclaredLayout layOut(
-      Change change, org.apache.kafka.connect.data.Schema row, @Nullable Reshaping reshaping) {
-    TableId table = change.table;
-    if (Envelope.operationFor(change.record) == Envelope.Operation.READ || reshaping != null) {
-      confirmed.add(table); // Such a row is no older than the declaration.
+  /** Follows a table to a row of a new schema. Returns null if nothing declares the table. */
+  private @Nullable DeclaredLayout layOut(
+      Change change, org.apache.kafka.connect.data.Schema row, @Nullable DeclaredLayout last) {
+    Description description = reshapings.takeDescription(row);
+    Reshaping reshaping = reshapings.take(row);
+    if (!tables.containsKey(change.table)) {
+      if (description == null) {
+        return null;
+      }
+      declare(change.table, description.schema());
     }
-    follow(table, row, reshaping != null ? reshaping : Reshaping.unknown());
-    DeclaredLayout layout =
-        new DeclaredLayout(
+    DeclaredTable table = new DeclaredTable(change.table, this, rules);
+    if (description != null) {
+      description.follow(table);
+    }
+    DeclaredLayout layout = last;
+    if (layout == null
+        || reshaping != null
+        || !layouts.containsKey(table.id)
+        || !layout.adopts(row)) {
+      if (Envelope.operationFor(change.record) == Envelope.Operation.READ || reshaping != null) {
+        confirmed.add(table.id); // Such a row is no older than the declaration.
+      }
+      if (rules.announces && table.shape() != null) {
+        undescribed.requireDeclared(table, row);
+      } else {
+        undescribed.follow(
             table,
-            requireNonNull(tables.get(table)),
             row,
-            new RowShape(columnsOf(table), row, rules).fields,
-            conversions);
-    confirmed.add(table);
-    layouts.put(table, layout);
-    layout
-        .correctedColumns()
-        .forEach(column -> name(table, column, "is written by its declared type and place"));
+            reshaping != null ? reshaping : Reshaping.unknown(),
+            confirmed.contains(table.id));
+      }
+      layout =
+          new DeclaredLayout(
+              table.id,
+              requireNonNull(tables.get(table.id)),
+              row,
+              new RowShape(table.columns(), row, rules).fields,
+              conversions);
+      confirmed.add(table.id);
+      layouts.put(table.id, layout);
+      layout
+          .correctedColumns()
+          .forEach(column -> table.name(column, "is written by its declared type and place"));
+    }
+    if (corrections.recordsShowKey()) {
+      UndescribedRows.requireKey(table, change.record.keySchema());
+    }
     return layout;
-  }
-
-  /** A table can change with no event, as when another is renamed to it. */
-  private void follow(
-      TableId table, org.apache.kafka.connect.data.Schema row, Reshaping reshaping) {
-    Map<String, String> renamed = new RowShape(columnsOf(table), row, rules).renamed(reshaping);
-    if (rules.announces && !renamed.isEmpty()) {
-      announce(new RenameColumnEvent(table, renamed));
-    }
-    RowShape shape = new RowShape(columnsOf(table), row, rules);
-    List<Column> added = correct(table, shape.added(inference, reshaping));
-    if (!rules.announces) {
-      added.forEach(
-          column ->
-              name(
-                  table,
-                  column.getName(),
-                  "is left out, because it is new and the source gives no schema changes"));
-      return;
-    }
-    if (confirmed.contains(table) && !shape.missing().isEmpty()) {
-      refuseToGuess(table, shape.missing(), added, reshaping);
-      announce(new DropColumnEvent(table, shape.missing()));
-    }
-    if (!added.isEmpty()) {
-      announce(
-          new AddColumnEvent(
-              table,
-              added.stream()
-                  .map(AddColumnEvent.ColumnWithPosition::new)
-                  .collect(Collectors.toList())));
-      added.forEach(column -> name(table, column.getName(), "is announced, because rows have it"));
-    }
-    Map<String, DataType> widened = reshaping.widened(columnsOf(table));
-    shape
-        .widened(inference)
-        .forEach(
-            (column, type) ->
-                widened.merge(column, type, (other, same) -> type.copy(other.isNullable())));
-    if (!widened.isEmpty()) {
-      announce(new AlterColumnTypeEvent(table, widened));
-      widened.forEach((column, type) -> name(table, column, "is announced as " + type));
-    }
-  }
-
-  /** Taking a rename for a drop would have the sink drop the column's data. */
-  private static void refuseToGuess(
-      TableId table, List<String> lost, List<Column> added, Reshaping reshaping) {
-    List<String> gained = added.stream().map(Column::getName).collect(Collectors.toList());
-    if (!reshaping.explains(lost) && !reshaping.explains(gained)) {
-      throw new Stop(
-          String.format(
-              "Table %s has lost the columns %s and gained %s, and no statement says whether that is a rename. Give the sink's table the new columns, and%s",
-              table, lost, gained, DeclaredLayout.START_ANEW));
-    }
   }
 
   /** A pipeline keeps the first declaration of a table that it hears, even across a restore. */
@@ -261,8 +266,18 @@ public final class DeclaredTables {
     Schema before = notes.asStockHadIt(table, stock.getSchema());
     List<Column> corrected = correct(table, before.getColumns());
     Optional<List<Column>> remembered = notes.take(table, corrected);
-    Schema schema = before.copy(remembered.orElse(corrected));
-    for (String key : schema.primaryKeys()) {
+    // A pipeline that may have heard stock's key keeps it.
+    List<String> keys =
+        notes
+            .tables
+            .keyOf(TableNotes.nameOf(table))
+            .orElseGet(
+                () ->
+                    remembered.isPresent() || notes.beganWithStock()
+                        ? before.primaryKeys()
+                        : corrections.keyOf(table, before.primaryKeys()));
+    Schema schema = SchemaChanges.with(before, remembered.orElse(corrected), keys);
+    for (String key : keys) {
       if (!schema.getColumn(key).isPresent() && !corrected.equals(before.getColumns())) {
         throw Stop.at(
             table,
@@ -279,10 +294,11 @@ public final class DeclaredTables {
           String.format(
               "The savepoint has stock's declaration of table %s, which is wrong: it needs %s. With this"
                   + " %s, the sink would keep it, and get NULLs or shifted times. Set that option to"
-                  + " lenient or evolve, or%s",
-              table, upgrade, DeclarationRules.BEHAVIOR_OPTION, DeclaredLayout.START_ANEW));
+                  + " lenient or evolve, and go on from the same savepoint.",
+              table, upgrade, DeclarationRules.BEHAVIOR_OPTION));
     }
     tables.put(table, schema);
+    notes.tables.setKey(TableNotes.nameOf(table), keys);
     if (remembered.isPresent()) {
       confirmed.add(table);
     } else if (notes.followsSnapshot()) {
@@ -291,19 +307,26 @@ public final class DeclaredTables {
     noteChange(table);
     List<Column> first =
         remembered.flatMap(now -> notes.beforeLastChange(table, now)).orElse(schema.getColumns());
-    out.accept(
-        first.equals(stock.getSchema().getColumns())
-            ? stock
-            : new CreateTableEvent(table, SchemaChanges.withColumns(schema, first)));
-    // A pipeline that has kept this change skips it.
-    SchemaChanges.inOneStep(table, first, schema.getColumns()).ifPresent(out);
+    Schema earliest =
+        first.equals(schema.getColumns())
+            ? schema
+            : SchemaChanges.with(
+                schema,
+                first,
+                keys.stream()
+                    .map(key -> notes.lastChanges.oldNameOf(table, key))
+                    .collect(Collectors.toList()));
+    out.accept(earliest.equals(stock.getSchema()) ? stock : new CreateTableEvent(table, earliest));
+    if (!earliest.equals(schema)) {
+      notes.lastChanges.between(table, first, schema.getColumns()).forEach(out);
+    }
     if (rules.evolves && !rules.isBatch) {
       // A pipeline that has stock's declaration applies these, and any other skips them.
       upgrade.forEach(out);
     }
   }
 
-  private List<Column> correct(TableId table, List<Column> columns) {
+  List<Column> correct(TableId table, List<Column> columns) {
     if (columns.isEmpty()) {
       return columns;
     }
@@ -312,7 +335,7 @@ public final class DeclaredTables {
     return ColumnCorrector.apply(found, columns);
   }
 
-  private void announce(SchemaChangeEvent event) {
+  void announce(SchemaChangeEvent event) {
     heardEarlier.remove(event.tableId());
     apply(event);
     waiting.add(event);
@@ -327,7 +350,16 @@ public final class DeclaredTables {
       named.remove(table);
     } else {
       if (rules.canRepeatChanges) {
-        notes.changing(table, columnsOf(table));
+        notes.lastChanges.add(event, columnsOf(table), !layouts.containsKey(table));
+      }
+      if (event instanceof RenameColumnEvent) {
+        Map<String, String> names = ((RenameColumnEvent) event).getNameMapping();
+        notes.tables.setKey(
+            TableNotes.nameOf(table),
+            new DeclaredTable(table, this, rules)
+                .key().stream()
+                    .map(key -> names.getOrDefault(key, key))
+                    .collect(Collectors.toList()));
       }
       tables.put(table, SchemaUtils.applySchemaChangeEvent(tables.get(table), event));
     }
@@ -342,13 +374,20 @@ public final class DeclaredTables {
     layouts.remove(table);
   }
 
-  private void name(TableId table, String column, @Nullable String explanation) {
+  void name(TableId table, String column, @Nullable String explanation) {
     if (named.computeIfAbsent(table, key -> new TreeSet<>()).add(column) && explanation != null) {
       LOG.info("Schema Cache corrects table {}: column {} {}.", table, column, explanation);
     }
   }
 
-  private List<Column> columnsOf(TableId table) {
+  List<Column> columnsOf(TableId table) {
     return requireNonNull(tables.get(table)).getColumns();
+  }
+
+  /** Keeps a class that Flink CDC 3.2 lacks out of the outer one's verification. */
+  private static final class Truncation {
+    static Event of(TableId table) {
+      return new TruncateTableEvent(table);
+    }
   }
 }

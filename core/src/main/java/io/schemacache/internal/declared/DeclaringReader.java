@@ -49,6 +49,16 @@ public final class DeclaringReader {
             "snapshotState",
             (arguments, call) -> ours.withNotes(stock.snapshotState((Long) arguments[0])))
         .on(
+            "handleSourceEvents",
+            (arguments, call) -> {
+              call.call();
+              // What an event has called for must go out before the next checkpoint.
+              if (ours.output != null) {
+                declarations.flush(ours.output.target::collect);
+              }
+              return null;
+            })
+        .on(
             "start",
             (arguments, call) -> {
               ours.started = true;

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -46,36 +45,68 @@ final class SchemaChanges {
     return events;
   }
 
-  /** Returns the one event that has led from some columns to others, if they differ. */
-  static Optional<SchemaChangeEvent> inOneStep(
-      TableId table, List<Column> before, List<Column> after) {
-    if (before.size() > after.size()) {
-      return between(table, before, after).stream().findFirst();
-    }
-    Set<String> old = before.stream().map(Column::getName).collect(Collectors.toSet());
-    List<AddColumnEvent.ColumnWithPosition> added = new ArrayList<>();
-    Map<String, String> renamed = new HashMap<>();
-    for (int i = 0; i < after.size(); i++) {
-      if (old.contains(after.get(i).getName())) {
+  /** Returns the events that lead from some columns to others, each for one column. */
+  static List<SchemaChangeEvent> steps(
+      TableId table, List<Column> before, List<Column> after, Map<String, String> renamed) {
+    Map<String, Column> unmatched =
+        after.stream().collect(Collectors.toMap(Column::getName, column -> column));
+    List<SchemaChangeEvent> events = new ArrayList<>();
+    for (Column old : before) {
+      Column now = unmatched.remove(renamed.getOrDefault(old.getName(), old.getName()));
+      if (now == null) {
+        events.add(new DropColumnEvent(table, Collections.singletonList(old.getName())));
         continue;
       }
-      if (before.size() == after.size()) {
-        renamed.put(before.get(i).getName(), after.get(i).getName());
-      } else {
-        added.add(
-            i == 0
-                ? new AddColumnEvent.ColumnWithPosition(
-                    after.get(i), AddColumnEvent.ColumnPosition.FIRST, null)
-                : new AddColumnEvent.ColumnWithPosition(
-                    after.get(i), AddColumnEvent.ColumnPosition.AFTER, after.get(i - 1).getName()));
+      if (!now.getName().equals(old.getName())) {
+        events.add(
+            new RenameColumnEvent(table, Collections.singletonMap(old.getName(), now.getName())));
+      }
+      if (!now.getType().equals(old.getType())) {
+        events.add(
+            new AlterColumnTypeEvent(
+                table, Collections.singletonMap(now.getName(), now.getType())));
       }
     }
-    if (!added.isEmpty()) {
-      return Optional.of(new AddColumnEvent(table, added));
+    for (int i = 0; i < after.size(); i++) {
+      if (unmatched.containsKey(after.get(i).getName())) {
+        events.add(
+            new AddColumnEvent(
+                table,
+                Collections.singletonList(
+                    i == 0
+                        ? new AddColumnEvent.ColumnWithPosition(
+                            after.get(i), AddColumnEvent.ColumnPosition.FIRST, null)
+                        : new AddColumnEvent.ColumnWithPosition(
+                            after.get(i),
+                            AddColumnEvent.ColumnPosition.AFTER,
+                            after.get(i - 1).getName()))));
+      }
     }
-    return renamed.isEmpty()
-        ? between(table, before, after).stream().findFirst()
-        : Optional.of(new RenameColumnEvent(table, renamed));
+    return events;
+  }
+
+  /**
+   * Returns the events that give a table today's columns before all of its rows come again. No
+   * column becomes NOT NULL or gets a default, which a sink that has kept its rows could refuse.
+   */
+  static List<SchemaChangeEvent> forReread(Schema declared, TableId table, List<Column> today) {
+    List<Column> after = new ArrayList<>();
+    for (Column column : today) {
+      Optional<Column> old =
+          declared.getColumns().stream()
+              .filter(each -> each.getName().equalsIgnoreCase(column.getName()))
+              .findFirst();
+      after.add(
+          Column.physicalColumn(
+              old.orElse(column).getName(),
+              column
+                  .getType()
+                  .copy(
+                      column.getType().isNullable()
+                          || old.map(each -> each.getType().isNullable()).orElse(true)),
+              column.getComment()));
+    }
+    return steps(table, declared.getColumns(), after, Collections.emptyMap());
   }
 
   /**
@@ -160,23 +191,14 @@ final class SchemaChanges {
     return same ? Optional.of(stock) : empty ? Optional.empty() : Optional.of(other.get());
   }
 
-  /** Returns a table as it was with some earlier columns. A renamed key has its old name there. */
-  static Schema withColumns(Schema now, List<Column> earlier) {
-    Schema.Builder schema =
-        Schema.newBuilder()
-            .setColumns(earlier)
-            .partitionKey(now.partitionKeys())
-            .options(now.options())
-            .comment(now.comment());
-    return schema
-        .primaryKey(
-            now.primaryKeys().stream()
-                .map(
-                    key ->
-                        earlier.size() == now.getColumnCount() && now.getColumnNames().contains(key)
-                            ? earlier.get(now.getColumnNames().indexOf(key)).getName()
-                            : key)
-                .collect(Collectors.toList()))
+  /** Returns a table with other columns and another key. */
+  static Schema with(Schema table, List<Column> columns, List<String> key) {
+    return Schema.newBuilder()
+        .setColumns(columns)
+        .primaryKey(key)
+        .partitionKey(table.partitionKeys())
+        .options(table.options())
+        .comment(table.comment())
         .build();
   }
 }

@@ -123,7 +123,8 @@ class DeclaredDeserializerTest {
             fast ? new FastPath(stock, new Subtask(CacheOptions.DEFAULTS)) : null,
             (table, columns) -> List.of(),
             new DeclarationRules(announces, new Properties(), CacheOptions.DEFAULTS),
-            reshapings);
+            reshapings,
+            new TableNotes());
   }
 
   private void create(Column... columns) {
