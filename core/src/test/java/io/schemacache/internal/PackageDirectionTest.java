@@ -18,27 +18,18 @@ class PackageDirectionTest {
 
   /** A package may use those of a lower level. */
   private static final Map<String, Integer> LEVELS =
-      Map.of(
-          "source",
-          5,
-          "declared",
-          4,
-          "output",
-          3,
-          "log",
-          3,
-          "fix",
-          3,
-          "plan",
-          2,
-          "row",
-          2,
-          "runtime",
-          1,
-          "cache",
-          0,
-          "reflect",
-          0);
+      Map.ofEntries(
+          Map.entry("source", 6),
+          Map.entry("reread", 5),
+          Map.entry("declared", 4),
+          Map.entry("output", 3),
+          Map.entry("log", 3),
+          Map.entry("fix", 3),
+          Map.entry("plan", 2),
+          Map.entry("row", 2),
+          Map.entry("runtime", 1),
+          Map.entry("cache", 0),
+          Map.entry("reflect", 0));
 
   @Test
   void plansAndRowsKnowNothingOfDebezium() {

@@ -37,12 +37,21 @@ public final class ParsedOptions {
           .longType()
           .defaultValue(CacheOptions.DEFAULTS.verifyEvery());
 
+  private static final ConfigOption<String> REREAD_TABLES =
+      ConfigOptions.key(PREFIX + "reread-tables").stringType().defaultValue("");
+
   public final CacheOptions ours;
   public final Configuration stock;
 
-  /** Throws {@link IllegalArgumentException}, naming the option, if one of ours is bad. */
+  /**
+   * Reads the options of a YAML source. Throws {@link IllegalArgumentException}, naming the option,
+   * if one of ours is bad.
+   */
   public ParsedOptions(Configuration source, Configuration pipeline, Connector connector) {
-    this(source, of(connector), ofSource(source, pipeline, connector));
+    this(
+        source,
+        of(connector),
+        withReread(ofSource(source, pipeline, connector, of(connector)), source));
   }
 
   private ParsedOptions(Configuration given, List<ConfigOption<?>> known, CacheOptions ours) {
@@ -72,10 +81,26 @@ public final class ParsedOptions {
         : options;
   }
 
+  private static CacheOptions withReread(CacheOptions options, Configuration source) {
+    String list = read(source, REREAD_TABLES, "a list of tables");
+    if (!options.stockSetting(DeclarationRules.STARTUP_OPTION, "").equalsIgnoreCase("snapshot")) {
+      return options.withRereadTables(list);
+    }
+    if (!list.isEmpty()) {
+      throw new IllegalArgumentException(
+          REREAD_TABLES.key()
+              + " is for a job that follows the log. A one-off copy reads the tables that the option tables names.");
+    }
+    return options;
+  }
+
   private static CacheOptions ofSource(
-      Configuration source, Configuration pipeline, Connector connector) {
+      Configuration source,
+      Configuration pipeline,
+      Connector connector,
+      List<ConfigOption<?>> known) {
     CacheOptions options =
-        readCommon(source, of(connector))
+        readCommon(source, known)
             .withCaseInsensitiveTableIds(readFlag(source, CASE_INSENSITIVE))
             .withInferenceIgnoresValues(readFlag(source, IGNORES_VALUES));
     for (String part : connector.parts()) {
@@ -91,14 +116,23 @@ public final class ParsedOptions {
 
   /** Reads the options of a SQL table. */
   public static ParsedOptions ofTable(Map<String, String> options, Connector connector) {
-    return new ParsedOptions(Configuration.fromMap(options), new Configuration(), connector);
+    if (options.containsKey(REREAD_TABLES.key())) {
+      throw new IllegalArgumentException(
+          REREAD_TABLES.key()
+              + " is for YAML pipelines alone. In any other job, a second snapshot would double the table's rows in an aggregate.");
+    }
+    Configuration given = Configuration.fromMap(options);
+    return new ParsedOptions(
+        given,
+        ofAnySource(connector),
+        ofSource(given, new Configuration(), connector, ofAnySource(connector)));
   }
 
   /** Reads the options of a Java program, which gives stock's to stock's own builder. */
   public static CacheOptions onlyOurs(Map<String, String> options, Connector connector) {
     ParsedOptions read = ofTable(options, connector);
     if (!read.stock.getKeys().isEmpty()) {
-      throw unknown(read.stock.getKeys().iterator().next(), of(connector));
+      throw unknown(read.stock.getKeys().iterator().next(), ofAnySource(connector));
     }
     return read.ours;
   }
@@ -107,8 +141,14 @@ public final class ParsedOptions {
     return stock.toMap();
   }
 
-  /** Returns the options that apply to a connector. */
+  /** Returns the options of a connector's YAML source. */
   public static List<ConfigOption<?>> of(Connector connector) {
+    List<ConfigOption<?>> options = ofAnySource(connector);
+    options.add(REREAD_TABLES);
+    return options;
+  }
+
+  private static List<ConfigOption<?>> ofAnySource(Connector connector) {
     List<ConfigOption<?>> options =
         new ArrayList<>(
             Arrays.asList(ENABLED, MAXIMUM_SIZE, CASE_INSENSITIVE, IGNORES_VALUES, VERIFY_EVERY));

@@ -3,7 +3,6 @@ package io.schemacache.internal.source;
 import io.schemacache.internal.declared.DeclaredDeserializer;
 import io.schemacache.internal.declared.DeclaringReader;
 import io.schemacache.internal.declared.PipelineConnector;
-import io.schemacache.internal.declared.Reshapings;
 import io.schemacache.internal.output.event.Decorator;
 import io.schemacache.internal.output.event.FastPath;
 import io.schemacache.internal.output.event.ForwardingDeserializer;
@@ -14,6 +13,7 @@ import io.schemacache.internal.plan.StageMetrics;
 import io.schemacache.internal.reflect.DeserializerAccess;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
+import io.schemacache.internal.reread.RereadingReader;
 import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Metrics;
@@ -136,7 +136,10 @@ public final class ReaderDecoration {
 
   /** Has the rows follow the tables' declarations. Returns the reader that Flink is to use. */
   <T, S extends SourceSplit> SourceReader<T, S> declaring(
-      SourceReader<T, S> reader, PipelineConnector pipeline, Reshapings reshapings)
+      SourceReader<T, S> reader,
+      PipelineConnector pipeline,
+      RecordUse use,
+      @Nullable RereadingReader<S> rereading)
       throws ReflectiveOperationException {
     DeserializerAccess access = new DeserializerAccess(Forwarding.targetOf(reader));
     DeclaredDeserializer declared =
@@ -146,10 +149,23 @@ public final class ReaderDecoration {
             fastPath,
             pipeline,
             pipeline.rules(subtask.options),
-            reshapings);
+            use.reshapings,
+            use.tableNotes);
     SourceReader<T, S> declaring = DeclaringReader.around(reader, declared.tables, pipeline);
     access.replaceDeserializer(declared);
+    if (rereading != null) {
+      rereading.declareIn(declared.tables, pipeline);
+    }
     return declaring;
+  }
+
+  /** Whether a source has the pipeline connector's own deserializer. */
+  static boolean declaresTables(Object source, Connector connector)
+      throws ReflectiveOperationException {
+    return Fields.read(source, "deserializationSchema", Object.class)
+        .getClass()
+        .getName()
+        .equals(connector.deserializer());
   }
 
   /** Logs the start-up line, with the other stages' sentences, and registers the metrics. */

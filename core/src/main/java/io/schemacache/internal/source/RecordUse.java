@@ -1,6 +1,7 @@
 package io.schemacache.internal.source;
 
 import io.schemacache.internal.declared.Reshapings;
+import io.schemacache.internal.declared.TableNotes;
 import java.util.Arrays;
 import java.util.List;
 
@@ -35,6 +36,9 @@ public final class RecordUse {
 
   /** Where the log's thread says what it knows of a table's new shape, if tables are declared. */
   public final Reshapings reshapings = new Reshapings();
+
+  /** What both threads know of each table, if tables are declared. */
+  public final TableNotes tableNotes = new TableNotes();
 
   RecordUse(Destination destination, List<String> namedColumns, boolean needsOldImages) {
     this.destination = destination;

@@ -1,5 +1,7 @@
 package io.schemacache.internal.source;
 
+import static java.util.Objects.requireNonNull;
+
 import io.schemacache.internal.declared.ColumnCorrector;
 import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.declared.RollbackCheck;
@@ -8,6 +10,12 @@ import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.SplitterLock;
 import io.schemacache.internal.log.ReaderBusyTime;
 import io.schemacache.internal.log.SnapshotPoll;
+import io.schemacache.internal.reread.NotedState;
+import io.schemacache.internal.reread.RereadList;
+import io.schemacache.internal.reread.Rereadable;
+import io.schemacache.internal.reread.RereadingEnumerator;
+import io.schemacache.internal.reread.RereadingReader;
+import io.schemacache.internal.reread.WayOn;
 import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Metrics;
@@ -19,6 +27,7 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -77,15 +86,17 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
    */
   protected abstract ReaderAdditions additions(Subtask subtask, MetricGroup metrics);
 
-  /**
-   * Runs just before an enumerator of the adapter's own connector is made.
-   *
-   * @param restored the state that it is restored from, if any
-   */
-  protected abstract void beforeEnumerator(@Nullable C restored, Subtask subtask, Fixes fixes);
+  /** Runs before an enumerator of the adapter's own connector is made. */
+  protected abstract void beforeEnumerator(Subtask subtask);
+
+  /** Corrects the state that such an enumerator is restored from, if there is one. */
+  protected void amend(@Nullable C restored, Fixes fixes) {}
 
   /** Describes the declarations of a pipeline source of the adapter's own connector. */
   protected abstract PipelineConnector pipelineConnector() throws ReflectiveOperationException;
+
+  /** Describes the tables and the state of such a source. */
+  protected abstract Rereadable rereadable() throws ReflectiveOperationException;
 
   /** Returns the corrections to the tables that such a source declares. */
   public final ColumnCorrector corrections() throws ReflectiveOperationException {
@@ -94,6 +105,11 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
 
   /** Throws {@link Stop} if the server is set up so that a new job would lose rows. */
   protected abstract void checkServer() throws SQLException;
+
+  /** Returns what a user should know at submission, of a job that may start. */
+  protected List<String> warnings() throws SQLException {
+    return Collections.emptyList();
+  }
 
   /** Whether the source is the adapter's own connector's, and we are not switched off. */
   protected final boolean isFixed() {
@@ -119,14 +135,23 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
     SourceReader<T, S> fixed = reader;
     if (connector.owns(reader)) {
       RecordUse use = output.recordUse();
-      SourceReader<T, S> undeclared = additions.fix(reader, use, fixes);
+      SourceReader<T, S> mended = additions.fix(reader, use, fixes);
+      Rereadable tables = ifRereadable();
+      RereadingReader<S> rereading =
+          tables == null
+              ? null
+              : new RereadingReader<>(context, tables, getSplitSerializer(), use.tableNotes);
+      SourceReader<T, S> undeclared = rereading == null ? mended : rereading.around(mended);
       SourceReader<T, S> declaring =
           use.goesTo(Destination.PIPELINE)
               ? fixes.turnOn(
                   CommonFix.DECLARED_TYPES,
-                  () -> output.declaring(undeclared, pipelineConnector(), use.reshapings))
+                  () -> output.declaring(undeclared, pipelineConnector(), use, rereading))
               : null;
-      fixed = declaring != null ? declaring : undeclared;
+      fixed = new WayOn(options, tables).around(declaring != null ? declaring : undeclared);
+      if (declaring != null) {
+        use.tableNotes.register(metrics);
+      }
       if (use.goesTo(Destination.JSON)) {
         fixes.turnOn(CommonFix.JSON_VALUES, () -> output);
       }
@@ -152,32 +177,72 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
   @Override
   public SplitEnumerator<S, C> createEnumerator(SplitEnumeratorContext<S> context)
       throws Exception {
-    if (!isFixed()) {
-      return delegate.createEnumerator(context);
-    }
-    Fixes fixes = new Fixes();
-    beforeEnumerator(null, ReaderDecoration.subtaskOf(delegate, options), fixes);
-    SplitEnumerator<S, C> enumerator = delegate.createEnumerator(context);
-    checkServer();
-    return fixed(enumerator, fixes);
+    return isFixed() ? enumerator(context, null) : delegate.createEnumerator(context);
   }
 
   @Override
   public SplitEnumerator<S, C> restoreEnumerator(SplitEnumeratorContext<S> context, C checkpoint)
       throws Exception {
-    if (!isFixed()) {
-      return delegate.restoreEnumerator(context, checkpoint);
-    }
+    return isFixed()
+        ? enumerator(context, checkpoint)
+        : delegate.restoreEnumerator(context, checkpoint);
+  }
+
+  @SuppressWarnings("unchecked") // Flink gives a state to our serializer alone.
+  private SplitEnumerator<S, C> enumerator(
+      SplitEnumeratorContext<S> context, @Nullable C checkpoint) throws Exception {
     Fixes fixes = new Fixes();
-    beforeEnumerator(checkpoint, ReaderDecoration.subtaskOf(delegate, options), fixes);
-    return fixed(delegate.restoreEnumerator(context, checkpoint), fixes);
+    beforeEnumerator(ReaderDecoration.subtaskOf(delegate, options));
+    Rereadable tables = ifRereadable();
+    return tables == null
+        ? fixedEnumerator(context, checkpoint, fixes)
+        : (SplitEnumerator<S, C>)
+            new RereadingEnumerator<>(
+                context,
+                checkpoint,
+                (watched, state) -> fixedEnumerator(watched, (C) state, fixes),
+                tables,
+                getSplitSerializer(),
+                options);
+  }
+
+  private SplitEnumerator<S, C> fixedEnumerator(
+      SplitEnumeratorContext<S> context, @Nullable C checkpoint, Fixes fixes) throws Exception {
+    amend(checkpoint, fixes);
+    if (checkpoint != null) {
+      return fixed(delegate.restoreEnumerator(context, checkpoint), fixes);
+    }
+    SplitEnumerator<S, C> enumerator = delegate.createEnumerator(context);
+    checkServerAndAdvise();
+    return fixed(enumerator, fixes);
+  }
+
+  /** Returns null unless this is a YAML pipeline that follows the log. */
+  private @Nullable Rereadable ifRereadable() {
+    try {
+      return options.rereadTables() != null
+              && isFixed()
+              && ReaderDecoration.declaresTables(delegate, connector())
+          ? rereadable()
+          : null;
+    } catch (ReflectiveOperationException e) {
+      return null; // Each reader warns that it has no place for the fixes.
+    }
+  }
+
+  private void checkServerAndAdvise() throws SQLException {
+    try {
+      checkServer();
+    } catch (Stop stop) {
+      throw new WayOn(options, ifRereadable()).complete(stop);
+    }
   }
 
   private SplitEnumerator<S, C> fixed(SplitEnumerator<S, C> stock, Fixes fixes) {
     SplitEnumerator<S, C> fixed =
         fixes.turnOn(
             CommonFix.CHECKPOINT_WHILE_SPLITTING,
-            () -> SplitterLock.around(stock, getEnumeratorCheckpointSerializer()));
+            () -> SplitterLock.around(stock, delegate.getEnumeratorCheckpointSerializer()));
     LoggerFactory.getLogger(SourceWrapper.class)
         .info("Schema Cache's enumerator starts. {}{}", fixes.describe(), Versions.SENTENCE);
     return fixed == null ? stock : fixed;
@@ -185,8 +250,17 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
 
   /** Checks the server where the pipeline is composed, before its job is submitted. */
   public final void checkAtSubmission() throws SQLException {
-    if (isFixed()) {
-      checkServer();
+    if (!isFixed()) {
+      return;
+    }
+    checkServerAndAdvise();
+    Rereadable tables = ifRereadable();
+    if (tables != null) {
+      new RereadList(requireNonNull(options.rereadTables())).check(tables);
+    }
+    for (String warning : warnings()) {
+      LoggerFactory.getLogger(SourceWrapper.class).warn(warning);
+      System.err.println(warning); // The CLI's log is a file, which the user is not reading.
     }
   }
 
@@ -197,7 +271,9 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
 
   @Override
   public SimpleVersionedSerializer<C> getEnumeratorCheckpointSerializer() {
-    return delegate.getEnumeratorCheckpointSerializer();
+    return options.rereadTables() != null && isFixed()
+        ? NotedState.around(delegate.getEnumeratorCheckpointSerializer())
+        : delegate.getEnumeratorCheckpointSerializer();
   }
 
   @Override

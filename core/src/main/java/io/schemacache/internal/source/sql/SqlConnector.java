@@ -6,10 +6,13 @@ import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.source.JarCheck;
 import io.schemacache.internal.source.ParsedOptions;
 import io.schemacache.internal.source.SourceWrapper;
+import java.util.Collections;
+import java.util.List;
 import java.util.ServiceLoader;
 import java.util.function.BiFunction;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.UniqueConstraint;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.data.RowData;
@@ -51,9 +54,16 @@ public final class SqlConnector {
                 context,
                 "getCatalogTable",
                 () -> context.getCatalogTable().copy(options.stockAsMap())));
+    List<String> key =
+        context
+            .getCatalogTable()
+            .getResolvedSchema()
+            .getPrimaryKey()
+            .map(UniqueConstraint::getColumns)
+            .orElse(Collections.emptyList());
     return options.ours.enabled()
         ? new CachedTable(
-            (ScanTableSource) stock, source -> wrapper.apply(source, options.ours.withSql()))
+            (ScanTableSource) stock, source -> wrapper.apply(source, options.ours.withSql(key)))
         : stock;
   }
 

@@ -11,8 +11,10 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.configuration.ConfigOption;
+import org.apache.flink.cdc.common.configuration.Configuration;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.factories.DataSourceFactory;
@@ -28,16 +30,20 @@ public final class YamlSource {
   private final Connector connector;
   private final String recordClass;
   private final BiFunction<Source<Event, ?, ?>, ParsedOptions, SourceWrapper<Event, ?, ?>> wrapper;
+  private final Consumer<Configuration> defaults;
 
   /**
    * Describes a type.
    *
    * @param recordClass see {@link JarCheck#requireMatching}
+   * @param defaults changes the options that stock's factory gets
    */
   public YamlSource(
       String stockType,
       String recordClass,
-      BiFunction<Source<Event, ?, ?>, ParsedOptions, SourceWrapper<Event, ?, ?>> wrapper) {
+      BiFunction<Source<Event, ?, ?>, ParsedOptions, SourceWrapper<Event, ?, ?>> wrapper,
+      Consumer<Configuration> defaults) {
+    this.defaults = defaults;
     this.connector = Connector.named(stockType);
     this.recordClass = recordClass;
     this.wrapper = wrapper;
@@ -64,6 +70,9 @@ public final class YamlSource {
     ParsedOptions options =
         new ParsedOptions(
             context.getFactoryConfiguration(), context.getPipelineConfiguration(), connector);
+    if (options.ours.enabled()) {
+      defaults.accept(options.stock);
+    }
     DataSource stock =
         factory.createDataSource(
             Forwarding.allBut(
