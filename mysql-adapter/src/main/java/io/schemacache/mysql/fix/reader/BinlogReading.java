@@ -1,6 +1,7 @@
 package io.schemacache.mysql.fix.reader;
 
 import io.debezium.pipeline.source.spi.ChangeEventSource;
+import io.schemacache.mysql.fix.statement.ChunkHorizon;
 import io.schemacache.mysql.fix.xa.XaNotes;
 import java.util.function.Function;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
@@ -23,6 +24,9 @@ public final class BinlogReading {
   /** The XA transactions and the progress that the log's reader starts with. */
   public final XaNotes restored;
 
+  /** A backfill's has no chunks. */
+  public final ChunkHorizon horizon;
+
   private final ChangeEventSource.ChangeEventSourceContext task;
   private final OutgoingRecords records;
 
@@ -31,8 +35,10 @@ public final class BinlogReading {
       ChangeEventSource.ChangeEventSourceContext task,
       OutgoingRecords records,
       @Nullable BinlogOffset watermark,
-      XaNotes restored) {
+      XaNotes restored,
+      ChunkHorizon horizon) {
     this.context = context;
+    this.horizon = horizon;
     this.task = task;
     this.records = records;
     this.watermark = watermark;

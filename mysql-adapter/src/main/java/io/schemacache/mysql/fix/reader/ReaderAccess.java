@@ -5,13 +5,17 @@ import io.debezium.pipeline.source.spi.ChangeEventSource;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.Slot;
+import io.schemacache.mysql.fix.statement.ChunkHorizon;
 import io.schemacache.mysql.fix.xa.XaNotes;
 import java.lang.reflect.Method;
+import java.util.Collections;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.cdc.connectors.mysql.debezium.reader.BinlogSplitReader;
 import org.apache.flink.cdc.connectors.mysql.debezium.reader.SnapshotSplitReader;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
+import org.apache.flink.cdc.connectors.mysql.source.split.FinishedSnapshotSplitInfo;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSnapshotSplit;
 
 /** The private members of Debezium's two readers that the fixes need. */
@@ -27,6 +31,8 @@ public final class ReaderAccess {
   private final Slot<MySqlSnapshotSplit> chunk =
       new Slot<>(SnapshotSplitReader.class, "currentSnapshotSplit");
 
+  private final Slot<String> gtid =
+      new Slot<>(io.debezium.connector.mysql.SourceInfo.class, "currentGtid");
   private final OutgoingRecords records = new OutgoingRecords();
   private final Method startKeepAlive =
       Fields.method(BinaryLogClient.class, "spawnKeepAliveThread");
@@ -48,11 +54,23 @@ public final class ReaderAccess {
 
   public BinlogReading backfillOf(SnapshotSplitReader reader, BinlogOffset watermark) {
     return new BinlogReading(
-        contextOf(reader), chunkTask.get(reader), records, watermark, XaNotes.NONE);
+        contextOf(reader),
+        chunkTask.get(reader),
+        records,
+        watermark,
+        XaNotes.NONE,
+        horizonOf(contextOf(reader), Collections.emptyList()));
   }
 
-  public BinlogReading readingOf(BinlogSplitReader reader, XaNotes restored) {
-    return new BinlogReading(contextOf(reader), logTask.get(reader), records, null, restored);
+  public BinlogReading readingOf(
+      BinlogSplitReader reader, XaNotes restored, List<FinishedSnapshotSplitInfo> chunks) {
+    return new BinlogReading(
+        contextOf(reader),
+        logTask.get(reader),
+        records,
+        null,
+        restored,
+        horizonOf(contextOf(reader), chunks));
   }
 
   public MySqlSnapshotSplit chunkOf(SnapshotSplitReader reader) {
@@ -67,5 +85,11 @@ public final class ReaderAccess {
     if (context.getBinaryLogClient().isKeepAlive()) {
       Forwarding.invoke(startKeepAlive, context.getBinaryLogClient());
     }
+  }
+
+  private ChunkHorizon horizonOf(
+      StatefulTaskContext context, List<FinishedSnapshotSplitInfo> chunks) {
+    return new ChunkHorizon(
+        context, chunks, () -> gtid.orNull(context.getOffsetContext().getSource()));
   }
 }

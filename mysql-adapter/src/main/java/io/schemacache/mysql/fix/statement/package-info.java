@@ -1,0 +1,2 @@
+/** The binlog's statements that Debezium ignores or misreads. */
+package io.schemacache.mysql.fix.statement;
