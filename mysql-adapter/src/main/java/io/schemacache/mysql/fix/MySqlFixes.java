@@ -1,12 +1,17 @@
 package io.schemacache.mysql.fix;
 
 import io.debezium.config.CommonConnectorConfig;
+import io.debezium.relational.TableId;
+import io.debezium.relational.history.TableChanges.TableChange;
+import io.schemacache.internal.declared.TableNotes;
 import io.schemacache.internal.fix.CommonFix;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.fix.KeyHalves;
 import io.schemacache.internal.fix.LogBatches;
 import io.schemacache.internal.fix.ReaderFailure;
 import io.schemacache.internal.log.ChunkPlans;
+import io.schemacache.internal.reflect.Copies;
+import io.schemacache.internal.reflect.Slot;
 import io.schemacache.internal.source.RecordUse;
 import io.schemacache.internal.source.RecordUse.Destination;
 import io.schemacache.mysql.fix.chunk.BackfillKeys;
@@ -21,7 +26,11 @@ import io.schemacache.mysql.fix.reader.BinlogReading;
 import io.schemacache.mysql.fix.reader.EventFix;
 import io.schemacache.mysql.fix.reader.FixedListener;
 import io.schemacache.mysql.fix.reader.ReaderAccess;
+import io.schemacache.mysql.fix.statement.PassedOver;
+import io.schemacache.mysql.fix.statement.RepeatedCreate;
+import io.schemacache.mysql.fix.statement.RowsNotLogged;
 import io.schemacache.mysql.fix.table.AlteredColumns;
+import io.schemacache.mysql.fix.table.NullableKeys;
 import io.schemacache.mysql.fix.table.SwappedTables;
 import io.schemacache.mysql.fix.value.ChunkRows;
 import io.schemacache.mysql.fix.value.CompressedTransaction;
@@ -35,6 +44,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -50,6 +60,8 @@ import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
 import org.apache.flink.cdc.connectors.mysql.source.reader.MySqlSplitReader;
 import org.apache.flink.cdc.connectors.mysql.source.split.FinishedSnapshotSplitInfo;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSnapshotSplit;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
 import org.apache.flink.util.function.SupplierWithException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +70,10 @@ import org.jspecify.annotations.Nullable;
 public final class MySqlFixes {
   private final ReaderAccess readers = new ReaderAccess();
   private final boolean repeats;
+  private final boolean hasSnapshot;
+  private final @Nullable NullableKeys nullableKeys;
+  private final Slot<Map<TableId, TableChange>> chunksTables =
+      new Slot<>(MySqlSnapshotSplit.class, "tableSchemas");
   private final @Nullable ChunkRows chunkRows;
   private final @Nullable RestoreInsideEvent restore;
   private final @Nullable Function<BinlogOffset, HeartbeatPosition> heartbeats;
@@ -96,6 +112,8 @@ public final class MySqlFixes {
                   return new RestoredChunks();
                 })
             : null;
+    hasSnapshot = !config.getStartupOptions().isStreamOnly();
+    nullableKeys = fixes.turnOn(MySqlFix.NULLABLE_KEY, () -> new NullableKeys(config));
     Stream.of(
             fixes.<EventFix.Factory>turnOn(
                 MySqlFix.COMPRESSED_TRANSACTION, CompressedTransaction::new),
@@ -104,8 +122,21 @@ public final class MySqlFixes {
             fixes.<EventFix.Factory>turnOn(MySqlFix.PARTIAL_IMAGE, PartialImage::new),
             declared
                 ? fixes.<EventFix.Factory>turnOn(
-                    MySqlFix.SWAPPED_TABLE, () -> SwappedTables.factory(config, use.reshapings))
-                : null)
+                    MySqlFix.SWAPPED_TABLE, () -> SwappedTables.factory(config, use))
+                : null,
+            fixes.<EventFix.Factory>turnOn(MySqlFix.REPEATED_CREATE, RepeatedCreate::new),
+            declared
+                ? (EventFix.Factory)
+                    reading ->
+                        new PassedOver(
+                            reading,
+                            reading.watermark == null
+                                ? use.tableNotes.all(TableNotes.REREAD).keySet()
+                                : Collections.emptySet())
+                : null,
+            fixes.<EventFix.Factory>turnOn(
+                MySqlFix.ROWS_NOT_LOGGED,
+                () -> RowsNotLogged.factory(declared ? use.tableNotes : null)))
         .filter(Objects::nonNull)
         .forEach(eventFixes::add);
     Stream.<@Nullable Consumer<StatefulTaskContext>>of(
@@ -127,6 +158,19 @@ public final class MySqlFixes {
     return secondChunk == null ? fetch.get() : secondChunk.alone(reader, fetch);
   }
 
+  /** Returns the chunk that stock's reader is to get. */
+  public MySqlSnapshotSplit forStock(MySqlSnapshotSplit chunk) {
+    MySqlSnapshotSplit copy = Copies.subclass(chunk, MySqlSnapshotSplit.class);
+    chunksTables.set(copy, tablesOf(chunk));
+    return copy;
+  }
+
+  private Map<TableId, TableChange> tablesOf(MySqlSplit split) {
+    return nullableKeys == null
+        ? split.getTableSchemas()
+        : nullableKeys.amend(split.getTableSchemas());
+  }
+
   /**
    * Returns the split that stock's reader of the binlog is to get. Checkpoints keep the original.
    */
@@ -134,13 +178,16 @@ public final class MySqlFixes {
     List<FinishedSnapshotSplitInfo> chunks =
         keyOrder == null
             ? split.getFinishedSnapshotSplitInfos()
-            : BinlogChunks.passingAll(split.getFinishedSnapshotSplitInfos());
+            // Stock can drop the changes of every table without chunks, if some other has been read
+            // again.
+            : BinlogChunks.passingAll(
+                hasSnapshot ? split.getFinishedSnapshotSplitInfos() : Collections.emptyList());
     return new MySqlBinlogSplit(
         split.splitId(),
         restore == null ? startOf(split) : restore.amend(startOf(split)),
         split.getEndingOffset(),
         chunks,
-        split.getTableSchemas(),
+        tablesOf(split),
         chunks.size(),
         split.isSuspended());
   }
@@ -157,7 +204,7 @@ public final class MySqlFixes {
     XaNotes restored = XaNotes.of(startOf(split), chunks);
     FixedListener.install(
         context,
-        () -> readers.readingOf(reader, restored),
+        () -> readers.readingOf(reader, restored, chunks),
         this::forEvents,
         () -> {
           readers.startKeepAlive(context);

@@ -83,6 +83,39 @@ public final class AlteredColumns extends MySqlParserBaseListener {
     parser.databaseTables().overwriteTable(table.create());
   }
 
+  /** In {@code ADD (a …, b …)}, Debezium gives each column's NOT NULL to the next one. */
+  @Override
+  public void exitDdlStatement(MySqlParser.DdlStatementContext statement) {
+    MySqlParser.AlterTableContext alter = statement.alterTable();
+    Table altered =
+        alter == null
+            ? null
+            : parser
+                .databaseTables()
+                .forTable(parser.parseQualifiedTableId(alter.tableName().fullId()));
+    if (alter == null || altered == null) {
+      return;
+    }
+    TableEditor table = altered.edit();
+    for (MySqlParser.AlterByAddColumnsContext list :
+        alter.getRuleContexts(MySqlParser.AlterByAddColumnsContext.class)) {
+      for (int i = 0; i < list.uid().size(); i++) {
+        Column column = table.columnWithName(parser.parseName(list.uid(i)));
+        if (column != null && !table.primaryKeyColumnNames().contains(column.name())) {
+          table.updateColumn(
+              column
+                  .edit()
+                  .optional(
+                      list.columnDefinition(i).columnConstraint().stream()
+                          .noneMatch(
+                              constraint -> constraint.getText().equalsIgnoreCase("NOTNULL")))
+                  .create());
+        }
+      }
+      parser.databaseTables().overwriteTable(table.create());
+    }
+  }
+
   private void followCharset(MySqlParser.AlterSpecificationContext change, TableEditor table) {
     boolean converts = change instanceof MySqlParser.AlterByConvertCharsetContext;
     String charset = null;

@@ -4,6 +4,8 @@ import io.debezium.antlr.AntlrDdlParserListener;
 import io.debezium.connector.mysql.MySqlDatabaseSchema;
 import io.debezium.connector.mysql.antlr.MySqlAntlrDdlParser;
 import io.debezium.connector.mysql.antlr.listener.MySqlAntlrDdlParserListener;
+import io.debezium.ddl.parser.mysql.generated.MySqlParser;
+import io.debezium.relational.TableEditor;
 import io.schemacache.internal.reflect.Copies;
 import io.schemacache.internal.reflect.Slot;
 import java.util.List;
@@ -41,6 +43,17 @@ final class DdlListeners {
   private static final class Parser extends MySqlAntlrDdlParser {
     @SuppressWarnings("NullAway.Init")
     Consumer<AntlrDdlParserListener> joining;
+
+    /** A UNIQUE key that stands in for the primary one leaves its columns nullable. */
+    @Override
+    public void parsePrimaryIndexColumnNames(
+        MySqlParser.IndexColumnNamesContext names, TableEditor table) {
+      List<io.debezium.relational.Column> before = table.columns();
+      super.parsePrimaryIndexColumnNames(names, table);
+      if (names.getParent().getToken(MySqlParser.PRIMARY, 0) == null) {
+        before.forEach(table::updateColumn);
+      }
+    }
 
     @Override
     protected AntlrDdlParserListener createParseTreeWalkerListener() {

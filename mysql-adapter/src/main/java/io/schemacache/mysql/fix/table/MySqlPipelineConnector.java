@@ -5,6 +5,7 @@ import io.schemacache.internal.declared.ColumnCorrection;
 import io.schemacache.internal.declared.DeclarationRules;
 import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.runtime.CacheOptions;
+import io.schemacache.mysql.fix.statement.AddedColumns;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.common.data.RecordData;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.schema.Column;
 import org.apache.flink.cdc.common.types.DataTypeRoot;
@@ -22,11 +24,13 @@ import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
 import org.apache.flink.cdc.connectors.mysql.source.reader.MySqlRecordEmitter;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL's pipeline connector declares the columns that the user has excluded, on every release. */
 public final class MySqlPipelineConnector implements PipelineConnector {
   private final MySqlSourceConfig config;
+  private final NullableKeys keys;
 
   /** Flink CDC 3.2 declares a SET as an array, though its rows cannot hold one. */
   private final boolean rowsHoldArrays =
@@ -38,6 +42,7 @@ public final class MySqlPipelineConnector implements PipelineConnector {
   /** Takes a {@code MySqlSource}. */
   public MySqlPipelineConnector(Object source) throws ReflectiveOperationException {
     this.config = ((MySqlSource<?>) source).getConfigFactory().createConfig(0);
+    this.keys = new NullableKeys(config);
     this.stockColumns =
         Stream.of(MySqlRecordEmitter.class.getMethods())
                 .anyMatch(method -> method.getName().equals("applySplit"))
@@ -56,9 +61,30 @@ public final class MySqlPipelineConnector implements PipelineConnector {
         corrections.add(
             ColumnCorrection.retype(
                 column.getName(), DataTypes.STRING().copy(column.getType().isNullable())));
+      } else if (!column.getType().isNullable() && keys.holdsNull(idOf(table), column.getName())) {
+        corrections.add(ColumnCorrection.retype(column.getName(), column.getType().nullable()));
       }
     }
     return corrections;
+  }
+
+  @Override
+  public List<String> keyOf(TableId table, List<String> stocks) {
+    return keys.keyOf(idOf(table), stocks);
+  }
+
+  @Override
+  public boolean recordsShowKey() {
+    return !config.getDbzProperties().containsKey("message.key.columns");
+  }
+
+  @Override
+  public List<SchemaChangeEvent> complete(SourceRecord ddl, List<SchemaChangeEvent> stocks) {
+    return AddedColumns.withDefaults(ddl, stocks);
+  }
+
+  private static io.debezium.relational.TableId idOf(TableId table) {
+    return new io.debezium.relational.TableId(table.getSchemaName(), null, table.getTableName());
   }
 
   @Override

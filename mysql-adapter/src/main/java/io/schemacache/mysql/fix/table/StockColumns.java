@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.debezium.relational.Table;
 import io.schemacache.internal.reflect.Forwarding;
+import io.schemacache.internal.runtime.Connector;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,25 +15,23 @@ import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
 import org.apache.flink.cdc.connectors.mysql.source.config.MySqlSourceConfig;
 
 /** Declares Debezium's columns as the pipeline connector does. */
-final class StockColumns {
+public final class StockColumns {
   private final MySqlSourceConfig config;
   private final Method typeOf;
 
-  StockColumns(MySqlSourceConfig config) throws ReflectiveOperationException {
+  public StockColumns(MySqlSourceConfig config) throws ReflectiveOperationException {
     this.config = config;
     this.typeOf =
         Stream.of(
                 Class.forName(
-                        "org.apache.flink.cdc.connectors.mysql.utils.MySqlTypeUtils",
-                        false,
-                        MySqlSource.class.getClassLoader())
+                        Connector.named("mysql").types(), false, MySqlSource.class.getClassLoader())
                     .getMethods())
             .filter(method -> method.getName().equals("fromDbzColumn"))
             .findFirst()
             .orElseThrow(() -> new NoSuchMethodException("fromDbzColumn"));
   }
 
-  List<Column> of(Table table) {
+  public List<Column> of(Table table) {
     return table.columns().stream().map(this::declare).collect(Collectors.toList());
   }
 
