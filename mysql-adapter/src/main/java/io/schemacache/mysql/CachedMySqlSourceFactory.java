@@ -39,7 +39,7 @@ public final class CachedMySqlSourceFactory implements DataSourceFactory {
 
   private static YamlSource type() {
     try {
-      return new YamlSource(MySql.TYPE, MySql.RECORD_CLASS, CachingSource::of);
+      return new YamlSource(MySql.TYPE, MySql.RECORD_CLASS, CachingSource::of, options -> {});
     } catch (NoClassDefFoundError e) {
       throw new IllegalStateException(
           "This is the wrong Schema Cache jar: it lacks schema-cache-core."

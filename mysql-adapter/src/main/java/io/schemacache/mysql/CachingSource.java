@@ -3,7 +3,7 @@ package io.schemacache.mysql;
 import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.declared.PipelineConnector;
-import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.reread.Rereadable;
 import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Stop;
@@ -18,7 +18,6 @@ import java.util.Map;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.metrics.MetricGroup;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A {@code MySqlSource} with the binlog plans, and with the fixes for the ways in which the stock
@@ -91,7 +90,7 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
 
   /** Stock would restart for ever without the driver, which its jar does not hold. */
   @Override
-  protected void beforeEnumerator(@Nullable C restored, Subtask subtask, Fixes fixes) {
+  protected void beforeEnumerator(Subtask subtask) {
     if (delegate.getClass().getResource("/com/mysql/cj/jdbc/Driver.class") == null) {
       throw new Stop(
           "MySQL's JDBC driver did not reach the cluster. Name its jar after --jar, beside the"
@@ -107,5 +106,10 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
   @Override
   protected PipelineConnector pipelineConnector() throws ReflectiveOperationException {
     return new MySqlPipelineConnector(delegate);
+  }
+
+  @Override
+  protected Rereadable rereadable() {
+    return MySqlRereadable.of(delegate);
   }
 }

@@ -94,7 +94,7 @@ final class HookedSplitReader extends MySqlSplitReader {
 
   private MySqlSplit forStock(MySqlSplit split) {
     if (split.isSnapshotSplit()) {
-      return split;
+      return fixes.forStock(split.asSnapshotSplit());
     }
     waitingLog = split.asBinlogSplit();
     return fixes.forStock(waitingLog);
