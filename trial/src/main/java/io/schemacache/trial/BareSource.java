@@ -43,6 +43,7 @@ final class BareSource<S extends SourceSplit> {
             proxy(
                 SourceReaderContext.class,
                 (self, method, args) -> answer(method.getName(), metrics)));
+    reader.start();
     reader.addSplits(Collections.singletonList(split));
   }
 

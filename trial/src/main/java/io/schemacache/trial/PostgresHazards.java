@@ -4,6 +4,8 @@ import static io.schemacache.trial.Hazard.Scope.COLUMNS;
 import static io.schemacache.trial.Hazard.Scope.NOTHING;
 import static io.schemacache.trial.Hazard.Scope.TABLES;
 
+import io.schemacache.postgres.fix.table.WeakIdentities;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 
@@ -15,15 +17,11 @@ import java.util.List;
 final class PostgresHazards {
   private PostgresHazards() {}
 
-  static List<Hazard> of(PipelineFile pipeline, int serverVersion) {
+  static List<Hazard> of(PipelineFile pipeline, int serverVersion, WeakIdentities weak)
+      throws SQLException {
 
     return Arrays.asList(
-        new Hazard(
-            "replica-identity",
-            TABLES,
-            true,
-            "c.relreplident <> 'f' AND c.relkind = 'r'",
-            "REPLICA IDENTITY is not FULL, so the job would stop at the first UPDATE or DELETE."),
+        new Hazard("replica-identity", NOTHING, !weak.isEmpty(), "TRUE", weak.describe()),
         new Hazard(
             "twin-columns",
             COLUMNS,
@@ -74,7 +72,7 @@ final class PostgresHazards {
             TABLES,
             true,
             "c.relkind = 'p' AND NOT c.relispartition AND p.pubname IS NULL",
-            "A partition that is added later stops the job until that is submitted again, unless the publication has publish_via_partition_root."),
+            "A partition that is added later stops the job, unless the source's tables match its name or the publication has publish_via_partition_root."),
         new Hazard(
             "deferrable-key",
             TABLES,
@@ -84,8 +82,8 @@ final class PostgresHazards {
         new Hazard(
             "alter-table",
             NOTHING,
-            !Boolean.parseBoolean(pipeline.options.get("schema-change.enabled")),
+            "false".equalsIgnoreCase(pipeline.options.get("schema-change.enabled")),
             "TRUE",
-            "A new column would be left out, and a dropped or renamed one would stop the job. Flink CDC 3.6 has schema-change.enabled for that."));
+            "A new column would be left out, and a dropped or renamed one would stop the job. Take schema-change.enabled out to have the sink follow."));
   }
 }

@@ -101,16 +101,16 @@ final class PostgresServer extends Server {
               + capturedTables()
               + ";");
     }
-    requireNone(
-        new Publication(
-                key -> pipeline.options.get("debezium." + key),
-                pipeline
-                    .options
-                    .getOrDefault("scan.startup.mode", "initial")
-                    .equalsIgnoreCase("initial"),
-                table -> pipeline.captures(table.schema(), table.table()),
-                table -> pipeline.excludes(table.schema(), table.table()))
-            .objections(connection));
+    requireNone(publication().objections(connection));
+  }
+
+  private Publication publication() {
+    return new Publication(
+        key -> pipeline.options.get("debezium." + key),
+        pipeline.options.getOrDefault("scan.startup.mode", "initial").equalsIgnoreCase("initial"),
+        table -> pipeline.captures(table.schema(), table.table()),
+        table -> false,
+        table -> pipeline.excludes(table.schema(), table.table()));
   }
 
   private String capturedTables() throws SQLException {
@@ -134,7 +134,10 @@ final class PostgresServer extends Server {
             + " JOIN pg_type t ON t.oid = a.atttypid, LATERAL (SELECT typname AS base, greatest(a.atttypmod, t.typtypmod) AS modifier"
             + " FROM pg_type WHERE oid = CASE WHEN t.typtype = 'd' THEN t.typbasetype WHEN t.typcategory = 'A' THEN t.typelem ELSE t.oid END) b"
             + " WHERE c.relkind IN ('r', 'p') AND a.attnum > 0 AND NOT a.attisdropped AND n.nspname NOT IN ('pg_catalog', 'information_schema') ORDER BY 1, 2, a.attnum",
-        PostgresHazards.of(pipeline, connection.getMetaData().getDatabaseMajorVersion()),
+        PostgresHazards.of(
+            pipeline,
+            connection.getMetaData().getDatabaseMajorVersion(),
+            publication().weakIdentities(connection)),
         publication);
   }
 

@@ -1,5 +1,6 @@
 package io.schemacache.trial;
 
+import io.schemacache.internal.runtime.Stop;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * The user's database server: all that the trial does there, but for the connector's own reading.
@@ -51,15 +53,20 @@ abstract class Server {
   /** Returns the source's options, less those that are unsafe beside the running job. */
   final Map<String, String> safeOptions() {
     Map<String, String> options = new TreeMap<>(pipeline.options);
-    options.keySet().removeIf(key -> key.matches(UNSAFE) || key.equals("schema-cache.enabled"));
+    options
+        .keySet()
+        .removeIf(
+            key -> key.matches(UNSAFE) || key.matches("schema-cache\\.(enabled|reread-tables)"));
     options.put(STATEMENTS, readOnly()); // The user's own might write.
     return options;
   }
 
   /** Throws if the source would refuse to start, with the source's own words. */
-  static void requireNone(Collection<String> objections) throws CannotRun {
+  static void requireNone(Collection<Stop> objections) throws CannotRun {
     if (!objections.isEmpty()) {
-      throw new CannotRun("Schema Cache would stop this job. " + String.join(" ", objections));
+      throw new CannotRun(
+          "Schema Cache would stop this job. "
+              + objections.stream().map(stop -> stop.explanation).collect(Collectors.joining(" ")));
     }
   }
 

@@ -6,7 +6,9 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,8 @@ final class Leaf {
           + " SELECT depth, nspname, relname, relpersistence = 'p', relispartition,"
           + " p.oid IS NULL OR puballtables OR (p.oid, member) IN"
           + " (SELECT prpubid, prrelid FROM pg_publication_rel) %s,"
-          + " coalesce(to_jsonb(p) ->> 'pubviaroot', '') = 'true'"
+          + " coalesce(to_jsonb(p) ->> 'pubviaroot', '') = 'true', member, (SELECT xmin::text FROM pg_inherits WHERE inhrelid = member LIMIT 1),"
+          + " relreplident = 'f', pg_stat_get_tuples_updated(member) + pg_stat_get_tuples_deleted(member) > 0"
           + " FROM line JOIN pg_class c ON c.oid = member JOIN pg_namespace n ON n.oid = relnamespace"
           + " LEFT JOIN pg_publication p ON pubname = ?"
           + " WHERE nspname NOT IN ('pg_catalog', 'information_schema') ORDER BY leaf, depth";
@@ -41,6 +44,16 @@ final class Leaf {
 
   /** The nearest first. */
   final List<TableId> parents = new ArrayList<>();
+
+  /**
+   * It and each table above it, by oid, with the transaction that has put that one below the next.
+   */
+  final Map<Long, Integer> attachments = new LinkedHashMap<>();
+
+  boolean hasFullIdentity;
+
+  /** Whether the server has counted an UPDATE or a DELETE of it. */
+  boolean changes;
 
   /** The name under which its changes come, if they do. */
   @Nullable TableId publishedAs;
@@ -77,8 +90,14 @@ final class Leaf {
             leaves.add(new Leaf(table, rows.getBoolean(4), rows.getBoolean(5)));
           }
           Leaf leaf = leaves.get(leaves.size() - 1);
-          if (!isLeaf) {
+          if (isLeaf) {
+            leaf.hasFullIdentity = rows.getBoolean(10);
+            leaf.changes = rows.getBoolean(11);
+          } else {
             leaf.parents.add(table);
+          }
+          if (rows.getString(9) != null) {
+            leaf.attachments.put(rows.getLong(8), Integer.parseUnsignedInt(rows.getString(9)));
           }
           // The connector creates a publication that is missing, with all the tables it can have.
           // A table that inherits is a member by itself, once its parent has been added.

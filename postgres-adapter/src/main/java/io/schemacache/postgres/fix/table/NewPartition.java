@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 
 /**
  * Stops at the first change of a table that holds rows of a captured one and is not captured
- * itself, such as a partition that was made after the job's list of tables. 3.5 and 3.6 drop it.
+ * itself, such as a new partition that the source's patterns do not match. 3.5 and 3.6 drop it.
  */
 public final class NewPartition implements MessageCheck {
   private final Publication publication;
@@ -23,7 +23,7 @@ public final class NewPartition implements MessageCheck {
   /**
    * A partition is described even if its rows come under its parent's name, so only a row stops.
    */
-  private final Map<Integer, String> objections = new HashMap<>();
+  private final Map<Integer, Stop> objections = new HashMap<>();
 
   public NewPartition(
       Publication publication, Predicate<TableId> captured, PostgresConnection database) {
@@ -44,10 +44,10 @@ public final class NewPartition implements MessageCheck {
 
   @Override
   public void see(byte type, ByteBuffer message, boolean dropped) {
-    String objection =
+    Stop objection =
         objections.isEmpty() ? null : objections.get(MessageCheck.relationOf(type, message));
     if (objection != null) {
-      throw new Stop(objection);
+      throw objection;
     }
   }
 }

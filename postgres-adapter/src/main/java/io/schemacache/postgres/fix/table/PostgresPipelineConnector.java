@@ -7,8 +7,11 @@ import io.schemacache.internal.declared.DeclarationRules;
 import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.runtime.CacheOptions;
+import io.schemacache.postgres.fix.shape.MigrationOptions;
+import io.schemacache.postgres.fix.value.StockTypes;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.connector.source.SourceSplit;
@@ -21,6 +24,7 @@ import org.apache.flink.cdc.common.types.DecimalType;
 import org.apache.flink.cdc.common.types.LocalZonedTimestampType;
 import org.apache.flink.cdc.common.types.ZonedTimestampType;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
 import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
@@ -40,10 +44,17 @@ public final class PostgresPipelineConnector implements PipelineConnector {
   private final PostgresSourceConfig config;
   private final ColumnNameFilter wanted;
 
+  /** Null from 3.6, which declares a split's tables itself. */
+  private final @Nullable StockTypes stockTypes;
+
   /** Takes a {@code PostgresIncrementalSource}. */
   public PostgresPipelineConnector(Object source) throws ReflectiveOperationException {
     this.dialect = Fields.read(source, "dataSourceDialect", PostgresDialect.class);
     this.config = Fields.read(dialect, "sourceConfig", PostgresSourceConfig.class);
+    this.stockTypes =
+        PostgresDialect.class.getResource("schema/PostgresSchemaRecord.class") == null
+            ? new StockTypes(config)
+            : null;
     this.wanted = config.getDbzConnectorConfig().getColumnFilter();
   }
 
@@ -63,7 +74,10 @@ public final class PostgresPipelineConnector implements PipelineConnector {
     List<ColumnCorrection> corrections = new ArrayList<>();
     for (Column column : columns) {
       String name = column.getName();
-      DataType type = trueType(column.getType(), facts.types.getOrDefault(name, ""));
+      DataType type =
+          trueType(
+              column.getType(),
+              facts.types.getOrDefault(name, "").matches("(numeric\\(38,0\\)|money).*"));
       if (!wanted.matches(null, table.getSchemaName(), table.getTableName(), name)) {
         corrections.add(ColumnCorrection.exclude(name));
       } else if (facts.generated.contains(name)) {
@@ -78,7 +92,8 @@ public final class PostgresPipelineConnector implements PipelineConnector {
     return corrections;
   }
 
-  private static DataType trueType(DataType declared, String inCatalog) {
+  /** Takes whether the column's numbers really are whole, with 38 digits at most. */
+  public static DataType trueType(DataType declared, boolean isWidest) {
     DataType type = declared;
     if (declared instanceof ArrayType) {
       // Flink CDC's binary arrays cannot give an instant, with a zone or without.
@@ -87,11 +102,10 @@ public final class PostgresPipelineConnector implements PipelineConnector {
           DataTypes.ARRAY(
               element instanceof ZonedTimestampType || element instanceof LocalZonedTimestampType
                   ? DataTypes.STRING()
-                  : trueType(element, inCatalog));
+                  : trueType(element, isWidest));
     } else if (declared instanceof ZonedTimestampType) {
       type = DataTypes.TIMESTAMP_LTZ(((ZonedTimestampType) declared).getPrecision());
-    } else if (declared.nullable().equals(WIDEST)
-        && !inCatalog.matches("(numeric\\(38,0\\)|money).*")) {
+    } else if (declared.nullable().equals(WIDEST) && !isWidest) {
       type = DataTypes.STRING();
     }
     return type.copy(declared.isNullable());
@@ -100,7 +114,9 @@ public final class PostgresPipelineConnector implements PipelineConnector {
   @Override
   public DeclarationRules rules(CacheOptions options) {
     return new DeclarationRules(
-        config.isIncludeSchemaChanges(), config.getDbzProperties(), options);
+        config.isIncludeSchemaChanges() || MigrationOptions.announces(options),
+        config.getDbzProperties(),
+        options);
   }
 
   @Override
@@ -126,5 +142,24 @@ public final class PostgresPipelineConnector implements PipelineConnector {
         stream.getTotalFinishedSplitSize(),
         stream.isSuspended(),
         stream.isSnapshotCompleted());
+  }
+
+  /** On 3.5, stock declares each table as it is today, even for rows from before its DDL. */
+  @Override
+  public Map<TableId, List<Column>> tablesOf(SourceSplit split) {
+    Map<TableId, List<Column>> tables = new HashMap<>();
+    StockTypes types = stockTypes;
+    if (types != null) {
+      try (PostgresConnection database = dialect.openJdbcConnection()) {
+        ((SourceSplitBase) split)
+            .getTableSchemas()
+            .forEach(
+                (id, change) ->
+                    tables.put(
+                        TableId.tableId(change.getTable().id().schema(), id.table()),
+                        types.declare(change.getTable(), database.getTypeRegistry()).getColumns()));
+      }
+    }
+    return tables;
   }
 }

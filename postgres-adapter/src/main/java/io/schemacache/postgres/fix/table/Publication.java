@@ -1,6 +1,7 @@
 package io.schemacache.postgres.fix.table;
 
 import io.debezium.relational.TableId;
+import io.schemacache.internal.runtime.Stop;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -26,26 +27,32 @@ public final class Publication {
   private static final String DEFAULT_NAME = "dbz_publication";
   private static final int TABLES_NAMED = 10;
   private static final String WAY_ON =
-      " If a job has run before, it has missed changes: start it anew, with a snapshot.";
+      " If a job has run before, it has missed changes: " + Stop.READ_AGAIN + ".";
 
   private final String name;
   private final boolean keptByTheJob;
   private final String skipped;
   private final boolean hasSnapshot;
-  private final Predicate<TableId> captured;
+  final Predicate<TableId> captured;
+  private final Predicate<TableId> matched;
   private final Predicate<TableId> excluded;
+  private final Function<String, @Nullable String> debezium;
 
   /**
    * Describes what a job reads.
    *
    * @param debezium gives an option of Debezium's
+   * @param matched the tables that the job would capture if it were submitted now
    * @param excluded the tables that the user has left out by name
    */
   public Publication(
       Function<String, @Nullable String> debezium,
       boolean hasSnapshot,
       Predicate<TableId> captured,
+      Predicate<TableId> matched,
       Predicate<TableId> excluded) {
+    this.debezium = debezium;
+    this.matched = matched;
     this.name = nameIn(debezium);
     this.keptByTheJob = isKeptByTheJob(debezium);
     this.skipped = Objects.toString(debezium.apply("skipped.operations"), "");
@@ -66,23 +73,23 @@ public final class Publication {
   }
 
   /** Returns an explanation for each of the first few tables that would lose their changes. */
-  public List<String> objections(Connection database) throws SQLException {
-    List<String> objections = new ArrayList<>();
-    missingOperations(database).ifPresent(objections::add);
+  public List<Stop> objections(Connection database) throws SQLException {
+    List<Stop> objections = new ArrayList<>();
+    missingOperations(database).map(Stop::new).ifPresent(objections::add);
     for (Leaf leaf : leaves(database, null)) {
       boolean plain = leaf.parents.isEmpty() && leaf.publishedAs != null;
       if (!plain && objections.size() < TABLES_NAMED) {
-        objection(leaf).ifPresent(objections::add);
+        objection(leaf).map(text -> stop(leaf, text)).ifPresent(objections::add);
       }
     }
     return objections;
   }
 
   /** Explains why a change that has come under a table's own name must not be dropped, if so. */
-  Optional<String> objectionToDropping(Connection database, int relation) throws SQLException {
+  Optional<Stop> objectionToDropping(Connection database, int relation) throws SQLException {
     return leaves(database, Integer.toUnsignedString(relation)).stream()
         .findFirst()
-        .flatMap(this::uncapturedPart);
+        .flatMap(leaf -> uncapturedPart(leaf).map(text -> stop(leaf, text)));
   }
 
   /**
@@ -144,7 +151,10 @@ public final class Publication {
             String.format(
                 "The setting 'publish' of publication %s leaves out: %s. If the job needs no such changes, set debezium.skipped.operations to '%s'."
                     + " Otherwise run ALTER PUBLICATION %1$s SET (publish = 'insert, update, delete, truncate').%s",
-                name, String.join(", ", missing), String.join(",", codes), WAY_ON));
+                name,
+                String.join(", ", missing),
+                String.join(",", codes),
+                " If a job has run before, it has missed changes of every table: start it anew, with a snapshot."));
   }
 
   private Optional<String> objection(Leaf leaf) {
@@ -159,9 +169,7 @@ public final class Publication {
     if (publishedAs != null) {
       return Optional.of(
           String.format(
-              "Publication %s gives the changes of partition %s under the name %s, which is not"
-                  + " captured. Add that table to the source's tables, or set the publication's"
-                  + " publish_via_partition_root to false.%s",
+              "Publication %s gives the changes of partition %s under the name %s, which is not captured. Add that table to the source's tables. Or set the publication's publish_via_partition_root to false.%s",
               name, leaf.id, publishedAs, WAY_ON));
     }
     return Optional.of(
@@ -179,22 +187,25 @@ public final class Publication {
 
   private Optional<String> uncapturedPart(Leaf leaf) {
     Optional<TableId> parent = leaf.parents.stream().filter(captured).findFirst();
-    if (!parent.isPresent() || excluded.test(leaf.id) || !(leaf.isPartition || hasSnapshot)) {
+    if (!parent.isPresent()
+        || excluded.test(leaf.id)
+        || isNewSibling(leaf)
+        || !(leaf.isPartition || hasSnapshot)) {
       return Optional.empty();
     }
     return Optional.of(
         String.format(
             leaf.isPartition
                 ? "Table %s is a partition of the captured table %s, but is not captured itself."
-                    + " Have the source's tables match it, and submit the job again. A job that"
-                    + " was reading the log goes on with no row lost from its last retained"
-                    + " checkpoint, or with scan.startup.mode: committed-offset. To have the"
+                    + " Have the source's tables match it, and go on from the last checkpoint. To have the"
                     + " changes of all partitions, later ones too, come under the name %2$s,"
                     + " set the publication's publish_via_partition_root to true."
                 : "Table %s inherits from the captured table %s, but is not captured itself, so its"
                     + " changes would not arrive. If the job needs none of them, list it in tables.exclude,"
                     + " and go on from the last checkpoint. Otherwise have the source's tables and the"
-                    + " publication take it in, and start the job anew, with a snapshot: its rows then come under its own name.",
+                    + " publication take it in, so that its rows come under its own name. Its parent has had them so far, so then "
+                    + Stop.READ_AGAIN
+                    + ".",
             leaf.id,
             parent.get()));
   }
@@ -218,7 +229,44 @@ public final class Publication {
         .collect(Collectors.toList());
   }
 
-  private List<Leaf> leaves(Connection database, @Nullable String relation) throws SQLException {
+  /**
+   * Whether a partition that the job does not capture yet would come under a name that its patterns
+   * match.
+   */
+  boolean isNewSibling(Leaf leaf) {
+    return leaf.isPartition
+        && leaf.id.equals(leaf.publishedAs)
+        && !captured.test(leaf.id)
+        && matched.test(leaf.id)
+        && !excluded.test(leaf.id);
+  }
+
+  /** Returns the tables whose first UPDATE or DELETE would stop the job. */
+  public WeakIdentities weakIdentities(Connection database) throws SQLException {
+    boolean insertsAlone = skipped.contains("u") && skipped.contains("d");
+    return new WeakIdentities(
+        database,
+        debezium,
+        leaves(database, null).stream()
+            .filter(
+                leaf ->
+                    !insertsAlone
+                        && !leaf.hasFullIdentity
+                        && leaf.publishedAs != null
+                        && captured.test(leaf.publishedAs))
+            .collect(Collectors.toList()));
+  }
+
+  /** Names the table whose rows in the sink a leaf's missing changes concern. */
+  private Stop stop(Leaf leaf, String explanation) {
+    return Stop.of(
+        captured.test(leaf.id)
+            ? leaf.id
+            : leaf.parents.stream().filter(captured).findFirst().orElse(leaf.id),
+        explanation);
+  }
+
+  List<Leaf> leaves(Connection database, @Nullable String relation) throws SQLException {
     return Leaf.read(database, name, keptByTheJob ? captured : null, relation);
   }
 }

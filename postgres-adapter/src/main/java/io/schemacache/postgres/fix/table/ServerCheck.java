@@ -4,43 +4,75 @@ import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.jdbc.JdbcConnection;
 import io.debezium.relational.TableId;
 import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Stop;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
-import org.apache.flink.cdc.common.schema.Selectors;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
-import org.jspecify.annotations.Nullable;
 
 /** Asks the database, before a job reads its log, whether every captured table is in it. */
 public final class ServerCheck {
   private final PostgresSourceConfig config;
-  private final @Nullable String exclusions;
+  private final TablePatterns patterns;
 
-  /** Takes a YAML source's {@code tables.exclude}, if it has one. */
-  public ServerCheck(PostgresSourceConfig config, @Nullable String exclusions) {
+  public ServerCheck(PostgresSourceConfig config, CacheOptions options) {
     this.config = config;
-    this.exclusions = exclusions;
+    this.patterns = new TablePatterns(options);
   }
 
   /** Throws {@link Stop} if the job of a {@code PostgresIncrementalSource} must not start. */
-  public static void run(Object source, @Nullable String exclusions) throws SQLException {
+  public static void run(Object source, CacheOptions options) throws SQLException {
+    ask(
+        source,
+        options,
+        (check, database) -> {
+          check.run(database);
+          return Collections.emptyList();
+        });
+  }
+
+  /**
+   * Names the tables that will stop such a job once they change. One that only gets INSERTs never
+   * does, so none is refused.
+   */
+  public static List<String> warnings(Object source, CacheOptions options) throws SQLException {
+    return ask(
+        source,
+        options,
+        (check, database) -> {
+          WeakIdentities weak = check.publication().weakIdentities(database);
+          return weak.isEmpty()
+              ? Collections.emptyList()
+              : Collections.singletonList("Schema Cache warns: " + weak.describe());
+        });
+  }
+
+  private static List<String> ask(
+      Object source,
+      CacheOptions options,
+      org.apache.flink.util.function.BiFunctionWithException<
+              ServerCheck, Connection, List<String>, SQLException>
+          question)
+      throws SQLException {
     ServerCheck check;
     PostgresDialect dialect;
     try {
       dialect = Fields.read(source, "dataSourceDialect", PostgresDialect.class);
       check =
           new ServerCheck(
-              Fields.read(dialect, "sourceConfig", PostgresSourceConfig.class), exclusions);
+              Fields.read(dialect, "sourceConfig", PostgresSourceConfig.class), options);
     } catch (ReflectiveOperationException e) {
-      return; // Each reader warns that it has no place for the fixes.
+      return Collections.emptyList(); // Each reader warns that it has no place for the fixes.
     }
-    if (check.applies()) {
-      try (PostgresConnection database = dialect.openJdbcConnection()) {
-        check.run(database.connection());
-      }
+    if (!check.applies()) {
+      return Collections.emptyList();
+    }
+    try (PostgresConnection database = dialect.openJdbcConnection()) {
+      return question.apply(check, database.connection());
     }
   }
 
@@ -48,9 +80,9 @@ public final class ServerCheck {
   public static List<TableId> forSnapshot(
       PostgresDialect dialect,
       PostgresSourceConfig config,
-      @Nullable String exclusions,
+      CacheOptions options,
       List<TableId> stocks) {
-    ServerCheck check = new ServerCheck(config, exclusions);
+    ServerCheck check = new ServerCheck(config, options);
     if (!check.applies() && !config.getStartupOptions().isSnapshotOnly()) {
       return stocks;
     }
@@ -73,18 +105,12 @@ public final class ServerCheck {
 
   public Publication publication() {
     Properties debezium = config.getDbzProperties();
-    Selectors excluded =
-        exclusions == null
-            ? null
-            : new Selectors.SelectorsBuilder().includeTables(exclusions).build();
+
     return new Publication(
         debezium::getProperty,
         !config.getStartupOptions().isStreamOnly(),
         config.getTableFilters().dataCollectionFilter()::isIncluded,
-        table ->
-            excluded != null
-                && excluded.isMatch(
-                    org.apache.flink.cdc.common.event.TableId.tableId(
-                        table.schema(), table.table())));
+        patterns.matched,
+        patterns.excluded);
   }
 }

@@ -1,6 +1,7 @@
 package io.schemacache.postgres.fix.table;
 
 import io.debezium.relational.TableId;
+import io.schemacache.internal.runtime.CacheOptions;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -53,9 +54,20 @@ public final class TableFacts {
 
   public TableFacts(Connection database, PostgresSourceConfig config, TableId table)
       throws SQLException {
-    Function<String, @Nullable String> debezium = config.getDbzProperties()::getProperty;
-    this.publication =
-        new ServerCheck(config, null).applies() ? Publication.nameIn(debezium) : null;
+    this(
+        database,
+        config.getDbzProperties()::getProperty,
+        new ServerCheck(config, CacheOptions.DEFAULTS).applies(),
+        table);
+  }
+
+  TableFacts(
+      Connection database,
+      Function<String, @Nullable String> debezium,
+      boolean usesPublication,
+      TableId table)
+      throws SQLException {
+    this.publication = usesPublication ? Publication.nameIn(debezium) : null;
     this.version = database.getMetaData().getDatabaseMajorVersion();
     boolean filtered = false;
     try (PreparedStatement query = database.prepareStatement(QUERY)) {

@@ -4,6 +4,7 @@ import io.debezium.relational.TableId;
 import io.schemacache.internal.runtime.Stop;
 import io.schemacache.postgres.fix.reader.MessageCheck;
 import io.schemacache.postgres.fix.reader.Relation;
+import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Locale;
@@ -16,6 +17,12 @@ import java.util.function.Predicate;
 public final class TwinColumns implements MessageCheck {
   private final Predicate<TableId> captured;
 
+  /**
+   * The tables that have had no change since they were described. One that is passed over stops
+   * nothing.
+   */
+  private final Map<Integer, Relation> unchecked = new HashMap<>();
+
   public TwinColumns(Predicate<TableId> captured) {
     this.captured = captured;
   }
@@ -23,6 +30,17 @@ public final class TwinColumns implements MessageCheck {
   @Override
   public void describe(Relation relation) {
     if (captured.test(relation.table)) {
+      unchecked.put(relation.id, relation);
+    }
+  }
+
+  @Override
+  public void see(byte type, ByteBuffer message, boolean dropped) {
+    Relation relation =
+        dropped || unchecked.isEmpty()
+            ? null
+            : unchecked.remove(MessageCheck.relationOf(type, message));
+    if (relation != null) {
       refuse(relation.table, relation.columnNames());
     }
   }
@@ -38,7 +56,9 @@ public final class TwinColumns implements MessageCheck {
             "differs from column "
                 + twin
                 + " only in letter case, so the connector takes them for one."
-                + " Rename one of them, and start the job anew, with a snapshot.");
+                + " Rename one of them, and "
+                + Stop.READ_AGAIN
+                + ".");
       }
     }
   }
