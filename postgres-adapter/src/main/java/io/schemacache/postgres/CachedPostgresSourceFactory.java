@@ -1,6 +1,7 @@
 package io.schemacache.postgres;
 
 import io.schemacache.internal.source.yaml.YamlSource;
+import io.schemacache.postgres.fix.shape.MigrationOptions;
 import java.util.Set;
 import org.apache.flink.cdc.common.configuration.ConfigOption;
 import org.apache.flink.cdc.common.factories.DataSourceFactory;
@@ -39,7 +40,8 @@ public final class CachedPostgresSourceFactory implements DataSourceFactory {
 
   private static YamlSource type() {
     try {
-      return new YamlSource(Postgres.TYPE, Postgres.RECORD_CLASS, CachingSource::of);
+      return new YamlSource(
+          Postgres.TYPE, Postgres.RECORD_CLASS, CachingSource::of, MigrationOptions::applyTo);
     } catch (NoClassDefFoundError e) {
       throw new IllegalStateException(
           "This is the wrong Schema Cache jar: it lacks schema-cache-core."

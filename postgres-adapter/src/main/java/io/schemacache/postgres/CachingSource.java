@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.reread.Rereadable;
 import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.runtime.Subtask;
@@ -16,6 +17,7 @@ import io.schemacache.postgres.fix.table.PatternCharacters;
 import io.schemacache.postgres.fix.table.PostgresPipelineConnector;
 import io.schemacache.postgres.fix.table.ServerCheck;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
@@ -42,13 +44,8 @@ import org.jspecify.annotations.Nullable;
 public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrapper<T, S, C> {
   private static final long serialVersionUID = 1L;
 
-  /** A YAML source's {@code tables.exclude}. */
-  private final @Nullable String exclusions;
-
-  private CachingSource(
-      Source<T, S, C> delegate, CacheOptions options, @Nullable String exclusions) {
+  private CachingSource(Source<T, S, C> delegate, CacheOptions options) {
     super(delegate, options);
-    this.exclusions = exclusions;
   }
 
   /**
@@ -61,7 +58,7 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
     Postgres.requireMatchingJar();
     return source instanceof CachingSource
         ? (CachingSource<T, S, C>) source
-        : new CachingSource<>(source, CacheOptions.DEFAULTS, null);
+        : new CachingSource<>(source, CacheOptions.DEFAULTS);
   }
 
   /**
@@ -75,12 +72,11 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
       Source<T, S, C> source, Map<String, String> options) {
     CachingSource<T, S, C> wrapped = wrap(source);
     return new CachingSource<>(
-        wrapped.delegate, ParsedOptions.onlyOurs(options, wrapped.connector()), wrapped.exclusions);
+        wrapped.delegate, ParsedOptions.onlyOurs(options, wrapped.connector()));
   }
 
   static <T> SourceWrapper<T, ?, ?> of(Source<T, ?, ?> source, ParsedOptions options) {
-    CachingSource<T, ?, ?> wrapper =
-        new CachingSource<>(source, options.ours, options.stock.toMap().get("tables.exclude"));
+    CachingSource<T, ?, ?> wrapper = new CachingSource<>(source, options.ours);
     if (wrapper.isFixed()) {
       new Fixes()
           .turnOn(PostgresFix.PATTERN_CHARACTERS, () -> PatternCharacters.quoteTableList(source));
@@ -89,7 +85,7 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
   }
 
   static <T> SourceWrapper<T, ?, ?> ofTable(Source<T, ?, ?> source, CacheOptions options) {
-    return new CachingSource<>(source, options, null);
+    return new CachingSource<>(source, options);
   }
 
   @Override
@@ -99,12 +95,16 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
 
   @Override
   protected ReaderAdditions additions(Subtask subtask, MetricGroup metrics) {
-    return new PostgresAdditions(delegate, subtask, exclusions).register(metrics);
+    return new PostgresAdditions(delegate, subtask).register(metrics);
   }
 
   @Override
-  protected void beforeEnumerator(@Nullable C restored, Subtask subtask, Fixes fixes) {
-    new PostgresAdditions(delegate, subtask, exclusions);
+  protected void beforeEnumerator(Subtask subtask) {
+    new PostgresAdditions(delegate, subtask);
+  }
+
+  @Override
+  protected void amend(@Nullable C restored, Fixes fixes) {
     ResumedSplitting splitting = fixes.turnOn(PostgresFix.RESUMED_SPLITTING, ResumedSplitting::new);
     if (splitting != null && restored != null) {
       splitting.amend(restored);
@@ -113,7 +113,17 @@ public final class CachingSource<T, S extends SourceSplit, C> extends SourceWrap
 
   @Override
   protected void checkServer() throws SQLException {
-    ServerCheck.run(delegate, exclusions);
+    ServerCheck.run(delegate, options);
+  }
+
+  @Override
+  protected List<String> warnings() throws SQLException {
+    return ServerCheck.warnings(delegate, options);
+  }
+
+  @Override
+  protected Rereadable rereadable() throws ReflectiveOperationException {
+    return PostgresRereadable.of(delegate);
   }
 
   @Override

@@ -10,8 +10,10 @@ import io.schemacache.postgres.fix.PostgresFixes;
 import io.schemacache.postgres.fix.chunk.FixedContext;
 import io.schemacache.postgres.fix.position.EarlySlotCommit;
 import io.schemacache.postgres.fix.table.ServerCheck;
+import io.schemacache.postgres.fix.value.TextTypes;
 import io.schemacache.postgres.pgoutput.PgoutputSession;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
@@ -29,12 +31,14 @@ final class HookedDialect extends PostgresDialect {
   private static final long serialVersionUID = 1L;
 
   private final transient PostgresDialect stock;
+  private final transient Consumer<PostgresConnection> textTypes;
   private transient volatile PostgresAdditions additions;
 
   private HookedDialect(
       PostgresDialect stock, PostgresSourceConfig config, PostgresAdditions additions) {
     super(config);
     this.stock = stock;
+    this.textTypes = TextTypes.installer(config);
     this.additions = additions;
   }
 
@@ -47,6 +51,7 @@ final class HookedDialect extends PostgresDialect {
     PostgresSourceConfig config = Fields.read(current, "sourceConfig", PostgresSourceConfig.class);
     if (current instanceof HookedDialect) {
       ((HookedDialect) current).additions = additions; // A restarted enumerator keeps its source.
+      Fields.write(current, "schema", null); // That has the tables as they were at the first start.
       return config;
     }
     if (current.getClass() != PostgresDialect.class) {
@@ -74,7 +79,9 @@ final class HookedDialect extends PostgresDialect {
    */
   @Override
   public PostgresConnection openJdbcConnection() {
-    return additions.catalog.askingByName(super.openJdbcConnection());
+    PostgresConnection connection = additions.catalog.askingByName(super.openJdbcConnection());
+    textTypes.accept(connection);
+    return connection;
   }
 
   @Override
@@ -82,7 +89,7 @@ final class HookedDialect extends PostgresDialect {
     return ServerCheck.forSnapshot(
         this,
         (PostgresSourceConfig) config,
-        additions.exclusions,
+        additions.options,
         super.discoverDataCollections(config));
   }
 

@@ -6,6 +6,7 @@ import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.log.SplitReaderAccess;
 import io.schemacache.internal.log.Supervisor;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.internal.source.ReaderAdditions;
 import io.schemacache.internal.source.RecordUse;
@@ -37,11 +38,11 @@ final class PostgresAdditions implements ReaderAdditions {
   private @Nullable PostgresSourceConfig config;
   private volatile boolean plansStream;
   private volatile @Nullable PostgresFixes fixes;
-  final @Nullable String exclusions;
+  final CacheOptions options;
 
   /** Hooks into a source, unless we are switched off. */
-  PostgresAdditions(Object source, Subtask subtask, @Nullable String exclusions) {
-    this.exclusions = exclusions;
+  PostgresAdditions(Object source, Subtask subtask) {
+    this.options = subtask.options;
     this.catalog = new Catalog(subtask);
     this.supervisor = new Supervisor(PgoutputSession.NAME, subtask);
     this.chunks = new ChunkPlans(supervisor);
@@ -69,14 +70,15 @@ final class PostgresAdditions implements ReaderAdditions {
       return reader;
     }
     PostgresSourceConfig settings = requireNonNull(config);
-    PostgresFixes made = new PostgresFixes(settings, exclusions, use, report, chunks);
+    PostgresFixes made = new PostgresFixes(settings, options, use, report, chunks);
     if (settings.getStartupOptions().isSnapshotOnly()
         && use.goesTo(RecordUse.Destination.PIPELINE)) {
       report.turnOn(
-          PostgresFix.PUBLICATION, () -> PartitionedCopy.declareIn(reader, settings, exclusions));
+          PostgresFix.PUBLICATION, () -> PartitionedCopy.declareIn(reader, settings, options));
     }
     try {
       SplitReaderAccess.replace(reader, made::around);
+      made.addTo(reader);
     } catch (ReflectiveOperationException e) {
       // The dialect is ours by now, and its marked records must not reach the emitter.
       throw new IllegalStateException(

@@ -2,6 +2,7 @@ package io.schemacache.postgres.fix;
 
 import static java.util.Objects.requireNonNull;
 
+import io.schemacache.internal.declared.TableNotes;
 import io.schemacache.internal.fix.Fix;
 import io.schemacache.internal.fix.Fixes;
 import io.schemacache.internal.source.RecordUse;
@@ -12,8 +13,11 @@ import io.schemacache.postgres.fix.position.RestorePosition;
 import io.schemacache.postgres.fix.reader.DecoderAccess;
 import io.schemacache.postgres.fix.reader.MessageCheck;
 import io.schemacache.postgres.fix.reader.StreamFixes;
+import io.schemacache.postgres.fix.shape.Descriptions;
+import io.schemacache.postgres.fix.shape.EarlyChanges;
 import io.schemacache.postgres.fix.table.NamesBeyondAscii;
 import io.schemacache.postgres.fix.table.NewPartition;
+import io.schemacache.postgres.fix.table.Partitions;
 import io.schemacache.postgres.fix.table.ServerCheck;
 import io.schemacache.postgres.fix.table.TwinColumns;
 import io.schemacache.postgres.fix.value.ReplicaIdentity;
@@ -26,7 +30,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
+import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +42,8 @@ final class DecoderFixes {
   private final @Nullable DecoderAccess access;
   private final @Nullable UnaryOperator<PGReplicationStream> keepAlive;
   private final @Nullable ServerCheck publication;
+  private final Partitions.@Nullable Installer partitions;
+  private final @Nullable TableNotes notes;
   private final List<Function<PostgresSourceFetchTaskContext, MessageCheck>> checks =
       new ArrayList<>();
 
@@ -54,6 +60,9 @@ final class DecoderFixes {
     this.keepAlive = turnOn(fixes, PostgresFix.KEEP_ALIVE, KeepAlive::factory);
     this.publication =
         server.applies() ? turnOn(fixes, PostgresFix.PUBLICATION, () -> server) : null;
+    this.partitions =
+        server.applies() ? turnOn(fixes, PostgresFix.PARTITIONS, Partitions.Installer::new) : null;
+    this.notes = use.goesTo(Destination.PIPELINE) ? use.tableNotes : null;
     if (pgoutput) {
       check(
           fixes,
@@ -69,7 +78,7 @@ final class DecoderFixes {
         check(
             fixes,
             PostgresFix.REPLICA_IDENTITY,
-            context -> new ReplicaIdentity(context, config, use));
+            context -> new ReplicaIdentity(context, config, use, server.publication()));
       }
     }
   }
@@ -92,25 +101,45 @@ final class DecoderFixes {
     return made.access == null ? null : made;
   }
 
-  void addToStream(PostgresSourceFetchTaskContext context, StreamFixes fixes, Offset start) {
-    Progress restored = new Progress(start.getOffset());
+  void addTo(Object reader) throws ReflectiveOperationException {
+    if (partitions != null) {
+      partitions.addTo(reader);
+    }
+  }
+
+  void addToStream(
+      PostgresSourceFetchTaskContext context,
+      StreamFixes fixes,
+      StreamSplit split,
+      @Nullable Descriptions descriptions)
+      throws SQLException {
+    Progress restored = new Progress(split.getStartingOffset().getOffset());
     fixes.add(new RestorePosition(restored));
     fixes.needCommitsBefore(() -> restored.commits);
     if (keepAlive != null) {
       fixes.decorate(keepAlive);
     }
-    List<MessageCheck> all = checksOf(context);
+    List<MessageCheck> all = new ArrayList<>();
     if (publication != null) {
-      try {
-        publication.run(context.getConnection().connection());
-      } catch (SQLException e) {
-        throw new IllegalStateException("Schema Cache could not check the publication", e);
+      publication.run(context.getConnection().connection());
+      if (partitions != null) {
+        // This comes first, since it decides which tables the others see.
+        partitions
+            .addTo(context, split, fixes, publication.publication(), notes)
+            .ifPresent(all::add);
       }
       all.add(
           new NewPartition(
               publication.publication(),
               context.getTableFilter()::isIncluded,
               context.getConnection()));
+      if (notes != null) {
+        all.add(new EarlyChanges(context, split, fixes.place, notes.all(TableNotes.REREAD)));
+      }
+    }
+    all.addAll(checksOf(context));
+    if (descriptions != null) {
+      all.add(descriptions.forStream(context, split, fixes));
     }
     requireNonNull(access).replace(context, fixes, all, names);
   }

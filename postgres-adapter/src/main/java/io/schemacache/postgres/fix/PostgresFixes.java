@@ -10,6 +10,7 @@ import io.schemacache.internal.fix.ReaderFailure;
 import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
+import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.source.RecordUse;
 import io.schemacache.internal.source.RecordUse.Destination;
 import io.schemacache.postgres.fix.chunk.ChunkTask;
@@ -22,6 +23,7 @@ import io.schemacache.postgres.fix.position.CommitOrder;
 import io.schemacache.postgres.fix.position.EarlySlotCommit;
 import io.schemacache.postgres.fix.position.StreamBatches;
 import io.schemacache.postgres.fix.reader.StreamFixes;
+import io.schemacache.postgres.fix.shape.Descriptions;
 import io.schemacache.postgres.fix.table.FilteredPublication;
 import io.schemacache.postgres.fix.table.NamesBeyondAscii;
 import io.schemacache.postgres.fix.table.PatternCharacters;
@@ -30,6 +32,8 @@ import io.schemacache.postgres.fix.table.ServerCheck;
 import io.schemacache.postgres.fix.value.ChunkQuery;
 import io.schemacache.postgres.fix.value.OutputSettings;
 import io.schemacache.postgres.fix.value.PostgresValues;
+import io.schemacache.postgres.fix.value.StockTypes;
+import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
@@ -58,6 +62,7 @@ public final class PostgresFixes {
   private final boolean backfill;
   private final PostgresValues.@Nullable Installer values;
   private final @Nullable ChunkQuery chunkQuery;
+  private final @Nullable Descriptions descriptions;
   private final @Nullable OutputSettings outputSettings;
   private final @Nullable RestoredChunks restoredChunks;
   private final @Nullable SecondChunk secondChunk;
@@ -76,21 +81,19 @@ public final class PostgresFixes {
 
   private String streamSplit = "";
 
-  /**
-   * Turns on each fix that this configuration needs, and that has a place in this release.
-   *
-   * @param exclusions a YAML source's {@code tables.exclude}, if it has one
-   */
+  /** Turns on each fix that this configuration needs, and that has a place in this release. */
   public PostgresFixes(
       PostgresSourceConfig config,
-      @Nullable String exclusions,
+      CacheOptions options,
       RecordUse use,
       Fixes fixes,
       ChunkPlans plans) {
     this.use = use;
     this.config = config;
-    this.server = new ServerCheck(config, exclusions);
-    boolean snapshot = !config.getStartupOptions().isStreamOnly();
+    this.server = new ServerCheck(config, options);
+    boolean declared = use.goesTo(Destination.PIPELINE);
+    // A pipeline can read a table again, however it has begun.
+    boolean snapshot = declared || !config.getStartupOptions().isStreamOnly();
     backfill = snapshot && !config.isSkipSnapshotBackfill();
     fixes.turnOn(PostgresFix.EARLY_SLOT_COMMIT, EarlySlotCommit::findPlace);
     fixes.turnOn(CommonFix.DEAD_READER, ReaderFailure::findPlace);
@@ -119,16 +122,36 @@ public final class PostgresFixes {
         backfill && Publication.isKeptByTheJob(config.getDbzProperties()::getProperty)
             ? fixes.turnOn(PostgresFix.FILTERED_PUBLICATION, () -> new FilteredPublication(config))
             : null;
-    values =
-        fixes.turnOn(
-            CommonFix.VALUES, () -> new PostgresValues.Installer(use.goesTo(Destination.PIPELINE)));
+    StockTypes types =
+        declared ? fixes.turnOn(PostgresFix.TEXT_TYPES, () -> new StockTypes(config)) : null;
+    // A program that wraps the pipeline's source itself may have left stock's own schema changes
+    // on.
+    descriptions =
+        declared && server.applies() && !config.isIncludeSchemaChanges()
+            ? fixes.turnOn(
+                PostgresFix.MIGRATIONS,
+                () -> {
+                  Fixes.need(decoder, PostgresFix.RESTORE_POSITION);
+                  return new Descriptions(Fixes.need(types, PostgresFix.TEXT_TYPES), use, options);
+                })
+            : null;
+    values = fixes.turnOn(CommonFix.VALUES, () -> new PostgresValues.Installer(declared, types));
     outputSettings = fixes.turnOn(PostgresFix.OUTPUT_SETTINGS, OutputSettings::new);
     chunkQuery =
         snapshot
             ? fixes.turnOn(
                 CommonFix.SNAPSHOT_VALUES,
-                () -> new ChunkQuery(Fixes.need(values, CommonFix.VALUES), config, server, plans))
+                () ->
+                    new ChunkQuery(
+                        Fixes.need(values, CommonFix.VALUES), config, server, plans, descriptions))
             : null;
+  }
+
+  /** Fixes a reader that has not started. */
+  public void addTo(Object reader) throws ReflectiveOperationException {
+    if (decoder != null) {
+      decoder.addTo(reader);
+    }
   }
 
   /** Returns the reader that Flink is to use. */
@@ -220,7 +243,7 @@ public final class PostgresFixes {
 
   private void fixStream(PostgresSourceFetchTaskContext context, StreamSplit split) {
     List<FinishedSnapshotSplitInfo> chunks = split.getFinishedSnapshotSplitInfos();
-    StreamFixes fixes = new StreamFixes();
+    StreamFixes fixes = streamFixesOf(context);
     if (commitOrder != null && backfill) {
       commitOrder.markEarly(context, chunks, decoder == null ? null : fixes);
     }
@@ -233,7 +256,12 @@ public final class PostgresFixes {
       batches.startWith(keyHalves.apply(context.getDbzConnectorConfig()));
     }
     if (decoder != null) {
-      decoder.addToStream(context, fixes, split.getStartingOffset());
+      try {
+        decoder.addToStream(context, fixes, split, descriptions);
+      } catch (SQLException e) {
+        throw new IllegalStateException(
+            "Schema Cache could not check the publication and its tables", e);
+      }
     }
   }
 
@@ -242,11 +270,15 @@ public final class PostgresFixes {
       filtered.addTo(context);
     }
     if (decoder != null && secondChunk != null) {
-      StreamFixes fixes = new StreamFixes();
+      StreamFixes fixes = streamFixesOf(context);
       if (commitOrder != null) {
         commitOrder.endBackfill(context, fixes);
       }
       decoder.addToBackfill(context, fixes);
     }
+  }
+
+  private StreamFixes streamFixesOf(PostgresSourceFetchTaskContext context) {
+    return new StreamFixes(values == null ? type -> false : values.textTypes(context));
   }
 }

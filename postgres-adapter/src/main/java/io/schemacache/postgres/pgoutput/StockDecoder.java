@@ -78,7 +78,7 @@ final class StockDecoder implements CellReader.Fallback {
                 schema.getTypeRegistry());
     try {
       return decoder instanceof FixedDecoder
-          ? StreamCells.read(plan.types[index], text, stock)
+          ? StreamCells.read(plan.types[index], text, ((FixedDecoder) decoder).textTypes(), stock)
           : stock.get();
     } catch (RuntimeException e) {
       throw new LeaveToStock(); // Stock throws this later, where its failure handling mode applies.

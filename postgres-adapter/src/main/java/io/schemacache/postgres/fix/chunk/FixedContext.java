@@ -2,6 +2,7 @@ package io.schemacache.postgres.fix.chunk;
 
 import static java.util.Objects.requireNonNull;
 
+import io.debezium.data.Envelope;
 import io.schemacache.internal.fix.KeyOrder;
 import io.schemacache.internal.reflect.Failures;
 import io.schemacache.postgres.fix.PostgresFixes;
@@ -55,6 +56,11 @@ public class FixedContext extends PostgresSourceFetchTaskContext {
   @Override
   public final void rewriteOutputBuffer(Map<Struct, SourceRecord> buffer, SourceRecord change) {
     rows = buffer;
+    if (Envelope.operationFor(change) == Envelope.Operation.TRUNCATE) {
+      buffer.clear();
+      backfill.clear();
+      return;
+    }
     backfill.add(change);
     if (backfill.size() >= 1_000) {
       applyBackfill();

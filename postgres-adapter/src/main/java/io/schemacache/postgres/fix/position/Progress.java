@@ -3,7 +3,9 @@ package io.schemacache.postgres.fix.position;
 import io.debezium.connector.postgresql.PostgresOffsetContext;
 import io.debezium.connector.postgresql.SourceInfo;
 import io.schemacache.postgres.fix.reader.Place;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /**
  * What an offset says of the changes that are done. A chunk's watermark covers the commits before
@@ -33,6 +35,27 @@ public final class Progress {
             number(offset, PostgresOffsetContext.LAST_COMMIT_LSN_KEY, -1));
     this.transaction = lsn < 0 ? -1 : number(offset, SourceInfo.TXID_KEY, -1);
     this.changesAtLsn = number(offset, AT_POSITION, 1);
+  }
+
+  /** Returns a watermark as one text. This is a stored format. */
+  public static String note(Map<String, ?> watermark) {
+    return watermark.get(SourceInfo.LSN_KEY) + " " + watermark.get(SourceInfo.TXID_KEY);
+  }
+
+  public static Map<String, String> offsetIn(String note) {
+    Map<String, String> offset = new HashMap<>();
+    offset.put(SourceInfo.LSN_KEY, note.substring(0, note.indexOf(' ')));
+    offset.put(SourceInfo.TXID_KEY, note.substring(note.indexOf(' ') + 1));
+    return offset;
+  }
+
+  /**
+   * Returns the id of the transaction that an offset was taken in or after, as the catalog has such
+   * ids.
+   */
+  public static OptionalInt transactionIn(Map<String, ?> offset) {
+    long id = number(offset, SourceInfo.TXID_KEY, -1);
+    return id < 0 ? OptionalInt.empty() : OptionalInt.of((int) id);
   }
 
   public boolean covers(Place change) {

@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.fluent.logical.ChainedLogicalStreamBuilder;
 
@@ -53,6 +54,8 @@ public final class FixedDecoder extends PgOutputMessageDecoder {
     }
     boolean dropped = fixes.drops(type, received.asLong());
     try {
+      int table = MessageCheck.relationOf(type, message);
+      dropped = dropped || (table != 0 && isPassedOver(table, false));
       Relation relation = type == 'R' ? new Relation(message) : null;
       for (MessageCheck check : checks) {
         if (relation != null) {
@@ -82,7 +85,38 @@ public final class FixedDecoder extends PgOutputMessageDecoder {
       }
     }
     super.processNotEmptyMessage(
-        message, change -> processor.process(StreamCells.in(change)), types);
+        message.get(message.position()) == 'T' ? withoutPassedOver(message) : message,
+        change -> processor.process(StreamCells.in(change, fixes.textTypes)),
+        types);
+  }
+
+  public IntPredicate textTypes() {
+    return fixes.textTypes;
+  }
+
+  private boolean isPassedOver(int relation, boolean truncates) throws SQLException {
+    for (int i = 0; i < checks.size(); i++) {
+      if (checks.get(i).passesOver(relation, truncates)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private ByteBuffer withoutPassedOver(ByteBuffer truncate) throws SQLException {
+    //   | 'T' | relations: 4 | options: 1 | each relation: 4 |
+    ByteBuffer kept =
+        ByteBuffer.allocate(truncate.remaining())
+            .put(truncate.get())
+            .putInt(truncate.getInt())
+            .put(truncate.get());
+    while (truncate.hasRemaining()) {
+      int relation = truncate.getInt();
+      if (!isPassedOver(relation, true)) {
+        kept.putInt(relation);
+      }
+    }
+    return ByteBuffer.wrap(kept.putInt(1, (kept.position() - 6) / 4).array(), 0, kept.position());
   }
 
   @Override

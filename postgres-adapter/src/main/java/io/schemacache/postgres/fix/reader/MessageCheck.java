@@ -15,6 +15,11 @@ public interface MessageCheck {
    */
   default void see(byte type, ByteBuffer message, boolean dropped) throws SQLException {}
 
+  /** Whether the job must not get a table's change or TRUNCATE that has come now. */
+  default boolean passesOver(int relation, boolean truncates) throws SQLException {
+    return false;
+  }
+
   /** Returns the id of a row's relation, or 0 if the message is no row. */
   static int relationOf(byte type, ByteBuffer message) {
     return type == 'I' || type == 'U' || type == 'D' ? message.getInt(message.position() + 1) : 0;

@@ -3,6 +3,7 @@ package io.schemacache.postgres.fix.reader;
 import io.schemacache.internal.reflect.Forwarding;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import org.postgresql.replication.PGReplicationStream;
@@ -11,11 +12,19 @@ import org.postgresql.replication.fluent.logical.ChainedLogicalStreamBuilder;
 /** The fixes of one stream, which either plug-in's decoder runs. For the reader's thread. */
 public final class StreamFixes {
   public final Place place = new Place();
+
+  /** The types whose cells are to be the server's text. */
+  final IntPredicate textTypes;
+
   private final List<MessageFix> fixes = new ArrayList<>();
   private UnaryOperator<PGReplicationStream> decoration = stream -> stream;
 
   /** The position before which the fixes need to know where a transaction commits. */
   private LongSupplier horizon = () -> 0;
+
+  public StreamFixes(IntPredicate textTypes) {
+    this.textTypes = textTypes;
+  }
 
   public void add(MessageFix fix) {
     fixes.add(fix);

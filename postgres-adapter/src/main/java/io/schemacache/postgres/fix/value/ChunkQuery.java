@@ -7,6 +7,7 @@ import io.debezium.relational.TableId;
 import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reflect.Slot;
+import io.schemacache.postgres.fix.shape.Descriptions;
 import io.schemacache.postgres.fix.table.ServerCheck;
 import io.schemacache.postgres.fix.table.TableFacts;
 import io.schemacache.postgres.fix.table.TwinColumns;
@@ -21,6 +22,7 @@ import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConf
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
 import org.apache.flink.cdc.connectors.postgres.source.utils.PostgresQueryUtils;
 import org.apache.flink.util.function.RunnableWithException;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
 
 /**
@@ -34,17 +36,20 @@ public final class ChunkQuery {
   private final PostgresSourceConfig config;
   private final ServerCheck server;
   private final ChunkPlans plans;
+  private final @Nullable Descriptions descriptions;
 
   public ChunkQuery(
       PostgresValues.Installer values,
       PostgresSourceConfig config,
       ServerCheck server,
-      ChunkPlans plans)
+      ChunkPlans plans,
+      @Nullable Descriptions descriptions)
       throws ReflectiveOperationException {
     this.values = values;
     this.config = config;
     this.server = server;
     this.plans = plans;
+    this.descriptions = descriptions;
     TableId sample = new TableId(null, "s", "t");
     String stocks =
         PostgresQueryUtils.buildSplitScanQuery(
@@ -81,6 +86,9 @@ public final class ChunkQuery {
                   }
                   // Stock has read the table's schema again by now.
                   plans.start(context.getDatabaseSchema(), table);
+                  if (descriptions != null) {
+                    descriptions.describeChunk(real, context, table);
+                  }
                   return real.prepareStatement(
                       select(real, context, table)
                           + ((String) arguments[0]).substring(at + from.length()));
@@ -108,7 +116,8 @@ public final class ChunkQuery {
     for (Column column : schema.tableFor(table).columns()) {
       String name = '"' + column.name().replace("\"", "\"\"") + '"';
       boolean asText =
-          PostgresValues.takesText(column) && !values.schemas.isCustom(schema, table, column);
+          (PostgresValues.takesText(column) || values.textTypes(context).test(column.nativeType()))
+              && !values.schemas.isCustom(schema, table, column);
       columns.add(asText ? name + "::text AS " + name : name);
     }
     List<String> conditions = new ArrayList<>();

@@ -27,6 +27,7 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import org.apache.flink.cdc.common.types.DecimalType;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
 import org.apache.kafka.connect.data.Decimal;
@@ -50,10 +51,15 @@ public final class PostgresValues implements ValueFixes {
   private final TypeRegistry types;
   private final boolean declared;
   private final boolean widePrecise;
+  private final IntPredicate asText;
 
   private PostgresValues(
-      ValueConverterProvider stock, PostgresSourceFetchTaskContext context, boolean declared) {
+      ValueConverterProvider stock,
+      PostgresSourceFetchTaskContext context,
+      boolean declared,
+      IntPredicate asText) {
     this.stock = stock;
+    this.asText = asText;
     this.types = context.getDatabaseSchema().getTypeRegistry();
     this.declared = declared;
     this.widePrecise =
@@ -65,16 +71,34 @@ public final class PostgresValues implements ValueFixes {
   public static final class Installer {
     final FixedSchemas.Installer schemas = new FixedSchemas.Installer();
     private final boolean declared;
+    private final @Nullable StockTypes stockTypes;
 
-    /** Takes whether the rows will be written by their tables' declared types. */
-    public Installer(boolean declared) throws ReflectiveOperationException {
+    /**
+     * Takes whether the rows will be written by their tables' declared types, and the way to those
+     * if there is one.
+     */
+    public Installer(boolean declared, @Nullable StockTypes stockTypes)
+        throws ReflectiveOperationException {
       this.declared = declared;
+      this.stockTypes = stockTypes;
+    }
+
+    /**
+     * Returns a test for the types whose values are to be the server's text, because nothing else
+     * is declared for them.
+     */
+    public IntPredicate textTypes(PostgresSourceFetchTaskContext context) {
+      StockTypes known = stockTypes;
+      return known == null
+          ? type -> false
+          : type -> known.isText(type, context.getDatabaseSchema().getTypeRegistry());
     }
 
     /** A chunk and a stream both build a table's schema anew before its first row. */
     public void addTo(PostgresSourceFetchTaskContext context) {
       schemas.install(
-          context.getDatabaseSchema(), stock -> new PostgresValues(stock, context, declared));
+          context.getDatabaseSchema(),
+          stock -> new PostgresValues(stock, context, declared, textTypes(context)));
     }
   }
 
@@ -108,7 +132,14 @@ public final class PostgresValues implements ValueFixes {
     Column sized =
         column.nativeType() == PgOid.VARBIT && column.length() <= 0
             ? column.edit().length(Integer.MAX_VALUE).create()
-            : column;
+            : asText.test(column.nativeType())
+                ? column
+                    .edit()
+                    .type("text")
+                    .nativeType(PgOid.TEXT)
+                    .jdbcType(java.sql.Types.VARCHAR)
+                    .create()
+                : column;
     // NOT NULL is today's, and the log may be older. Debezium would make up a value for a NULL.
     return declared ? sized.edit().optional(true).unsetDefaultValueExpression().create() : sized;
   }
@@ -146,7 +177,9 @@ public final class PostgresValues implements ValueFixes {
       if (cell == UNCHANGED) {
         throw new BadValue(
             "has a large value that an UPDATE left out of the log. Give the table REPLICA IDENTITY FULL, once its publications"
-                + " have all of its columns, generated ones too. That does not change what has been logged, so then start the job anew, with a snapshot.");
+                + " have all of its columns, generated ones too. That does not change what has been logged, so then "
+                + Stop.READ_AGAIN
+                + ".");
       }
       return fixed.convert(cell);
     };

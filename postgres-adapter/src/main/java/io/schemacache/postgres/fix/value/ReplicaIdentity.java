@@ -3,15 +3,21 @@ package io.schemacache.postgres.fix.value;
 import static java.util.Objects.requireNonNull;
 
 import io.debezium.data.Envelope;
+import io.debezium.relational.TableId;
 import io.schemacache.internal.runtime.Stop;
 import io.schemacache.internal.source.RecordUse;
 import io.schemacache.postgres.fix.reader.MessageCheck;
 import io.schemacache.postgres.fix.reader.Relation;
+import io.schemacache.postgres.fix.table.Publication;
 import io.schemacache.postgres.fix.table.TableFacts;
+import io.schemacache.postgres.fix.table.WeakIdentities;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +44,7 @@ public final class ReplicaIdentity implements MessageCheck {
   private final PostgresSourceFetchTaskContext context;
   private final PostgresSourceConfig config;
   private final RecordUse use;
+  private final Publication publication;
   private final Map<Integer, Relation> captured = new HashMap<>();
 
   /** For each captured table, the tables that hold its rows and log only their keys. */
@@ -46,7 +53,11 @@ public final class ReplicaIdentity implements MessageCheck {
   private @Nullable Relation justDescribed;
 
   public ReplicaIdentity(
-      PostgresSourceFetchTaskContext context, PostgresSourceConfig config, RecordUse use) {
+      PostgresSourceFetchTaskContext context,
+      PostgresSourceConfig config,
+      RecordUse use,
+      Publication publication) {
+    this.publication = publication;
     this.context = context;
     this.config = config;
     this.use = use;
@@ -114,18 +125,34 @@ public final class ReplicaIdentity implements MessageCheck {
       String name = names.get(i % names.size());
       if (use.takes(name)
           && (use.needsOldImages ? !hasOldImage || !inKey.test(name) : forms[i] == 'u')) {
-        throw Stop.at(
-            table.table,
-            name,
-            "is not in the log for one "
-                + operation
-                + ", since the table's replica identity is not FULL. "
-                + new TableFacts(context.getConnection().connection(), config, table.table)
-                    .wayToFullIdentity(
-                        holders.stream().map(each -> each.table).collect(Collectors.toList()))
-                + " That does not change what has been logged, so then start the job anew, with a snapshot.");
+        throw stop(table.table, name, operation, holders);
       }
     }
+  }
+
+  /**
+   * Names the other tables that would stop the job too, since the log may have changes of theirs
+   * already.
+   */
+  private Stop stop(
+      TableId table, String column, Envelope.Operation operation, Collection<Relation> holders)
+      throws SQLException {
+    Connection database = context.getConnection().connection();
+    WeakIdentities others = publication.weakIdentities(database).besides(table);
+    List<TableId> lost = new ArrayList<>(Collections.singleton(table));
+    lost.addAll(others.changed());
+    return new Stop(
+        lost,
+        String.format(
+            "Column %s of table %s is not in the log for one %s, since the table's replica identity is not FULL. %s That does not change what has been logged, so then %s.%s",
+            column,
+            table,
+            operation,
+            new TableFacts(database, config, table)
+                .wayToFullIdentity(
+                    holders.stream().map(each -> each.table).collect(Collectors.toList())),
+            Stop.READ_AGAIN,
+            others.isEmpty() ? "" : "\n" + others.describe()));
   }
 
   /** Returns each cell's form, for one image after the other: NULL, unchanged or text. */

@@ -6,6 +6,7 @@ import io.debezium.connector.postgresql.PostgresType;
 import io.debezium.connector.postgresql.connection.ReplicationMessage;
 import io.debezium.connector.postgresql.connection.pgoutput.PgOutputReplicationMessage;
 import java.util.Objects;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,24 +19,27 @@ public final class StreamCells {
   private StreamCells() {}
 
   /** Returns the cell for a text, which is stock's wherever that is right. */
-  public static Object read(PostgresType type, String text, Supplier<@Nullable Object> stock) {
+  public static Object read(
+      PostgresType type, String text, IntPredicate asText, Supplier<@Nullable Object> stock) {
     int root = type.getRootType().getOid();
     Object cell =
-        root == PgOid.MONEY || (root == PgOid.NUMERIC && text.endsWith("Infinity"))
+        root == PgOid.MONEY
+                || asText.test(root)
+                || (root == PgOid.NUMERIC && text.endsWith("Infinity"))
             ? null
             : stock.get();
     return cell == null ? text : cell;
   }
 
   /** Has the columns of a change that stock has decoded give these cells. */
-  public static ReplicationMessage in(ReplicationMessage change) {
+  public static ReplicationMessage in(ReplicationMessage change, IntPredicate asText) {
     if (change != null && change.getClass() == PgOutputReplicationMessage.class) {
       Stream.of(change.getOldTupleList(), change.getNewTupleList())
           .filter(Objects::nonNull)
           .forEach(
               tuple ->
                   tuple.replaceAll(
-                      column -> column.isToastedColumn() ? column : new Fixed(column)));
+                      column -> column.isToastedColumn() ? column : new Fixed(column, asText)));
     }
     return change;
   }
@@ -43,7 +47,10 @@ public final class StreamCells {
   private static final class Fixed implements ReplicationMessage.Column {
     private final ReplicationMessage.Column stock;
 
-    Fixed(ReplicationMessage.Column stock) {
+    private final IntPredicate asText;
+
+    Fixed(ReplicationMessage.Column stock, IntPredicate asText) {
+      this.asText = asText;
       this.stock = stock;
     }
 
@@ -55,6 +62,7 @@ public final class StreamCells {
           ? read(
               getType(),
               shown.substring(shown.indexOf(")=", getName().length()) + 2),
+              asText,
               () -> stock.getValue(connection, unknownTypes))
           : null;
     }
