@@ -3,6 +3,7 @@
 -- @stops (yaml) status_flag.jobs | Column state | BOOLEAN | treat-tinyint1-as-boolean.enabled
 CREATE TABLE jobs (id INT PRIMARY KEY, state TINYINT(1));
 INSERT INTO jobs VALUES (1, 0), (2, 1);
+-- @remedy ALTER TABLE jobs MODIFY state SMALLINT
 -- @start
 INSERT INTO jobs VALUES (3, 1);
 -- @sync

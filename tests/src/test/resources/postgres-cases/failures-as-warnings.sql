@@ -3,5 +3,6 @@
 -- @option debezium.event.processing.failure.handling.mode: warn
 CREATE TABLE grids (id int PRIMARY KEY, note text, cells int[]); ALTER TABLE grids REPLICA IDENTITY FULL;
 INSERT INTO grids VALUES (1, 'flat', '{1,2}');
+-- @remedy DELETE FROM grids WHERE id = 2
 -- @start
 INSERT INTO grids VALUES (2, 'deep', '{{1,2},{3,4}}');

@@ -6,6 +6,8 @@
 CREATE TABLE samples (id int PRIMARY KEY, n int); ALTER TABLE samples REPLICA IDENTITY FULL;
 CREATE TABLE chunk_1 () INHERITS (samples);
 INSERT INTO chunk_1 VALUES (1, 10), (2, 20);
+-- @remedy ALTER TABLE chunk_1 ADD PRIMARY KEY (id), REPLICA IDENTITY FULL
+-- @remedy-option tables: $DB.public.\.*
 -- @start
 INSERT INTO samples VALUES (3, 30);
 -- @sync

@@ -5,6 +5,7 @@
 CREATE TABLE pairs (id int PRIMARY KEY, a int, last int);
 ALTER TABLE pairs REPLICA IDENTITY FULL;
 INSERT INTO pairs VALUES (1, 2, 3);
+-- @remedy ALTER TABLE pairs RENAME "A" TO upper_a
 -- @start
 ALTER TABLE pairs ADD "A" int;
 INSERT INTO pairs VALUES (2, 3, 4, 5);

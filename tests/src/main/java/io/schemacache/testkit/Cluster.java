@@ -119,6 +119,11 @@ public final class Cluster implements AutoCloseable {
       return JobMetrics.values(id.toString(), ".*\\.schemaCache\\." + Pattern.quote(name));
     }
 
+    /** Returns a {@code schemaCache} gauge's texts of all subtasks. */
+    public String text(String name) {
+      return JobMetrics.text(id.toString(), ".*\\.schemaCache\\." + Pattern.quote(name));
+    }
+
     /** Returns how many batches, empty ones too, the source has got from Debezium's queue. */
     public long polls() {
       return JobMetrics.values(id.toString(), ".*\\.Source: .*\\.numRecordsIn").stream()
@@ -217,6 +222,15 @@ public final class Cluster implements AutoCloseable {
     /** Takes a checkpoint, and returns its path. */
     public String checkpoint() throws Exception {
       return cluster.triggerCheckpoint(id).get();
+    }
+
+    public long completedCheckpoints() throws Exception {
+      return cluster
+          .getExecutionGraph(id)
+          .get()
+          .getCheckpointStatsSnapshot()
+          .getCounts()
+          .getNumberOfCompletedCheckpoints();
     }
 
     /** Whether a checkpoint is pending, and the coordinators have had a moment for their parts. */

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
@@ -25,7 +26,18 @@ public final class JobMetrics implements MetricReporter, MetricReporterFactory {
     return find(jobId, pattern).stream().map(LongSupplier::getAsLong).toList();
   }
 
-  /** The same, for a caller that reads them often. */
+  /** Returns the texts of the gauges whose identifiers match, one after the other. */
+  static String text(String jobId, String pattern) {
+    return METRICS.entrySet().stream()
+        .filter(
+            each ->
+                jobId.equals(each.getValue().jobId())
+                    && each.getValue().identifier().matches(pattern))
+        .map(each -> String.valueOf(((Gauge<?>) each.getKey()).getValue()))
+        .collect(Collectors.joining());
+  }
+
+  /** Returns the numeric metrics whose identifiers match, for a caller that reads them often. */
   static List<LongSupplier> find(String jobId, String pattern) {
     List<LongSupplier> found = new ArrayList<>();
     METRICS.forEach(

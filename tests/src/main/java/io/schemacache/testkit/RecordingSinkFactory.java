@@ -32,6 +32,10 @@ public class RecordingSinkFactory implements DataSinkFactory {
     return FlinkSinkFunctionProvider.of(new RecordingSink(options.get("into")));
   }
 
+  protected MetadataApplier applier(Map<String, String> options) {
+    return event -> {};
+  }
+
   @Override
   public DataSink createDataSink(Context context) {
     return new DataSink() {
@@ -52,7 +56,7 @@ public class RecordingSinkFactory implements DataSinkFactory {
 
       @Override
       public MetadataApplier getMetadataApplier() {
-        return event -> {};
+        return applier(context.getFactoryConfiguration().toMap());
       }
     };
   }

@@ -11,9 +11,7 @@ import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.cdc.common.event.CreateTableEvent;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.schema.Schema;
-import org.apache.flink.cdc.common.types.DataType;
-import org.apache.flink.cdc.common.types.DataTypes;
-import org.apache.flink.cdc.common.types.ZonedTimestampType;
+import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
 import org.apache.flink.cdc.connectors.base.config.SourceConfig;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceRecords;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitState;
@@ -57,7 +55,8 @@ final class StandInPipelineSource extends PostgresIncrementalSource<Event> {
         if (SourceRecordUtils.isDataChangeRecord(record)) {
           Struct source = ((Struct) record.value()).getStruct("source");
           TableId table = new TableId(null, source.getString("schema"), source.getString("table"));
-          if (declared.add(table)) {
+          if (declared.add(table)
+              && dataSourceDialect.isIncludeDataCollection((JdbcSourceConfig) config, table)) {
             out.collect(declare(table));
           }
         }
@@ -75,35 +74,11 @@ final class StandInPipelineSource extends PostgresIncrementalSource<Event> {
           .forEach(
               column ->
                   schema.physicalColumn(
-                      column.name(), typeOf(column.typeName(), column).copy(column.isOptional())));
+                      column.name(),
+                      StandInTypes.fromDbzColumn(column, null, database.getTypeRegistry())));
       schema.primaryKey(table.primaryKeyColumnNames());
     }
     return new CreateTableEvent(
         org.apache.flink.cdc.common.event.TableId.tableId(id.schema(), id.table()), schema.build());
-  }
-
-  private static DataType typeOf(String name, io.debezium.relational.Column column) {
-    return switch (name) {
-      case "bool" -> DataTypes.BOOLEAN();
-      case "int2" -> DataTypes.SMALLINT();
-      case "int4", "serial" -> DataTypes.INT();
-      case "int8", "bigserial" -> DataTypes.BIGINT();
-      case "float4" -> DataTypes.FLOAT();
-      case "float8" -> DataTypes.DOUBLE();
-      case "bytea" -> DataTypes.BYTES();
-      case "date" -> DataTypes.DATE();
-      case "timestamp" -> DataTypes.TIMESTAMP(column.scale().orElse(6));
-      case "timestamptz" -> new ZonedTimestampType(column.scale().orElse(6));
-      case "numeric" ->
-          column.length() > 0 && column.length() <= 38
-              ? DataTypes.DECIMAL(column.length(), column.scale().orElse(0))
-              : DataTypes.DECIMAL(38, 0);
-      // As releases after 3.6 do.
-      case "_timestamptz" -> DataTypes.ARRAY(DataTypes.TIMESTAMP_LTZ(6));
-      default ->
-          name.startsWith("_")
-              ? DataTypes.ARRAY(typeOf(name.substring(1), column))
-              : DataTypes.STRING();
-    };
   }
 }

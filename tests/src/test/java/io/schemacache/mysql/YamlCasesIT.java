@@ -33,6 +33,7 @@ class YamlCasesIT {
 
   static List<SqlCase> cases() throws IOException {
     List<SqlCase> cases = SqlCase.in("mysql-cases");
+    cases.addAll(SqlCase.in("mysql-cases/migrations"));
     for (int seed = 1; seed <= Integer.getInteger("cases.random", 1); seed++) {
       cases.add(RandomMySqlCase.of(seed));
     }

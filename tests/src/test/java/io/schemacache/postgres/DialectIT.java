@@ -52,7 +52,7 @@ class DialectIT {
   private static PostgresServer postgres;
   private final Source<Event, ?, ?> hooked = source();
   private final PostgresAdditions parts =
-      new PostgresAdditions(hooked, new Subtask(CacheOptions.DEFAULTS), null);
+      new PostgresAdditions(hooked, new Subtask(CacheOptions.DEFAULTS));
 
   @BeforeAll
   static void start() throws Exception {

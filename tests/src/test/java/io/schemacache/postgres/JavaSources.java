@@ -3,6 +3,7 @@ package io.schemacache.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.testkit.CellDeserializer;
+import io.schemacache.testkit.Pipeline;
 import io.schemacache.testkit.Release;
 import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.Shared;
@@ -13,6 +14,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 import org.apache.flink.api.connector.source.Source;
@@ -31,7 +33,9 @@ final class JavaSources {
   /** Returns a source of a YAML source's options, by this suite's route. */
   static Source<Event, ?, ?> of(boolean cached, Map<String, String> options) throws IOException {
     Map<String, String> stock = new TreeMap<>(options);
-    stock.keySet().removeIf(key -> key.startsWith("schema-cache."));
+    stock
+        .keySet()
+        .removeIf(key -> key.startsWith("schema-cache.") || key.equals(Pipeline.BEHAVIOR));
     String cellsInto = stock.remove(CellDeserializer.OPTION);
     if (cellsInto != null) {
       Source<Event, ?, ?> own =
@@ -57,6 +61,7 @@ final class JavaSources {
   private static DataSource fromOurFactory(Map<String, String> given) throws IOException {
     Map<String, String> options = new TreeMap<>(given);
     options.put("schema-cache.inference-ignores-values", "true");
+    String behavior = Objects.toString(options.remove(Pipeline.BEHAVIOR), "lenient");
     Path standIn = Shared.folder().resolve("stand-in");
     Files.writeString(
         Files.createDirectories(standIn.resolve("META-INF/services"))
@@ -73,7 +78,9 @@ final class JavaSources {
       assertThat(Release.locationOf(factory.getClass()).getPath()).endsWith("-shaded.jar");
       return factory.createDataSource(
           new FactoryHelper.DefaultContext(
-              Configuration.fromMap(options), new Configuration(), loader));
+              Configuration.fromMap(options),
+              Configuration.fromMap(Map.of(Pipeline.BEHAVIOR, behavior)),
+              loader));
     }
   }
 }

@@ -16,6 +16,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PostgresCasesIT extends OnPostgres {
   static List<SqlCase> cases() throws IOException {
     List<SqlCase> cases = SqlCase.in("postgres-cases");
+    if (Rig.ROUTE == Rig.Route.YAML) {
+      cases.addAll(SqlCase.in("postgres-cases/migrations"));
+    }
     // Only a pipeline has a batch mode, and 3.5's fails on a partitioned table's own name.
     cases.removeIf(
         example ->

@@ -8,6 +8,7 @@ import io.schemacache.testkit.Pipeline;
 import io.schemacache.testkit.SqlCase;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.cdc.common.event.CreateTableEvent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,13 +20,15 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class StandInDeclarationsIT extends OnPostgres {
   static List<SqlCase> cases() throws IOException {
-    return SqlCase.in("postgres-cases").stream()
-        .filter(
-            example ->
-                example
-                    .database()
-                    .matches(
-                        "shop|generated_column|bare_numeric|publication_subset|toast_default_identity"))
+    return Stream.concat(
+            SqlCase.in("postgres-cases").stream()
+                .filter(
+                    example ->
+                        example
+                            .database()
+                            .matches(
+                                "shop|generated_column|bare_numeric|publication_subset|toast_default_identity")),
+            SqlCase.in("postgres-cases/migrations").stream())
         .toList();
   }
 
@@ -42,7 +45,7 @@ class StandInDeclarationsIT extends OnPostgres {
         "kept",
         "CREATE TABLE t (id int PRIMARY KEY, amount numeric, at timestamptz[], last int)"
             + postgres.wholeRows("t"));
-    Pipeline pipeline = rig.pipeline(true).slot("job");
+    Pipeline pipeline = rig.pipeline(true).slot("job").set("schema-change.enabled", "false");
     Judge judge = new Judge(postgres, pipeline.recording);
     String savepoint =
         judge.savepointAfter(rig, pipeline.start(), "INSERT INTO t VALUES (1, 0.125, NULL, 7)");

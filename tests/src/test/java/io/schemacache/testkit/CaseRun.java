@@ -3,6 +3,8 @@ package io.schemacache.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.net.URI;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.flink.util.ExceptionUtils;
 
 /**
@@ -32,6 +35,8 @@ public final class CaseRun {
   private final SqlCase example;
   private final Map<Judge, Cluster.Job> jobs = new LinkedHashMap<>();
   private final List<Integer> snapshotEvents = new ArrayList<>();
+
+  private String firstCheckpoint;
 
   private CaseRun(Rig rig, Api api, SqlCase example) {
     this.api = api;
@@ -96,9 +101,18 @@ public final class CaseRun {
         session,
         () -> {
           sync();
+          if (snapshotEvents.isEmpty()
+              && output.equals("yaml")
+              && !(linesOf("stops").isEmpty() && linesOf("stale").isEmpty())) {
+            firstCheckpoint = checkpointOf(jobs.get(cached));
+          }
           snapshotEvents.add(stocks.recording.withoutMarks().size());
         },
         () -> replay(session));
+    if (!linesOf("noticed-later").isEmpty()) {
+      jobs.get(cached).awaitFailure();
+      cached.wrong.clear();
+    }
     Optional<String> failure = jobs.get(cached).failure();
     System.out.printf(
         "Case %s (%s): stock %s, ours %s %s%n",
@@ -108,6 +122,8 @@ public final class CaseRun {
         findingOf(cached),
         stock.wrong.stream().limit(2).toList());
 
+    cached.wrong.removeIf(
+        finding -> staleTables().anyMatch(table -> finding.matches("(?s)" + table + "[,.:].*")));
     assertThat(cached.wrong.isEmpty())
         .as("%s%n%s", cached.wrong, failure)
         .isEqualTo(linesOf("limit").isEmpty());
@@ -116,6 +132,7 @@ public final class CaseRun {
       if (!jobs.get(cached).hasEnded()) {
         assertThat(jobs.get(cached).total("mismatchCount")).isZero();
         check.accept(jobs.get(cached));
+        assertStale(jobs.get(cached));
       }
     } else {
       assertThat(output.equals("yaml") ? linesOf("must-run") : List.of()).isEmpty();
@@ -127,6 +144,76 @@ public final class CaseRun {
         && (!linesOf("as-stock").isEmpty() || findingOf(stock) == Judge.Finding.RIGHT)) {
       assertThat(describe(ours)).isNotEmpty().isEqualTo(describe(stocks));
     }
+    linesOf("announces")
+        .forEach(
+            line ->
+                assertThat(ours.recording.withoutMarks())
+                    .anySatisfy(
+                        event -> assertThat(event.toString()).contains(line.split(" \\| ", -1))));
+    if (output.equals("yaml")
+        && (failure.isPresent()
+            ? new Advice(failure.get()).hasLine()
+            : !linesOf("stale").isEmpty())) {
+      goOn(session, ours, failure);
+    }
+  }
+
+  /** Returns null for a job that has stopped in its snapshot. */
+  private static String checkpointOf(Cluster.Job job) throws Exception {
+    return job.hasEnded() ? null : job.checkpoint();
+  }
+
+  private Stream<String> staleTables() {
+    return linesOf("stale").stream().map(line -> line.split(" ", 2)[0]);
+  }
+
+  private void assertStale(Cluster.Job job) {
+    if (output.equals("yaml")) {
+      assertThat(job.total("numStaleTables"))
+          .as(job.text("staleTables"))
+          .isEqualTo(linesOf("stale").size());
+      linesOf("stale")
+          .forEach(
+              line ->
+                  assertThat(job.text("staleTables"))
+                      .containsPattern("\\." + line.replace(" | ", ": [^|]*")));
+    }
+  }
+
+  /**
+   * Restores our job as its stop says, or with its stale tables to be read again. Every table must
+   * then be right.
+   */
+  private void goOn(Statement session, Pipeline ours, Optional<String> failure) throws Exception {
+    jobs.values().forEach(Cluster.Job::close);
+    jobs.clear();
+    for (String sql : linesOf("remedy")) {
+      session.execute(sql);
+    }
+    example.pairs("remedy-option").forEach(ours::set);
+    if (failure.isPresent()) {
+      new Advice(failure.get()).follow(rig, ours);
+    } else {
+      Advice.reread(rig, ours, staleTables().toArray(String[]::new));
+    }
+    Cluster.Job job =
+        ours.restore(
+            firstCheckpoint == null
+                ? null
+                : Soak.latestIn(Path.of(URI.create(firstCheckpoint)).getParent()));
+    Judge judge = new Judge(rig.server, ours.recording).forgivingRepeats(true);
+    jobs.put(judge, job);
+    job.awaitRunning();
+    Judge.sync(rig.server, jobs);
+    Judge.sync(rig.server, jobs);
+    assertThat(job.failure()).isEmpty();
+    judge.compareAll(
+        rig.server,
+        linesOf("remedy-option").isEmpty()
+            ? String.join(" ", linesOf("absent")).split(" ", -1)
+            : new String[0]);
+    assertThat(judge.wrong).isEmpty();
+    assertThat(job.text("staleTables")).isEmpty();
   }
 
   /** A line holds for every output, unless it names some, as in {@code -- @stops (yaml) …}. */

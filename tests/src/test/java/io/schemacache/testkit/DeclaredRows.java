@@ -2,6 +2,9 @@ package io.schemacache.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,6 +23,7 @@ import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.RenameColumnEvent;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.schema.Column;
 import org.apache.flink.cdc.common.schema.Schema;
 import org.apache.flink.cdc.common.types.DataType;
@@ -40,6 +44,9 @@ final class DeclaredRows implements Consumer<Event> {
   /** Each of a sink's subtasks gets every schema change. */
   private final Map<String, Event> lastChanges = new HashMap<>();
 
+  /** A person has emptied a table of the sink. */
+  record Emptied(TableId tableId) implements ChangeEvent {}
+
   DeclaredRows(Replica replica) {
     this.replica = replica;
   }
@@ -48,7 +55,9 @@ final class DeclaredRows implements Consumer<Event> {
   public void accept(Event event) {
     String table = ((ChangeEvent) event).tableId().getTableName();
     Schema schema = schemas.get(table);
-    if (event instanceof CellDeserializer.Change change) {
+    if (event instanceof Emptied) {
+      replica.truncate(table);
+    } else if (event instanceof CellDeserializer.Change change) {
       if (change.before() == null && change.after() == null) {
         replica.truncate(table);
       }
@@ -85,11 +94,29 @@ final class DeclaredRows implements Consumer<Event> {
       DataType old =
           before.getColumn(column.getName()).map(Column::getType).orElse(column.getType());
       if (!row.containsKey(column.getName())) {
-        row.put(column.getName(), column.getDefaultValueExpression());
+        row.put(column.getName(), defaultOf(column));
       } else if (!keepsValues(old, column.getType())) {
         row.put(column.getName(), Replica.UNKNOWN);
       }
     }
+  }
+
+  /** Returns a column's default as a sink reads it, in the pipeline's zone. */
+  static String defaultOf(Column column) {
+    String text = column.getDefaultValueExpression();
+    return text == null
+        ? null
+        : switch (column.getType().getTypeRoot()) {
+          case BOOLEAN -> text.matches("true|1") ? "1" : "0";
+          case DECIMAL -> Cell.number(text);
+          case DATE -> Cell.days(LocalDate.parse(text).toEpochDay());
+          case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+              Cell.micros(
+                  LocalDateTime.parse(text.replace(' ', 'T'))
+                      .atZone(ZoneId.systemDefault())
+                      .toInstant());
+          default -> text;
+        };
   }
 
   private static boolean keepsValues(DataType from, DataType to) {
@@ -98,7 +125,7 @@ final class DeclaredRows implements Consumer<Event> {
             .anyMatch(family -> from.is(family) && to.is(family));
   }
 
-  private static Map<String, String> cells(Schema schema, RecordData row) {
+  static Map<String, String> cells(Schema schema, RecordData row) {
     if (row == null) {
       return null;
     }

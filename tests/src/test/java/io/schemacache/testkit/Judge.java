@@ -134,7 +134,13 @@ public final class Judge {
 
   void compareAll(DatabaseServer server, String... absent) throws SQLException {
     for (String table : Selection.tablesOf(server)) {
-      compare(table, new Selection(server, table, null), List.of(absent)::contains);
+      if (!List.of(absent).contains(table)) {
+        compare(
+            table,
+            new Selection(server, table, null),
+            column ->
+                List.of(absent).contains(column) || List.of(absent).contains(table + "." + column));
+      }
     }
   }
 

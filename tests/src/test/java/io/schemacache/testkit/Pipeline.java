@@ -23,6 +23,9 @@ import org.apache.flink.types.Row;
  * A job of a {@link Rig}: the manual's example pipeline for its database, with a test's changes.
  */
 public final class Pipeline {
+  /** On the route DECLARED, this goes along with the source's options. */
+  public static final String BEHAVIOR = "schema.change.behavior";
+
   public final Recording recording = Recording.create();
 
   private final Rig rig;
@@ -106,6 +109,9 @@ public final class Pipeline {
   }
 
   public Pipeline behavior(String name) {
+    if (Rig.ROUTE == Rig.Route.DECLARED) {
+      options.put(BEHAVIOR, name);
+    }
     return setting("schema.change.behavior", name);
   }
 

@@ -25,7 +25,7 @@ class RestorePositionTest {
     "lsn=208 lsn_proc=208 lsn_commit=208 txId=8, I:208"
   })
   void aRestoredStreamGivesWhatItsOffsetDoesNotCover(String offset, String expected) {
-    StreamFixes fixes = new StreamFixes();
+    StreamFixes fixes = new StreamFixes(type -> false);
     fixes.add(
         new RestorePosition(
             new Progress(
