@@ -23,14 +23,14 @@ enum Suite {
   POSTGRES_FACTORY(
       "postgres", Route.FACTORY, "PostgresTrialIT", "Postgres(?!Yaml|Cases|Trial).*IT"),
   /** The same, for what a pipeline declares. */
-  POSTGRES_DECLARED("postgres", Route.DECLARED, "StandInDeclarationsIT"),
+  POSTGRES_DECLARED("postgres", Route.DECLARED, "StandInDeclarationsIT", "RereadOnPostgresIT"),
   /** Runs on the configured distribution instead of its row's release. */
   YAML(
       "mysql",
       Route.YAML,
       "YamlTrialIT",
       "YamlCasesIT",
-      "NoHarmOnMySqlIT",
+      "NoHarmOnMySqlIT|RereadOnMySqlIT",
       "Yaml(?!Jars|Soak|Trial|Cases).*IT"),
   POSTGRES(
       "postgres",
@@ -44,7 +44,7 @@ enum Suite {
       Route.YAML,
       "PostgresTrialIT",
       "PostgresCasesIT",
-      "NoHarmOnPostgresIT|GeneratedColumnsIT",
+      "NoHarmOnPostgresIT|GeneratedColumnsIT|RereadOnPostgresIT",
       "Postgres(?!Manual|Cases|Yaml|Trial).*IT"),
   /** The same, for the tests that need the jars to come with each job. */
   POSTGRES_YAML_JARS("postgres", Route.YAML, "PostgresYaml.*IT"),
@@ -121,9 +121,10 @@ enum Suite {
         // As on a session cluster, our jar and the connector arrive only with the job.
         path.addAll(List.of(Project.jar("tests", "-tests"), Project.jar("tests", "")));
         path.addAll(Distribution.configured().runtime());
-        if (this == POSTGRES_YAML_JARS || this == SINKS) {
+        if (this == POSTGRES_YAML_JARS || this == SINKS || this == LATER_SINKS) {
           path.add(Release.jarOf(org.postgresql.Driver.class));
-        } else if (this == LATER_SINKS) {
+        }
+        if (this == LATER_SINKS) {
           path.addAll(row.resolve("json,hadoop,table"));
         }
       }
@@ -190,7 +191,8 @@ enum Suite {
     Files.writeString(
         folder.resolve(resource),
         Project.read("postgres-adapter/src/main/resources/" + resource)
-            + "deserializer=io.schemacache.testkit.StandInPostgresFactory$Deserializer\n");
+            + "deserializer=io.schemacache.testkit.StandInPostgresFactory$Deserializer\n"
+            + "types=io.schemacache.testkit.StandInTypes\n");
     return folder;
   }
 
