@@ -16,6 +16,12 @@ public final class DorisServer implements AutoCloseable {
     long read(String table, InputStream body) throws IOException;
   }
 
+  static {
+    // Otherwise each answer waits 40 ms for an acknowledgement, and a checkpoint has a load for
+    // each table.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+  }
+
   private final HttpServer http =
       HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
