@@ -79,7 +79,7 @@ public final class DeclarationRules {
     this.isBatch = options.stockSetting(MODE_OPTION, "").equalsIgnoreCase("batch");
     this.announces = includesSchemaChanges && !isBatch;
     this.evolves = options.stockSetting(BEHAVIOR_OPTION, "lenient").matches("(?i)lenient|evolve");
-    this.isLenient = options.stockSetting(BEHAVIOR_OPTION, "lenient").equalsIgnoreCase("lenient");
+    this.isLenient = isLenient(options);
     this.refusesChanges = options.stockSetting(BEHAVIOR_OPTION, "").equalsIgnoreCase("exception");
     this.numbersAreBooleans = Boolean.parseBoolean(options.stockSetting(TINYINT_OPTION, "false"));
     this.sanitizesNames = Boolean.parseBoolean(debezium.getProperty("sanitize.field.names"));
@@ -87,5 +87,9 @@ public final class DeclarationRules {
         "long".equalsIgnoreCase(debezium.getProperty("bigint.unsigned.handling.mode"));
     this.binaryMode =
         debezium.getProperty("binary.handling.mode", "bytes").trim().toLowerCase(Locale.ROOT);
+  }
+
+  static boolean isLenient(CacheOptions options) {
+    return options.stockSetting(BEHAVIOR_OPTION, "lenient").equalsIgnoreCase("lenient");
   }
 }

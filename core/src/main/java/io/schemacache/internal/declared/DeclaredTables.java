@@ -104,8 +104,7 @@ public final class DeclaredTables {
       Optional<SchemaChangeEvent> fitted =
           SchemaChanges.fitted(stock, known, columns -> correct(stock.tableId(), columns));
       if (fitted.isPresent()) {
-        apply(fitted.get());
-        out.accept(fitted.get());
+        apply(fitted.get(), out);
       } else if (heardEarlier.contains(stock.tableId()) && !named.containsKey(stock.tableId())) {
         out.accept(stock); // Our declaration has this change already, but the pipeline's may not.
       }
@@ -147,13 +146,14 @@ public final class DeclaredTables {
    * @param position the adapter's note of where the log is
    */
   public void readAgain(TableId table, Schema today, boolean hasHadRows, String position) {
-    notes.tables.readAgain(TableNotes.nameOf(table), position);
+
     if (hasHadRows && DeclarationRules.CAN_TRUNCATE && !rules.refusesChanges) {
       truncated(table);
     }
     SchemaChanges.forReread(
             requireNonNull(tables.get(table)), table, correct(table, today.getColumns()))
         .forEach(this::announce);
+    notes.tables.readAgain(TableNotes.nameOf(table), position);
   }
 
   /**
@@ -337,11 +337,10 @@ public final class DeclaredTables {
 
   void announce(SchemaChangeEvent event) {
     heardEarlier.remove(event.tableId());
-    apply(event);
-    waiting.add(event);
+    apply(event, waiting::add);
   }
 
-  private void apply(SchemaChangeEvent event) {
+  private void apply(SchemaChangeEvent event, Consumer<Event> out) {
     TableId table = event.tableId();
     // Flink CDC 3.2 has no class for this event.
     boolean dropped = event.getType().name().equals("DROP_TABLE");
@@ -361,12 +360,18 @@ public final class DeclaredTables {
                     .map(key -> names.getOrDefault(key, key))
                     .collect(Collectors.toList()));
       }
-      tables.put(table, SchemaUtils.applySchemaChangeEvent(tables.get(table), event));
+      Schema before = requireNonNull(tables.get(table));
+      Schema after = SchemaUtils.applySchemaChangeEvent(before, event);
+      tables.put(table, after);
+      if (rules.isLenient) {
+        KeptColumns.follow(table, before, after, notes.tables).forEach(out);
+      }
     }
     if (dropped || event instanceof AddColumnEvent) {
       confirmed.remove(table);
     }
     noteChange(table);
+    out.accept(event);
   }
 
   private void noteChange(TableId table) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.debezium.relational.TableId;
 import io.debezium.relational.history.TableChanges.TableChange;
+import io.schemacache.internal.declared.SchemaRegistryAccess;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reread.Messages.Arrival;
 import io.schemacache.internal.reread.Messages.Orders;
@@ -108,6 +109,7 @@ public final class RereadingEnumerator<S extends SourceSplit>
                 Collections.emptyMap(),
                 Collections.emptySet());
     this.stock = state == null ? maker.make(watchedContext(), null) : null;
+    SchemaRegistryAccess.addNoColumnTwice(context, options);
   }
 
   @Override
