@@ -6,10 +6,14 @@ import io.schemacache.internal.output.event.Change;
 import io.schemacache.testkit.Cluster;
 import io.schemacache.testkit.KafkaServer;
 import io.schemacache.testkit.Logs;
+import io.schemacache.testkit.Pipeline;
+import io.schemacache.testkit.Project;
 import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.Shared;
 import io.schemacache.testkit.SqlCase;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -139,5 +143,31 @@ class KafkaSinkIT extends SinkJobs {
 
     assertThat(log).contains("batch.size = " + batch + "\n");
     sink.assertHolds(rig, "t id,note: SELECT id, note FROM t");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aPostgresPipelineLivesThroughAnApplicationsMigrations(boolean cachedSink) throws Exception {
+    SqlCase shop =
+        SqlCase.of(
+            "migrating_" + cachedSink,
+            Project.read("tests/src/test/resources/postgres-cases/application/shop.sql"));
+    Rig rig = new Rig(Shared.postgres());
+    rig.create(shop.database(), shop.setUp());
+    SinkRows sink = sinkFor(shop.database());
+    Pipeline pipeline =
+        SinkJars.pipeline(rig, true, cachedSink, sink.options())
+            .unset("schema.change.behavior")
+            .flink(Map.of("execution.checkpointing.interval", "300 ms"));
+    try (Cluster.Job job = pipeline.submit(null);
+        Connection connection = rig.server.connect();
+        Statement session = connection.createStatement()) {
+      shop.play(session, () -> sink.sync(rig, job), () -> {});
+    }
+    sink.assertHolds(
+        rig,
+        "shop_order id,ref,qty,status,paid,fax,search,total: SELECT id, ref, qty, status, paid::text, fax, search, total FROM shop_order");
+    sink.assertHolds(rig, "events_2026_01 id,kind: SELECT id, kind FROM events_2026_01");
+    sink.assertHolds(rig, "events_2026_02 id,kind: SELECT id, kind FROM events_2026_02");
   }
 }

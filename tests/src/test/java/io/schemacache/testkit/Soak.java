@@ -130,7 +130,7 @@ public record Soak(
     }
   }
 
-  private static Map<String, String> settingsFor(Path checkpoints) {
+  static Map<String, String> settingsFor(Path checkpoints) {
     Map<String, String> settings = new HashMap<>(Cluster.retainedCheckpoints(checkpoints));
     settings.put("execution.checkpointing.interval", "100 ms");
     settings.put("restart-strategy.type", "fixed-delay");
