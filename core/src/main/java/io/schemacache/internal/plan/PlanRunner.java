@@ -27,6 +27,9 @@ public abstract class PlanRunner<I, P extends Plan, R> implements Stage {
 
   private static final int INPUTS_PER_FIRST_CHECK = 100;
 
+  /** The heap may have no room for stock's copy of a larger result beside ours. */
+  private static final int LARGEST_FIRST_CHECK = 1 << 20;
+
   private final Subtask subtask;
   private final Counters counters;
   private final Verifier verifier;
@@ -76,13 +79,11 @@ public abstract class PlanRunner<I, P extends Plan, R> implements Stage {
    */
   protected abstract R byStock(I input, boolean sampled) throws Exception;
 
-  /** Whether the heap may have no room for stock's copy of a result beside ours. */
-  protected boolean isLarge(R result) {
-    return false;
-  }
+  /** Returns about how many bytes a result takes. */
+  protected abstract long sizeOf(R result);
 
   /** Says where two results differ, as in {@code column price}, if they do. */
-  protected abstract Optional<String> difference(I input, R ours, R stocks);
+  protected abstract Optional<String> difference(I input, R ours, R stocks) throws Exception;
 
   /**
    * Returns an input's result, or null if the caller must give it to stock's code. It throws only
@@ -111,7 +112,7 @@ public abstract class PlanRunner<I, P extends Plan, R> implements Stage {
                       < FREE_FIRST_CHECKS
                           + counters.get(Count.FAST_RECORDS) / INPUTS_PER_FIRST_CHECK);
       ours = run(plan, input, compared);
-      if (compared && !sampled && isLarge(ours)) {
+      if (compared && !sampled && sizeOf(ours) > LARGEST_FIRST_CHECK) {
         compared = false; // The check waits for a smaller one.
       } else {
         plan.trusted = true;

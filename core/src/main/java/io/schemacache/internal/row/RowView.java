@@ -3,6 +3,7 @@ package io.schemacache.internal.row;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
 import org.apache.flink.core.memory.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the slots of a binary row of Flink CDC's. {@link RowBuffer} draws the layout. */
 public final class RowView {
@@ -64,5 +65,10 @@ public final class RowView {
     }
     return (int) slot == (int) theirs
         && words.equalTo(other.words, offset(0, slot), offset(0, theirs), size);
+  }
+
+  /** Returns a binary row's bytes, and 0 for any other. */
+  public static long sizeOf(@Nullable RecordData row) {
+    return row instanceof BinaryRecordData ? ((BinaryRecordData) row).getSizeInBytes() : 0;
   }
 }

@@ -61,6 +61,11 @@ class PlanRunnerTest {
     }
 
     @Override
+    protected long sizeOf(Integer number) {
+      return number;
+    }
+
+    @Override
     protected Integer byStock(Integer number, boolean sampled) {
       stocksRuns++;
       return number;
@@ -125,5 +130,12 @@ class PlanRunnerTest {
     planned.convert("1 ".repeat(100_000).strip());
 
     assertThat(planned.stocksRuns).isBetween(1_000, 2_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, '[2000000, -1]'", "1, '[-2000000, null]'"})
+  void theFirstCheckWaitsForASmallResultAndASampleDoesNot(long every, String results)
+      throws Exception {
+    assertThat(new Magnitudes(every, true).convert("-2000000 -1")).isEqualTo(results);
   }
 }

@@ -24,7 +24,6 @@ import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.OperationType;
-import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.cdc.common.schema.Column;
 import org.apache.flink.cdc.common.schema.Schema;
 import org.apache.flink.cdc.common.types.DataType;
@@ -34,11 +33,18 @@ import org.jspecify.annotations.Nullable;
 public final class JsonSink extends PipelineStage<DataChangeEvent, JsonSink.TablePlan, byte[]> {
   /** One table's plans. Each kind of change gets its own when it first comes. */
   static final class TablePlan extends Plan {
+    private static final int FIELD_BYTES = 80;
+
     final Schema schema;
+
+    /** The fields of a row that is not deleted. */
+    final Map<String, JsonField> fields;
+
     final @Nullable HandOver obstacle;
     final Map<OperationType, MessagePlan> messages = new EnumMap<>(OperationType.class);
 
-    TablePlan(Schema schema, @Nullable HandOver obstacle) {
+    TablePlan(Schema schema, Map<String, JsonField> fields, @Nullable HandOver obstacle) {
+      this.fields = fields;
       this.schema = schema;
       this.obstacle = obstacle;
     }
@@ -51,7 +57,8 @@ public final class JsonSink extends PipelineStage<DataChangeEvent, JsonSink.Tabl
     /** The schema is stock's. */
     @Override
     public long bytes() {
-      return messages.values().stream().mapToLong(MessagePlan::bytes).sum();
+      return (long) FIELD_BYTES * fields.size()
+          + messages.values().stream().mapToLong(MessagePlan::bytes).sum();
     }
   }
 
@@ -60,13 +67,6 @@ public final class JsonSink extends PipelineStage<DataChangeEvent, JsonSink.Tabl
   private final SpellingCheck spellings;
   private final JsonBytes out = new JsonBytes();
   private int[] bounds = new int[0];
-
-  /**
-   * The message that is being compared, as the plan writes it and as it would with stock's faults.
-   */
-  private byte @Nullable [] right;
-
-  private byte @Nullable [] expected;
 
   /** Takes the number of serializers that the sink has. */
   public JsonSink(JsonFormat format, String name, CacheOptions options, int serializers) {
@@ -83,9 +83,7 @@ public final class JsonSink extends PipelineStage<DataChangeEvent, JsonSink.Tabl
 
   /** Returns a row's message, or null if the caller must give the event to stock's serializer. */
   public byte @Nullable [] tryWrite(Event event) {
-    if (event instanceof SchemaChangeEvent) {
-      plans.invalidate(((SchemaChangeEvent) event).tableId());
-    }
+    plans.forgetIfChanged(event);
     try {
       return event instanceof DataChangeEvent ? tryPlan((DataChangeEvent) event) : null;
     } catch (Exception stocks) {
@@ -110,7 +108,8 @@ public final class JsonSink extends PipelineStage<DataChangeEvent, JsonSink.Tabl
       throw new HandOver(HandOverReason.UNUSUAL_RECORD, "the sink has no schema for it");
     }
     HandOver obstacle = null;
-    for (JsonField field : format.fieldsOf(change.tableId(), schema, false).values()) {
+    Map<String, JsonField> fields = format.fieldsOf(change.tableId(), schema, false);
+    for (JsonField field : fields.values()) {
       Column column =
           field.column == JsonField.NO_COLUMN ? null : schema.getColumns().get(field.column);
       if (column != null && !spellings.of(column.getType()).isPresent()) {
@@ -122,7 +121,7 @@ public final class JsonSink extends PipelineStage<DataChangeEvent, JsonSink.Tabl
                 "column " + column.getName() + ", of type " + column.getType());
       }
     }
-    return plans.put(change.tableId(), new TablePlan(schema, obstacle));
+    return plans.put(change.tableId(), new TablePlan(schema, fields, obstacle));
   }
 
   @Override
@@ -132,44 +131,36 @@ public final class JsonSink extends PipelineStage<DataChangeEvent, JsonSink.Tabl
     }
     MessagePlan message = plan.messages.get(change.op());
     if (message == null) {
-      message = planMessage(plan.schema, change);
+      message = planMessage(plan, change);
       plan.messages.put(change.op(), message);
       plans.put(change.tableId(), plan);
       bounds = new int[Math.max(bounds.length, 2 * message.fields())];
     }
-    byte[] written = message.write(change, bounds, out);
-    if (compared) {
-      right = written;
-      expected =
-          hasUndeclaredNull(plan.schema, change)
-              ? null
-              : message
-                  .with(rowOf(plan.schema, change, way -> way.stocks))
-                  .write(change, bounds, out);
-    }
-    return written;
+    return message.write(change, bounds, out);
   }
 
   private static boolean fits(TablePlan plan, @Nullable RecordData row) {
     return row == null || row.getArity() == plan.schema.getColumnCount();
   }
 
-  private MessagePlan planMessage(Schema schema, DataChangeEvent change) throws Exception {
-    JsonRow row = rowOf(schema, change, way -> way.right);
+  private MessagePlan planMessage(TablePlan plan, DataChangeEvent change) throws Exception {
+    JsonRow row = rowOf(plan, change, way -> way.right);
     if (!format.hasEnvelope()) {
       return MessagePlan.bare(row);
     }
-    List<DataType> types = schema.getColumnDataTypes();
+    List<DataType> types = plan.schema.getColumnDataTypes();
     DataChangeEvent sample =
         Samples.change(change.tableId(), change.op(), Samples.row(types, 0), Samples.row(types, 1));
     return MessagePlan.enveloped(row, sample, requireNonNull(format.byStock(sample)));
   }
 
-  private JsonRow rowOf(Schema schema, DataChangeEvent change, Function<Spelling, JsonValue> side)
+  private JsonRow rowOf(TablePlan plan, DataChangeEvent change, Function<Spelling, JsonValue> side)
       throws Exception {
     return new JsonRow(
-        format.fieldsOf(change.tableId(), schema, change.op() == OperationType.DELETE),
-        schema,
+        change.op() == OperationType.DELETE
+            ? format.fieldsOf(change.tableId(), plan.schema, true)
+            : plan.fields,
+        plan.schema,
         type -> side.apply(spellings.of(type).get()),
         format.escapes());
   }
@@ -190,21 +181,35 @@ public final class JsonSink extends PipelineStage<DataChangeEvent, JsonSink.Tabl
   }
 
   @Override
-  protected byte[] byStock(DataChangeEvent change, boolean sampled) throws Exception {
-    return requireNonNull(expected == null ? right : format.byStock(change));
+  protected long sizeOf(byte[] message) {
+    return message.length;
   }
 
   @Override
-  protected Optional<String> difference(DataChangeEvent change, byte[] ours, byte[] stocks) {
-    byte[] wanted = expected == null ? ours : expected;
-    right = null;
-    expected = null;
+  protected byte[] byStock(DataChangeEvent change, boolean sampled) throws Exception {
+    TablePlan plan = requireNonNull(find(change));
+    return hasUndeclaredNull(plan.schema, change)
+        ? run(plan, change, false)
+        : requireNonNull(format.byStock(change));
+  }
+
+  /** Compares stock's message with the one that the plan would write with stock's faults. */
+  @Override
+  protected Optional<String> difference(DataChangeEvent change, byte[] ours, byte[] stocks)
+      throws Exception {
+    TablePlan plan = requireNonNull(find(change));
+    byte[] wanted =
+        hasUndeclaredNull(plan.schema, change)
+            ? ours
+            : requireNonNull(plan.messages.get(change.op()))
+                .with(rowOf(plan, change, way -> way.stocks))
+                .write(change, bounds, out);
     return Arrays.equals(wanted, stocks)
         ? Optional.empty()
         : Optional.of(
             JsonDifference.column(
                 new String(wanted, UTF_8),
                 new String(stocks, UTF_8),
-                requireNonNull(find(change)).schema.getColumnNames()));
+                plan.schema.getColumnNames()));
   }
 }

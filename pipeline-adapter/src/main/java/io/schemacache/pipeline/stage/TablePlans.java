@@ -7,6 +7,11 @@ import io.schemacache.internal.cache.Budget;
 import io.schemacache.internal.plan.Plan;
 import io.schemacache.internal.runtime.CacheOptions;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.util.function.FunctionWithException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +46,34 @@ public final class TablePlans<P extends Plan> {
     return last;
   }
 
+  /**
+   * Returns the plan of a row's table, which is made if need be. Returns null for any other event,
+   * and drops the plan of a table that changes.
+   *
+   * @param planner returns null for a table that it cannot plan
+   */
+  public <E extends Exception> @Nullable P follow(
+      Event event, FunctionWithException<TableId, @Nullable P, E> planner) throws E {
+    if (!(event instanceof DataChangeEvent)) {
+      forgetIfChanged(event);
+      return null;
+    }
+    TableId table = ((DataChangeEvent) event).tableId();
+    P plan = find(table);
+    if (plan != null) {
+      return plan;
+    }
+    plan = planner.apply(table);
+    return plan == null ? null : put(table, plan);
+  }
+
+  /** Drops the plan of a table that this event changes, if it is one that does. */
+  public void forgetIfChanged(Event event) {
+    if (event instanceof SchemaChangeEvent) {
+      invalidate(((SchemaChangeEvent) event).tableId());
+    }
+  }
+
   /** Stores a plan, or weighs it anew, and returns it. */
   public P put(Object table, P plan) {
     cache.put(table, plan);
@@ -49,7 +82,7 @@ public final class TablePlans<P extends Plan> {
     return plan;
   }
 
-  public void invalidate(Object table) {
+  private void invalidate(Object table) {
     lastKey = null;
     last = null;
     if (cache.asMap().remove(table) != null) {

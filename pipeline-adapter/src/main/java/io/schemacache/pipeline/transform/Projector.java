@@ -4,6 +4,7 @@ import io.schemacache.internal.reflect.Failures;
 import io.schemacache.internal.row.ConvertedValueWriter;
 import io.schemacache.internal.row.RowBuffer;
 import io.schemacache.internal.row.RowDifference;
+import io.schemacache.internal.row.RowView;
 import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.pipeline.stage.PipelineStage;
 import io.schemacache.pipeline.stage.TablePlans;
@@ -70,6 +71,11 @@ final class Projector extends PipelineStage<Projector.Image, Projection, RecordD
   @Override
   protected RecordData run(Projection plan, Image image, boolean compared) {
     return plan.keepsTheRow ? image.row : plan.write(image.row, image.given, out, values);
+  }
+
+  @Override
+  protected long sizeOf(RecordData row) {
+    return RowView.sizeOf(row);
   }
 
   @Override

@@ -15,13 +15,12 @@ import io.schemacache.internal.output.event.row.Rows;
 import io.schemacache.internal.plan.HandOver;
 import io.schemacache.internal.plan.PlanRunner;
 import io.schemacache.internal.row.RowDifference;
+import io.schemacache.internal.row.RowView;
 import io.schemacache.internal.runtime.Subtask;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.flink.cdc.common.data.RecordData;
-import org.apache.flink.cdc.common.data.binary.BinaryRecordData;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.types.RowType;
@@ -140,16 +139,12 @@ public final class FastPath extends PlanRunner<Change, RowPlan, Rows> {
     return plan;
   }
 
-  /** A converter of the user's own must see each value once, as in stock. */
   @Override
-  protected boolean isLarge(Rows rows) {
-    return isLarge(rows.first) || isLarge(rows.second);
+  protected long sizeOf(Rows rows) {
+    return RowView.sizeOf(rows.first) + RowView.sizeOf(rows.second);
   }
 
-  private static boolean isLarge(@Nullable RecordData row) {
-    return row instanceof BinaryRecordData && ((BinaryRecordData) row).getSizeInBytes() > 1 << 20;
-  }
-
+  /** A converter of the user's own must see each value once, as in stock. */
   @Override
   protected boolean checksFirst(Change change) {
     return change.layout != null

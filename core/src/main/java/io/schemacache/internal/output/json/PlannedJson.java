@@ -79,6 +79,11 @@ public final class PlannedJson extends PlannedDeserializer<String, PlannedJson.E
   }
 
   @Override
+  protected long sizeOf(String text) {
+    return text.length();
+  }
+
+  @Override
   protected String byStock(SourceRecord record, boolean sampled) {
     return stock.textOf(record);
   }

@@ -153,6 +153,14 @@ public final class PlannedRowData
   }
 
   @Override
+  protected long sizeOf(List<RowData> rows) {
+    return rows.stream()
+        .filter(BinaryRowData.class::isInstance)
+        .mapToLong(row -> ((BinaryRowData) row).getSizeInBytes())
+        .sum();
+  }
+
+  @Override
   protected List<RowData> byStock(SourceRecord record, boolean sampled) throws Exception {
     List<RowData> stocks = new ArrayList<>();
     ByteBuffers buffers = new ByteBuffers(record.value());
