@@ -10,10 +10,6 @@ public final class JsonBuffer {
   /** Of a long, with its sign. */
   private static final int MOST_DIGITS = 20;
 
-  private static final String SHORT = "\"\\\b\t\n\f\r";
-  private static final String LETTERS = "\"\\btnfr";
-  private static final String HEX = "0123456789ABCDEF";
-
   private char[] buffer = new char[0];
   private int length;
 
@@ -91,14 +87,10 @@ public final class JsonBuffer {
   private void escape(String text, int from) {
     for (int i = from; i < text.length(); i++) {
       char next = text.charAt(i);
-      if (!needsEscape(next)) {
+      if (needsEscape(next)) {
+        put(JsonEscape.of(next));
+      } else {
         put(next);
-        continue;
-      }
-      int known = SHORT.indexOf(next);
-      put('\\').put(known < 0 ? 'u' : LETTERS.charAt(known));
-      for (int shift = 12; known < 0 && shift >= 0; shift -= 4) {
-        put(HEX.charAt((next >> shift) & 15));
       }
     }
   }

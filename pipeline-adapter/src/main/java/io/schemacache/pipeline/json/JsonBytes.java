@@ -2,6 +2,7 @@ package io.schemacache.pipeline.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.schemacache.internal.row.JsonEscape;
 import io.schemacache.internal.row.RowView;
 import java.util.Arrays;
 import org.apache.flink.core.memory.MemorySegment;
@@ -14,8 +15,6 @@ public final class JsonBytes {
 
   private static final int INITIAL_BYTES = 1024;
   private static final long ONES = 0x0101010101010101L;
-  private static final String SHORT = "\"\\\b\t\n\f\r";
-  private static final String LETTERS = "\"\\btnfr";
 
   private byte[] bytes = new byte[INITIAL_BYTES];
   private MemorySegment words = MemorySegmentFactory.wrap(bytes);
@@ -132,12 +131,7 @@ public final class JsonBytes {
     for (int i = 0; i < text.length(); i++) {
       char next = text.charAt(i);
       if (escapes.covers(next)) {
-        put(text.substring(plain, i).getBytes(UTF_8)).put('\\');
-        int known = SHORT.indexOf(next);
-        put(known < 0 ? 'u' : LETTERS.charAt(known));
-        for (int shift = 12; known < 0 && shift >= 0; shift -= 4) {
-          put(Character.toUpperCase(Character.forDigit((next >> shift) & 15, 16)));
-        }
+        put(text.substring(plain, i).getBytes(UTF_8)).put(JsonEscape.of(next).getBytes(UTF_8));
         plain = i + 1;
       }
     }
