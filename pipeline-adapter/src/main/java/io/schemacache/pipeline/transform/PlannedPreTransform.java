@@ -9,7 +9,6 @@ import java.util.Map;
 import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.Event;
-import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.schema.Schema;
 import org.apache.flink.cdc.runtime.operators.transform.PreTransformChangeInfo;
@@ -39,22 +38,18 @@ public final class PlannedPreTransform extends WrappedOperator<Event> {
 
   @Override
   public void processElement(StreamRecord<Event> element) throws Exception {
-    Event event = element.getValue();
-    Projection plan =
-        event instanceof DataChangeEvent ? planOf(((DataChangeEvent) event).tableId()) : null;
-    if (plan != null) {
-      DataChangeEvent change = (DataChangeEvent) event;
-      output.collect(
-          new StreamRecord<>(
-              DataChangeEvent.projectRecords(
-                  change,
-                  project(change, plan, change.before()),
-                  project(change, plan, change.after()))));
+    Projection plan = plans.follow(element.getValue(), this::planOf);
+    if (plan == null) {
+      stock.processElement(element);
       return;
-    } else if (event instanceof SchemaChangeEvent) {
-      plans.invalidate(((SchemaChangeEvent) event).tableId());
     }
-    stock.processElement(element);
+    DataChangeEvent change = (DataChangeEvent) element.getValue();
+    output.collect(
+        new StreamRecord<>(
+            DataChangeEvent.projectRecords(
+                change,
+                project(change, plan, change.before()),
+                project(change, plan, change.after()))));
   }
 
   private @Nullable RecordData project(
@@ -66,21 +61,17 @@ public final class PlannedPreTransform extends WrappedOperator<Event> {
 
   /** Returns null for a table that stock does not know, so that the error is stock's. */
   private @Nullable Projection planOf(TableId table) throws ReflectiveOperationException {
-    Projection plan = plans.find(table);
-    Object processor =
-        plan != null ? null : Fields.read(stock, "preTransformProcessorMap", Map.class).get(table);
+    Object processor = Fields.read(stock, "preTransformProcessorMap", Map.class).get(table);
     if (processor == null) {
-      return plan;
+      return null;
     }
     PreTransformChangeInfo schemas =
         Fields.read(processor, "tableChangeInfo", PreTransformChangeInfo.class);
     List<String> names = schemas.getSourceSchema().getColumnNames();
     Schema kept = schemas.getPreTransformedSchema();
-    return plans.put(
-        table,
-        new Projection(
-            schemas.getSourceSchema(),
-            kept,
-            kept.getColumnNames().stream().mapToInt(names::indexOf).toArray()));
+    return new Projection(
+        schemas.getSourceSchema(),
+        kept,
+        kept.getColumnNames().stream().mapToInt(names::indexOf).toArray());
   }
 }

@@ -8,11 +8,11 @@ import io.schemacache.pipeline.expression.Operators;
 import io.schemacache.pipeline.expression.Scope;
 import io.schemacache.pipeline.expression.StockLanguage;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -24,7 +24,6 @@ import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.types.DataTypeRoot;
 import org.apache.flink.cdc.runtime.operators.transform.PostTransformer;
 import org.apache.flink.cdc.runtime.operators.transform.ProjectionColumn;
-import org.apache.flink.cdc.runtime.operators.transform.TransformFilter;
 import org.apache.flink.cdc.runtime.operators.transform.TransformProjection;
 import org.apache.flink.cdc.runtime.operators.transform.converter.PostTransformConverter;
 import org.apache.flink.cdc.runtime.parser.TransformParser;
@@ -48,56 +47,65 @@ final class Rule {
     String text = stock.getProjection().map(TransformProjection::getProjection).orElse("*");
     Scope source = new Scope(table, from, stock.getSupportedMetadataColumns(), language);
     List<ProjectionColumn> columns = source.columnsOf(text);
-    Map<String, SqlNode> expressions = null;
-    Set<String> inKey = new HashSet<>();
-    int[] sources = new int[columns.size()];
+    int[] sources = columns.stream().mapToInt(column -> sourceOf(column, source)).toArray();
+    Map<String, SqlNode> expressions = expressionsOf(columns, source, text);
     Scope filtered = source.copy();
     for (int i = 0; i < sources.length; i++) {
-      ProjectionColumn column = columns.get(i);
-      String name = column.getColumnName();
-      String first =
-          column.getScriptExpression().equals("$0") ? column.getOriginalColumnNames().get(0) : null;
-      sources[i] =
-          first == null || hasMap(column.getDataType())
-              ? Projection.GIVEN
-              : source.columnNamed(first);
+      String name = columns.get(i).getColumnName();
       if (sources[i] == Projection.GIVEN) {
-        expressions =
-            expressions == null && first == null ? source.expressionsOf(text) : expressions;
-        SqlNode expression =
-            first == null
-                ? requireNonNull(expressions).get(name)
-                : new SqlIdentifier(first, SqlParserPos.ZERO);
-        Computed value =
-            new Computed(
-                i,
-                source.compile(requireNonNull(expression), name, "projection `" + text + "`"),
-                to.getColumns().get(i).getType(),
-                language);
+        Formula formula =
+            source.compile(
+                requireNonNull(expressions.get(name)), name, "projection `" + text + "`");
+        Computed value = new Computed(i, formula, to.getColumns().get(i).getType(), language);
         computed.add(value);
         filtered.define(name, value.type, value::inJava);
       } else {
         filtered.alias(name, sources[i]);
       }
-      if (to.primaryKeys().contains(name)) {
-        inKey.addAll(column.getOriginalColumnNames());
-      }
     }
     this.projection = new Projection(from, to, sources);
     this.filter =
-        stock
-            .getFilter()
-            .map(TransformFilter::getExpression)
-            .map(
-                where ->
-                    filtered.compile(
-                        TransformParser.parseFilterExpression(where).getWhere(),
-                        null,
-                        "filter `" + where + "`"))
-            .orElse(null);
+        stock.getFilter().map(where -> compile(where.getExpression(), filtered)).orElse(null);
     this.converter = stock.getPostTransformConverter().orElse(null);
     this.key = new ColumnSet(to, to.primaryKeys());
-    this.keyInputs = new ColumnSet(from, inKey);
+    this.keyInputs =
+        new ColumnSet(
+            from,
+            columns.stream()
+                .filter(column -> to.primaryKeys().contains(column.getColumnName()))
+                .flatMap(column -> column.getOriginalColumnNames().stream())
+                .collect(Collectors.toSet()));
+  }
+
+  /** Returns the place of the column whose bytes this one has, if there is one. */
+  private static int sourceOf(ProjectionColumn column, Scope source) {
+    return isName(column) && !hasMap(column.getDataType())
+        ? source.columnNamed(column.getOriginalColumnNames().get(0))
+        : Projection.GIVEN;
+  }
+
+  /** A projection that holds only names is not parsed a second time. */
+  private static Map<String, SqlNode> expressionsOf(
+      List<ProjectionColumn> columns, Scope source, String text) {
+    Map<String, SqlNode> expressions =
+        columns.stream().allMatch(Rule::isName) ? new HashMap<>() : source.expressionsOf(text);
+    columns.stream()
+        .filter(Rule::isName)
+        .forEach(
+            column ->
+                expressions.put(
+                    column.getColumnName(),
+                    new SqlIdentifier(column.getOriginalColumnNames().get(0), SqlParserPos.ZERO)));
+    return expressions;
+  }
+
+  private static boolean isName(ProjectionColumn column) {
+    return column.getScriptExpression().equals("$0");
+  }
+
+  private static Formula compile(String filter, Scope scope) {
+    return scope.compile(
+        TransformParser.parseFilterExpression(filter).getWhere(), null, "filter `" + filter + "`");
   }
 
   /** Stock's transform puts a map's entries in another order, so such a column goes its way. */

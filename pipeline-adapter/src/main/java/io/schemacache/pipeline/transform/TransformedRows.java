@@ -9,7 +9,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.Event;
-import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.metrics.MetricGroup;
 
 /**
@@ -39,17 +38,10 @@ final class TransformedRows implements Predicate<Event> {
   /** Returns false for an event that stock's operator must take. */
   @Override
   public boolean test(Event event) {
-    if (event instanceof DataChangeEvent) {
-      DataChangeEvent change = (DataChangeEvent) event;
-      TableTransform plan = plans.find(change.tableId());
-      if (plan == null) {
-        plan = plans.put(change.tableId(), new TableTransform(rules.of(change.tableId())));
-      }
-      plan.apply(change, projector, out);
-      return true;
-    } else if (event instanceof SchemaChangeEvent) {
-      plans.invalidate(((SchemaChangeEvent) event).tableId());
+    TableTransform plan = plans.follow(event, table -> new TableTransform(rules.of(table)));
+    if (plan != null) {
+      plan.apply((DataChangeEvent) event, projector, out);
     }
-    return false;
+    return plan != null;
   }
 }
