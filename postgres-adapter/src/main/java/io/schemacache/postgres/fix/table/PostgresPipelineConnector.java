@@ -2,6 +2,7 @@ package io.schemacache.postgres.fix.table;
 
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.relational.Tables.ColumnNameFilter;
+import io.debezium.relational.history.TableChanges.TableChange;
 import io.schemacache.internal.declared.ColumnCorrection;
 import io.schemacache.internal.declared.DeclarationRules;
 import io.schemacache.internal.declared.PipelineConnector;
@@ -12,8 +13,10 @@ import io.schemacache.postgres.fix.value.StockTypes;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.schema.Column;
@@ -46,6 +49,9 @@ public final class PostgresPipelineConnector implements PipelineConnector {
 
   /** Null from 3.6, which declares a split's tables itself. */
   private final @Nullable StockTypes stockTypes;
+
+  /** The tables of which a chunk has come. */
+  private final Set<io.debezium.relational.TableId> inChunks = new HashSet<>();
 
   /** Takes a {@code PostgresIncrementalSource}. */
   public PostgresPipelineConnector(Object source) throws ReflectiveOperationException {
@@ -149,15 +155,19 @@ public final class PostgresPipelineConnector implements PipelineConnector {
   public Map<TableId, List<Column>> tablesOf(SourceSplit split) {
     Map<TableId, List<Column>> tables = new HashMap<>();
     StockTypes types = stockTypes;
-    if (types != null) {
+    Map<io.debezium.relational.TableId, TableChange> unseen =
+        new HashMap<>(((SourceSplitBase) split).getTableSchemas());
+    if (!(split instanceof StreamSplit)) {
+      unseen.keySet().removeIf(table -> !inChunks.add(table));
+    }
+    if (types != null && !unseen.isEmpty()) {
       try (PostgresConnection database = dialect.openJdbcConnection()) {
-        ((SourceSplitBase) split)
-            .getTableSchemas()
-            .forEach(
-                (id, change) ->
-                    tables.put(
-                        TableId.tableId(change.getTable().id().schema(), id.table()),
-                        types.declare(change.getTable(), database.getTypeRegistry()).getColumns()));
+        // A table's schema stands in the place of its catalog once the split has been serialized.
+        unseen.forEach(
+            (id, change) ->
+                tables.put(
+                    TableId.tableId(id.schema() != null ? id.schema() : id.catalog(), id.table()),
+                    types.declare(change.getTable(), database.getTypeRegistry()).getColumns()));
       }
     }
     return tables;
