@@ -46,12 +46,20 @@ public final class DeclaredTable {
 
   /** Returns the stop for a table whose rows now have another key, or none. */
   public Stop keyChanged(List<String> now) {
-    return Stop.of(
-        id,
+    String cause =
         String.format(
-            "The key of table %s was %s, and is now %s, so its rows would overwrite each other. Flink CDC has no event for that."
-                + " Drop the sink's table, which the job will make anew, and %s.",
-            id, key(), now.isEmpty() ? "gone" : now, Stop.READ_AGAIN));
+            "The key of table %s was %s, and is now %s, so its rows would overwrite each other. Flink CDC has no event for that.",
+            id, key(), now.isEmpty() ? "gone" : now);
+    return SchemaRegistryAccess.IS_OPEN
+        ? Stop.of(
+            id,
+            cause
+                + " Drop the sink's table, which the job will make anew, and "
+                + Stop.READ_AGAIN
+                + ".")
+        : new Stop(
+            cause
+                + " Drop the sink's table, and start the job anew, with a snapshot and no savepoint. From Flink 1.19, the one table can be read again.");
   }
 
   /** Returns the stop for rows that are older than the declaration, or of two shapes at once. */

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.cdc.common.event.AddColumnEvent;
 import org.apache.flink.cdc.common.event.TableId;
@@ -21,6 +22,14 @@ import org.slf4j.LoggerFactory;
  * The one way to the registry of a pipeline's schemas, which runs beside the source's enumerator.
  */
 public final class SchemaRegistryAccess {
+  /**
+   * An enumerator has had a way to the job's other coordinators since Flink 1.19, which added it
+   * for this method.
+   */
+  static final boolean IS_OPEN =
+      Stream.of(SplitEnumeratorContext.class.getMethods())
+          .anyMatch(method -> method.getName().equals("setIsProcessingBacklog"));
+
   private SchemaRegistryAccess() {}
 
   /**
@@ -45,7 +54,7 @@ public final class SchemaRegistryAccess {
 
   /** Does the registry's part for {@link KeptColumns}, in a lenient pipeline. */
   public static void addNoColumnTwice(SplitEnumeratorContext<?> enumerator, CacheOptions options) {
-    if (!DeclarationRules.isLenient(options)) {
+    if (!IS_OPEN || !DeclarationRules.isLenient(options)) {
       return;
     }
     try {

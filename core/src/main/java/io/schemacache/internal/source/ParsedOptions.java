@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.cdc.common.configuration.ConfigOption;
@@ -38,7 +39,7 @@ public final class ParsedOptions {
           .defaultValue(CacheOptions.DEFAULTS.verifyEvery());
 
   private static final ConfigOption<String> REREAD_TABLES =
-      ConfigOptions.key(PREFIX + "reread-tables").stringType().defaultValue("");
+      ConfigOptions.key(PREFIX + "reread-tables").stringType().noDefaultValue();
 
   public final CacheOptions ours;
   public final Configuration stock;
@@ -82,7 +83,7 @@ public final class ParsedOptions {
   }
 
   private static CacheOptions withReread(CacheOptions options, Configuration source) {
-    String list = read(source, REREAD_TABLES, "a list of tables");
+    String list = Objects.toString(read(source, REREAD_TABLES, "a list of tables"), "");
     if (!options.stockSetting(DeclarationRules.STARTUP_OPTION, "").equalsIgnoreCase("snapshot")) {
       return options.withRereadTables(list);
     }
