@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.schemacache</groupId>
     <artifactId>schema-cache-parent</artifactId>
-    <version>0.4.0</version>
+    <version>0.5.0</version>
   </parent>
   <artifactId>schema-cache-tests</artifactId>
   <name>Schema Cache: tests</name>
@@ -57,6 +57,11 @@
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-mysql-cdc</artifactId>
       <version>${cdc.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>mysql</groupId>
+      <artifactId>mysql-connector-java</artifactId>
+      <version>8.0.27</version>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>

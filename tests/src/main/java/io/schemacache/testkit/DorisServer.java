@@ -7,9 +7,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.Arrays;
 import java.util.List;
 
-/** Not Doris: it accepts every statement and stream load, on loopback. */
+/** Neither Doris nor StarRocks: it accepts every statement and stream load, on loopback. */
 public final class DorisServer implements AutoCloseable {
   /** Takes the body of a stream load, and returns its size. */
   public interface Loads {
@@ -37,6 +38,13 @@ public final class DorisServer implements AutoCloseable {
                   "{\"Status\": \"Success\", \"LoadBytes\": "
                       + loads.read(path[path.length - 2], exchange.getRequestBody())
                       + "}";
+            }
+            if (Arrays.asList(path).contains("transaction")) {
+              if (path[path.length - 1].equals("load")) {
+                loads.read(
+                    exchange.getRequestHeaders().getFirst("table"), exchange.getRequestBody());
+              }
+              answer = "{\"Status\": \"OK\"}";
             }
             exchange.sendResponseHeaders(200, answer.length());
             exchange.getResponseBody().write(answer.getBytes(UTF_8));

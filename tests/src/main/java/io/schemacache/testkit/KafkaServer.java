@@ -27,6 +27,9 @@ public final class KafkaServer implements AutoCloseable {
                     "controller.listener.names=CONTROLLER",
                     "listeners=PLAINTEXT://" + address + ",CONTROLLER://" + controller,
                     "log.dirs=" + folder.resolve("data"),
+                    "transaction.state.log.replication.factor=1",
+                    "transaction.state.log.min.isr=1",
+                    "transaction.state.log.num.partitions=1",
                     // A run writes gigabytes.
                     "log.segment.bytes=268435456",
                     "log.retention.bytes=268435456",

@@ -10,6 +10,7 @@ import io.schemacache.testkit.Cluster;
 import io.schemacache.testkit.DorisServer;
 import io.schemacache.testkit.Pipeline;
 import io.schemacache.testkit.Rig;
+import io.schemacache.testkit.Serializers;
 import io.schemacache.testkit.Shared;
 import java.io.IOException;
 import java.io.InputStream;

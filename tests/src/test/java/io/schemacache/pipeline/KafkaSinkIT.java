@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.internal.output.event.Change;
 import io.schemacache.testkit.Cluster;
+import io.schemacache.testkit.Foreign;
 import io.schemacache.testkit.KafkaServer;
 import io.schemacache.testkit.Logs;
 import io.schemacache.testkit.Pipeline;
@@ -11,13 +12,16 @@ import io.schemacache.testkit.Project;
 import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.Shared;
 import io.schemacache.testkit.SqlCase;
+import io.schemacache.testkit.Trap;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -109,7 +113,7 @@ class KafkaSinkIT extends SinkJobs {
     try (var context = org.apache.flink.util.TemporaryClassLoaderContext.of(loader);
         AutoCloseable admin =
             (AutoCloseable)
-                SinkJars.call(
+                Foreign.call(
                     loader.loadClass(admins + "Admin"),
                     "create",
                     Map.of("bootstrap.servers", broker.address))) {
@@ -118,8 +122,8 @@ class KafkaSinkIT extends SinkJobs {
               .loadClass(admins + "NewTopic")
               .getConstructor(String.class, int.class, short.class)
               .newInstance(topic, partitions, (short) 1);
-      SinkJars.call(described, "configs", Map.of("max.message.bytes", limit));
-      ((Future<?>) SinkJars.call(SinkJars.call(admin, "createTopics", List.of(described)), "all"))
+      Foreign.call(described, "configs", Map.of("max.message.bytes", limit));
+      ((Future<?>) Foreign.call(Foreign.call(admin, "createTopics", List.of(described)), "all"))
           .get();
     }
     Rig rig = new Rig(Shared.mysql());
@@ -169,5 +173,83 @@ class KafkaSinkIT extends SinkJobs {
         "shop_order id,ref,qty,status,paid,fax,search,total: SELECT id, ref, qty, status, paid::text, fax, search, total FROM shop_order");
     sink.assertHolds(rig, "events_2026_01 id,kind: SELECT id, kind FROM events_2026_01");
     sink.assertHolds(rig, "events_2026_02 id,kind: SELECT id, kind FROM events_2026_02");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"exactly-once", "at-least-once"})
+  void aFailureInTheMiddleOfAWriteLosesNothing(String guarantee) throws Exception {
+    String topic = guarantee.replace('-', '_');
+    Rig rig = new Rig(Shared.mysql());
+    rig.create(
+        topic,
+        "CREATE TABLE %s.t (id INT PRIMARY KEY, n INT); INSERT INTO %<s.t WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < 300) SELECT n, 0 FROM s"
+            .formatted(topic));
+    SinkRows sink = sinkFor(topic);
+    List<String> options = new ArrayList<>(sink.options());
+    options.addAll(
+        List.of(
+            "sink.delivery-guarantee: " + guarantee, "properties.transaction.timeout.ms: 60000"));
+    try (Cluster.Job job = SinkJars.trapped(rig, options).submit(null)) {
+      sink.sync(rig, job);
+      Trap.at(150, () -> broker.stored(topic).contains("\"seen\":149"));
+      rig.server.execute("UPDATE " + topic + ".t SET n = 1");
+      job.await(
+          "the last row",
+          () -> committed(topic).stream().anyMatch(value -> value.contains("\"seen\":300")));
+    }
+    assertThat(sink.changes())
+        .filteredOn(change -> change.table().equals("t"))
+        .as("what the broker was sent")
+        .hasSizeGreaterThan(600);
+    List<String> read =
+        committed(topic).stream().filter(value -> value.contains("\"seen\"")).toList();
+    assertThat(guarantee.equals("exactly-once") ? read : Set.copyOf(read))
+        .hasSize(600)
+        .doesNotHaveDuplicates();
+    sink.assertHolds(rig, "t id,seen: SELECT id, id * n FROM t");
+  }
+
+  /** Returns the values that a consumer of committed messages gets. */
+  @SuppressWarnings("try") // The context need only be ended.
+  private static List<String> committed(String topic) throws Exception {
+    String kafka = "org.apache.flink.kafka.shaded.org.apache.kafka.";
+    String text = kafka + "common.serialization.StringDeserializer";
+    ClassLoader loader = SinkJars.loaderOf("kafka");
+    try (var context = org.apache.flink.util.TemporaryClassLoaderContext.of(loader);
+        AutoCloseable consumer =
+            (AutoCloseable)
+                loader
+                    .loadClass(kafka + "clients.consumer.KafkaConsumer")
+                    .getConstructor(Map.class)
+                    .newInstance(
+                        Map.of(
+                            "bootstrap.servers",
+                            broker.address,
+                            "isolation.level",
+                            "read_committed",
+                            "auto.offset.reset",
+                            "earliest",
+                            "key.deserializer",
+                            text,
+                            "value.deserializer",
+                            text))) {
+      Object partition =
+          loader
+              .loadClass(kafka + "common.TopicPartition")
+              .getConstructor(String.class, int.class)
+              .newInstance(topic, 0);
+      Foreign.call(consumer, "assign", List.of(partition));
+      long end =
+          (Long)
+              ((Map<?, ?>) Foreign.call(consumer, "endOffsets", List.of(partition))).get(partition);
+      List<String> values = new ArrayList<>();
+      while ((Long) Foreign.call(consumer, "position", partition) < end) {
+        for (Object message :
+            (Iterable<?>) Foreign.call(consumer, "poll", Duration.ofMillis(100))) {
+          values.add((String) Foreign.call(message, "value"));
+        }
+      }
+      return values;
+    }
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.testkit.Release;
+import io.schemacache.testkit.Serializers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;

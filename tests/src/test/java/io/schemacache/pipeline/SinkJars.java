@@ -4,14 +4,13 @@ import io.schemacache.testkit.Distribution;
 import io.schemacache.testkit.Pipeline;
 import io.schemacache.testkit.Project;
 import io.schemacache.testkit.Rig;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.Method;
+import io.schemacache.testkit.Trap;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 
 /** What a user puts into the CLI's lib folder for a sink type of ours. */
 final class SinkJars {
@@ -47,26 +46,16 @@ final class SinkJars {
   }
 
   /**
-   * Calls the public method of a name that takes these arguments, on a class or an object of
-   * another loader.
+   * Has a pipeline fail at a row of {@code t (id, n)} where the product of the two is a value of
+   * {@link Trap}'s.
    */
-  static Object call(Object target, String name, Object... arguments) throws Exception {
-    for (Method method :
-        (target instanceof Class<?> type ? type : target.getClass()).getMethods()) {
-      if (method.getName().equals(name)
-          && method.getParameterCount() == arguments.length
-          && IntStream.range(0, arguments.length)
-              .allMatch(
-                  i ->
-                      arguments[i] == null
-                          || MethodType.methodType(method.getParameterTypes()[i])
-                              .wrap()
-                              .returnType()
-                              .isInstance(arguments[i]))) {
-        method.setAccessible(true);
-        return method.invoke(target, arguments);
-      }
-    }
-    throw new NoSuchMethodException(name);
+  static Pipeline trapped(Rig rig, List<String> sink) {
+    return pipeline(rig, true, true, sink)
+        .setting("user-defined-function", Trap.DECLARATION)
+        .edit(
+            "\npipeline:\n",
+            "\ntransform:\n  - source-table: \\.*.t\n    projection: \\*, trap(id * n) AS seen\n\npipeline:\n")
+        .restartable()
+        .flink(Map.of("execution.checkpointing.interval", "500 ms"));
   }
 }

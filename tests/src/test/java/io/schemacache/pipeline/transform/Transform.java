@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.runtime.CacheOptions;
+import io.schemacache.testkit.TransformOperators;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -38,9 +38,7 @@ import org.apache.flink.cdc.common.utils.SchemaUtils;
 import org.apache.flink.cdc.runtime.operators.transform.PostTransformOperator;
 import org.apache.flink.cdc.runtime.operators.transform.PostTransformOperatorBuilder;
 import org.apache.flink.cdc.runtime.typeutils.BinaryRecordDataGenerator;
-import org.apache.flink.runtime.metrics.groups.UnregisteredMetricGroups;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Runs one table's changes through stock's transform operator, or through ours around it. */
@@ -97,26 +95,13 @@ final class Transform {
   }
 
   /** Returns the events that come out. Ours compares each row with what stock's writer makes. */
-  @SuppressWarnings("unchecked")
   List<Event> run(boolean ours, List<? extends Event> changes) throws Exception {
     List<Event> events = new ArrayList<>();
-    Object output =
-        Proxy.newProxyInstance(
-            getClass().getClassLoader(),
-            new Class<?>[] {Output.class},
-            (proxy, method, arguments) -> {
-              events.add(((StreamRecord<Event>) arguments[0]).getValue());
-              return null;
-            });
+
     OneInputStreamOperator<Event, Event> stock = stock();
     OneInputStreamOperator<Event, Event> operator =
         ours ? new PlannedTransform(stock, CacheOptions.DEFAULTS.withVerifyEvery(1)) : stock;
-    for (Object each : List.of(stock, operator)) {
-      Fields.write(each, "output", output);
-      Fields.write(
-          each, "metrics", UnregisteredMetricGroups.createUnregisteredOperatorMetricGroup());
-    }
-    operator.open();
+    TransformOperators.open(stock, operator, events::add);
     operator.processElement(new StreamRecord<>(new CreateTableEvent(TABLE, schema)));
     for (Event change : changes) {
       operator.processElement(new StreamRecord<>(change));

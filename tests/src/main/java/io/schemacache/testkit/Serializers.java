@@ -1,9 +1,8 @@
-package io.schemacache.pipeline;
+package io.schemacache.testkit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.schemacache.testkit.RecordedMetrics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,12 +17,13 @@ import org.apache.flink.cdc.common.sink.FlinkSinkProvider;
 import org.apache.flink.util.InstantiationUtil;
 
 /** The serializers of a sink that a factory has made, as a subtask gets them. */
-final class Serializers {
-  final List<RecordedMetrics> metrics = new ArrayList<>();
+public final class Serializers {
+  public final List<RecordedMetrics> metrics = new ArrayList<>();
   private final List<Object> serializers = new ArrayList<>();
 
   /** Takes a YAML type, ours or stock's. */
-  Serializers(ClassLoader loader, String type, Map<String, String> options) throws Exception {
+  public Serializers(ClassLoader loader, String type, Map<String, String> options)
+      throws Exception {
     DataSinkFactory factory =
         (DataSinkFactory)
             ServiceLoader.load(Factory.class, loader).stream()
@@ -46,30 +46,30 @@ final class Serializers {
       Object records = field(sink, "recordSerializer");
       serializers.addAll(
           List.of(field(records, "keySerialization"), field(records, "valueSerialization")));
-      SinkJars.call(serializers.get(1), "open", (Object) null);
+      Foreign.call(serializers.get(1), "open", (Object) null);
     } else if (type.startsWith("starrocks")) {
       serializers.add(field(sink, "serializationSchema"));
-      SinkJars.call(serializers.get(0), "open", null, null);
+      Foreign.call(serializers.get(0), "open", null, null);
     } else {
       serializers.add(field(sink, "serializer"));
     }
     for (Object serializer : serializers) {
       if (serializer.getClass().getName().startsWith("io.schemacache")) {
         metrics.add(new RecordedMetrics());
-        SinkJars.call(serializer, "start", metrics.get(metrics.size() - 1), "");
+        Foreign.call(serializer, "start", metrics.get(metrics.size() - 1), "");
       }
     }
   }
 
   /** Returns an event's messages, each byte as one character. */
-  List<String> write(Event event) throws Exception {
+  public List<String> write(Event event) throws Exception {
     List<String> messages = new ArrayList<>();
     for (Object serializer : serializers) {
-      Object message = SinkJars.call(serializer, "serialize", event);
+      Object message = Foreign.call(serializer, "serialize", event);
       if (message != null && !(message instanceof byte[])) {
         messages.add(
-            SinkJars.call(message, "getDatabase") + "." + SinkJars.call(message, "getTable"));
-        message = SinkJars.call(message, "getRow");
+            Foreign.call(message, "getDatabase") + "." + Foreign.call(message, "getTable"));
+        message = Foreign.call(message, "getRow");
       }
       if (message != null) {
         messages.add(
@@ -82,7 +82,7 @@ final class Serializers {
   }
 
   /** Returns a metric of the serializer that writes the rows. */
-  long metric(String name) {
+  public long metric(String name) {
     return metrics.get(metrics.size() - 1).value(name);
   }
 
