@@ -9,6 +9,9 @@ import io.schemacache.testkit.Pipeline;
 import io.schemacache.testkit.Rig;
 import io.schemacache.testkit.SideBySide;
 import io.schemacache.testkit.SideBySide.Side;
+import io.schemacache.testkit.Soak;
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
@@ -133,23 +136,31 @@ class PostgresTablesIT extends OnPostgres {
   }
 
   @Test
-  void aNewPartitionStopsTheJobAndArrivesOnceThatIsSubmittedAgain() throws Exception {
+  void aNewPartitionThatTheTablesDoNotMatchStopsTheJobAndArrivesOnceTheyDo() throws Exception {
     rig.create("growing", SALES);
     Side stock = listing(rig.pipeline(false)).side(null);
-    Side cached = listing(rig.pipeline(true)).restartable().side(null);
+    Pipeline ours = listing(rig.pipeline(true)).restartable();
+    Side cached = ours.side(null);
+    String checkpoint;
     try (Job stockJob = stock.job();
         Job cachedJob = cached.job()) {
       catchUp(stock);
       catchUp(cached);
+      checkpoint = cachedJob.checkpoint();
       postgres.execute(NEXT_PARTITION);
       catchUp(stock);
 
       assertThat(stockJob.failure()).isEmpty();
       assertThat(rowsOf(stock)).isEmpty();
       assertThat(cachedJob.awaitFailure())
-          .contains("public.sales_2", "publish_via_partition_root", "committed-offset");
+          .contains(
+              "public.sales_2",
+              "publish_via_partition_root",
+              "Have the source's tables match it, and go on from the last checkpoint");
     }
-    Side again = rig.pipeline(true).set("scan.startup.mode", "committed-offset").side(null);
+    Side again =
+        ours.set("tables", "growing.public.\\.*")
+            .side(Soak.latestIn(Path.of(URI.create(checkpoint)).getParent()));
     try (Job job = again.job()) {
       job.await("the partition's row", () -> rowsOf(again).contains("public.sales_2 11"));
     }

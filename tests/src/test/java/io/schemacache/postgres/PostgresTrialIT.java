@@ -130,7 +130,8 @@ class PostgresTrialIT extends OnPostgres {
     try (TrialProcess trial = trial(rig.pipeline(false).slot("job")).collecting()) {
       postgres.execute("INSERT INTO t VALUES (1, 1); UPDATE t SET planted = 2");
       assertThat(trial.report(2))
-          .contains("The stock source failed", "REPLICA IDENTITY is not FULL", "[public.t]");
+          .contains(
+              "The stock source failed", "ALTER TABLE \"public\".\"t\" REPLICA IDENTITY FULL");
     }
     awaitNoSlot();
   }

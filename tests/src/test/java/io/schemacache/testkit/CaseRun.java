@@ -154,6 +154,8 @@ public final class CaseRun {
         && (failure.isPresent()
             ? new Advice(failure.get()).hasLine()
             : !linesOf("stale").isEmpty())) {
+      // Flink CDC 3.2 forgets a schema change that a checkpoint has caught halfway.
+      checkpointOf(jobs.get(cached));
       goOn(session, ours, failure);
     }
   }

@@ -43,7 +43,7 @@ public final class Judge {
   /**
    * For a job with no backfill, which repeats the changes made in its snapshot by stock's design.
    */
-  Judge forgivingRepeats(boolean value) {
+  public Judge forgivingRepeats(boolean value) {
     forgivesRepeats = value;
     return this;
   }

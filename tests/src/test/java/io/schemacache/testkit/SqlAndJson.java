@@ -147,6 +147,7 @@ public abstract class SqlAndJson {
   @CsvSource({
     "schema-cache.enable, true, Unknown option 'schema-cache.enable'",
     "schema-cache.verify-every, often, schema-cache.verify-every must be a whole number",
+    "schema-cache.reread-tables, t, is for YAML pipelines alone",
     "host, db, Unsupported options"
   })
   void aBadOptionIsNamed(String key, String value, String message) {
