@@ -104,7 +104,7 @@ final class CatalogBenchmark {
   }
 
   /** Returns whether the rows came within an hour. */
-  private static boolean awaitRows(Cluster.Job job, long rows) throws Exception {
+  static boolean awaitRows(Cluster.Job job, long rows) throws Exception {
     long deadline = System.nanoTime() + TimeUnit.HOURS.toNanos(1);
     while (CountingSinkFactory.ROWS.get() < rows && System.nanoTime() < deadline) {
       if (job.failure().isPresent()) {

@@ -81,6 +81,9 @@ public final class MemoryBenchmark {
         inference() + binlog <= BOUND_MIB, "a source that caches row types retains at most 64 MiB");
     require(weakCache() <= BOUND_MIB, "a cache with weak schemas keeps few alive");
 
+    require(sinkPlans() <= BOUND_MIB, "a sink retains at most 64 MiB");
+    require(transformPlans() <= BOUND_MIB, "a transform retains at most 64 MiB");
+
     SourceRecord huge =
         TestTable.of("huge", Schema.BYTES_SCHEMA, Schema.STRING_SCHEMA)
             .insert(new byte[100 * MIB], "a short text");
@@ -162,6 +165,23 @@ public final class MemoryBenchmark {
               return replay;
             });
     return print("Binlog plans: 5,000 tables of 1,000 columns", planned - stock);
+  }
+
+  private static double sinkPlans() throws Exception {
+    ClassLoader doris = StageMemory.dorisConnector();
+    StageMemory.sink(doris, "doris-cached", 1, 2);
+    return print(
+        "A sink's plans: 1,000 tables of 1,000 columns",
+        retainedMib(() -> StageMemory.sink(doris, "doris-cached", 1_000, 1_000))
+            - retainedMib(() -> StageMemory.sink(doris, "doris", 1_000, 1_000)));
+  }
+
+  private static double transformPlans() throws Exception {
+    StageMemory.transform(true, 1, 2);
+    return print(
+        "A transform's plans: 1,000 tables of 50 columns, with a computed column and a filter",
+        retainedMib(() -> StageMemory.transform(true, 1_000, 50))
+            - retainedMib(() -> StageMemory.transform(false, 1_000, 50)));
   }
 
   private static List<SyntheticTable> liveTables() {

@@ -8,6 +8,7 @@ import io.schemacache.testkit.Project;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -50,6 +51,9 @@ public final class PipelineBenchmark {
       return Double.parseDouble(figures.getProperty(name));
     }
   }
+
+  private static final String HEADER =
+      "| Workload | Source | Rows/s | Range | CPU per row, µs | Against the first |\n|---|---|--:|--:|--:|--:|\n";
 
   /** Another checkout, whose build takes stock's place in the comparison; empty for none. */
   private static final String AGAINST = System.getProperty("against", "");
@@ -111,10 +115,7 @@ public final class PipelineBenchmark {
       System.out.printf(
           "%sFlink CDC %s, on Flink %s%n", way.prefix, way.release().cdc(), way.release().flink());
     }
-    StringBuilder table =
-        new StringBuilder(
-            "| Workload | Source | Rows/s | Range | CPU per row, µs | Against the first |\n|---|---|--:|--:|--:|--:|\n");
-    StringBuilder catalog = new StringBuilder();
+    Map<String, StringBuilder> tables = new LinkedHashMap<>();
     Map<List<Object>, PipelineJvm> jvms = new HashMap<>();
     try {
       List<String> connectors = List.of();
@@ -124,18 +125,24 @@ public final class PipelineBenchmark {
           jvms.clear();
           connectors = workload.connectors();
         }
-        String rows =
-            workload.timesCatalog()
-                ? CatalogBenchmark.run(workload, effort)
-                : describe(workload, measure(workload, effort, jvms));
+        String header = HEADER;
+        String rows;
+        if (workload.timesCatalog()) {
+          header = CatalogBenchmark.HEADER;
+          rows = CatalogBenchmark.run(workload, effort);
+        } else if (workload.timesReread()) {
+          header = RereadBenchmark.HEADER;
+          rows = RereadBenchmark.run(workload, effort);
+        } else {
+          rows = describe(workload, measure(workload, effort, jvms));
+        }
         System.out.print(rows);
-        (workload.timesCatalog() ? catalog : table).append(rows);
+        tables.computeIfAbsent(header, StringBuilder::new).append(rows);
       }
     } finally {
       IOUtils.closeAll(jvms.values());
     }
-    System.out.printf(
-        "%n%s%n%s", table, catalog.isEmpty() ? "" : CatalogBenchmark.HEADER + catalog);
+    tables.values().forEach(table -> System.out.printf("%n%s", table));
   }
 
   @SuppressWarnings("try") // The writes need only be ended.

@@ -85,8 +85,9 @@ final class PipelineJvm implements AutoCloseable {
               command + " " + attempt + " " + server.pid() + " " + sink.pid());
       if (!figures.isEmpty()) {
         long received = sink.received().orElse(Long.MAX_VALUE) - before;
-        long counted = Long.parseLong(figures.getProperty("rows"));
-        if (received < counted - SCHEMA_EVENTS) {
+        long counted = Long.parseLong(figures.getProperty("rows")) / workload.rowsPerKeptRow();
+        if (received
+            < counted - (long) SCHEMA_EVENTS * (workload == Workload.DORIS_TABLES ? 1_000 : 1)) {
           throw new IllegalStateException(
               "The sink's server received " + received + " rows of " + counted);
         }

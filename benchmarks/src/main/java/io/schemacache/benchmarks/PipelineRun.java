@@ -70,7 +70,7 @@ public final class PipelineRun {
     String yaml = Files.readString(folder.resolve("pipeline.yaml"));
     Workload workload = Workload.valueOf(command[1]);
     Map<String, String> settings = new TreeMap<>(cluster.clientSettings());
-    if (workload.name().endsWith("TABLES")) {
+    if (workload.name().endsWith("TABLES") || workload.timesReread()) {
       // Each table's first row waits for a buffer to be flushed, which takes 100 ms by default.
       settings.put("execution.buffer-timeout", "10 ms");
     }
@@ -78,6 +78,20 @@ public final class PipelineRun {
       settings.put("restart-strategy.type", "fixed-delay");
       settings.put("restart-strategy.fixed-delay.attempts", "1");
       settings.put("restart-strategy.fixed-delay.delay", "0 s");
+    }
+    if (workload.timesReread()) {
+      try (Writer out = Files.newBufferedWriter(folder.resolve("figures"))) {
+        RereadBenchmark.measure(
+                cluster,
+                settings,
+                folder,
+                yaml,
+                workload,
+                Integer.parseInt(command[2]),
+                Integer.parseInt(command[3]))
+            .store(out, null);
+      }
+      return;
     }
     long submitted = System.nanoTime();
     try (Cluster.Job job = cluster.submit(() -> way.submit(workload, settings, folder, yaml));

@@ -131,12 +131,8 @@ enum Way {
     if (this == SQL) {
       return job.recordsInto("(Sink: nowhere\\[\\d+\\]|nowhere\\[\\d+\\]: Writer)");
     }
-    if (workload == Workload.DORIS_FILTER) {
-LongSupplier kept = job.recordsInto("PostPartition");
-return () -> 10 * kept.getAsLong();
-}
-return workload.hasRealSink()
-        ? job.recordsInto("PostPartition")
-        : CountingSinkFactory.ROWS::get;
+    LongSupplier kept =
+        workload.hasRealSink() ? job.recordsInto("PostPartition") : CountingSinkFactory.ROWS::get;
+    return () -> workload.rowsPerKeptRow() * kept.getAsLong();
   }
 }

@@ -65,7 +65,10 @@ enum Workload {
   // The rows of these are 1,000 for each table. CatalogBenchmark times them.
   CATALOG_1("Postgres, one table", 1_000),
   CATALOG_200("Postgres, 200 tables", 200_000),
-  CATALOG_1000("Postgres, 1,000 tables", 1_000_000);
+  CATALOG_1000("Postgres, 1,000 tables", 1_000_000),
+  // The rows of these are those of the one table. RereadBenchmark times them.
+  REREAD("MySQL, one table of 1,000 is read again", 300_000),
+  POSTGRES_REREAD("Postgres, one table of 1,000 is read again", 300_000);
 
   private static final int BATCH = 100;
 
@@ -107,12 +110,21 @@ enum Workload {
             : connectors().contains("paimon") ? new PaimonWarehouse() : SinkServer.COUNTING;
   }
 
+  /** Returns how many rows of the source stand behind one in the sink. */
+  int rowsPerKeptRow() {
+    return this == DORIS_FILTER ? 10 : 1;
+  }
+
   boolean timesCatalog() {
     return name().startsWith("CATALOG");
   }
 
+  boolean timesReread() {
+    return name().endsWith("REREAD");
+  }
+
   boolean readsLog() {
-    return !name().endsWith("SNAPSHOT") && !timesCatalog();
+    return !name().endsWith("SNAPSHOT") && !timesCatalog() && !timesReread();
   }
 
   DatabaseServer startServer() throws Exception {
@@ -240,6 +252,22 @@ enum Workload {
             sql.execute(
                 hot.createInPostgresWith(count)
                     + "; ALTER TABLE hot ALTER id TYPE char(32) USING md5(id::text); CLUSTER hot USING hot_pkey; ANALYZE hot");
+        case REREAD -> {
+          sql.execute(model.createWith(1_000) + "; " + hot.create());
+          repeat(sql, count / 1_000, i -> hot.copy(model, i * 1_000L));
+          sql.execute("ANALYZE TABLE hot; SET GLOBAL innodb_file_per_table = OFF");
+          repeat(
+              sql,
+              RereadBenchmark.otherTables(count),
+              i -> new SqlTable("hot" + i, ColumnType.mixed(20)).createWith(1));
+        }
+        case POSTGRES_REREAD -> {
+          sql.execute(hot.createInPostgresWith(count) + "; ANALYZE hot");
+          repeat(
+              sql,
+              RereadBenchmark.otherTables(count),
+              i -> new SqlTable("hot" + i, ColumnType.mixed(20)).createInPostgresWith(1));
+        }
         case CATALOG_1, CATALOG_200, CATALOG_1000 -> {
           repeat(
               sql,
