@@ -72,7 +72,7 @@ final class PostgresHazards {
             TABLES,
             true,
             "c.relkind = 'p' AND NOT c.relispartition AND p.pubname IS NULL",
-            "A partition that is added later stops the job, unless the source's tables match its name or the publication has publish_via_partition_root."),
+            "The stock source loses the rows of a partition that is added later. Schema Cache gives them, and stops the job if one is attached with rows in it."),
         new Hazard(
             "deferrable-key",
             TABLES,
