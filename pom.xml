@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.schemacache</groupId>
   <artifactId>schema-cache-parent</artifactId>
-  <version>0.4.0</version>
+  <version>0.5.0</version>
   <packaging>pom</packaging>
   <name>Schema Cache</name>
   <description>Faster Debezium deserialization for Apache Flink CDC, with the same events.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.schemacache</groupId>
     <artifactId>schema-cache-parent</artifactId>
-    <version>0.4.0</version>
+    <version>0.5.0</version>
   </parent>
   <artifactId>schema-cache-benchmarks</artifactId>
   <name>Schema Cache: benchmarks</name>
@@ -22,11 +22,6 @@
       <groupId>io.schemacache</groupId>
       <artifactId>schema-cache-tests</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>mysql</groupId>
-      <artifactId>mysql-connector-java</artifactId>
-      <version>8.0.27</version>
     </dependency>
     <!-- The Postgres driver's classes are annotated with it. -->
     <dependency>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.schemacache</groupId>
     <artifactId>schema-cache-parent</artifactId>
-    <version>0.4.0</version>
+    <version>0.5.0</version>
   </parent>
   <artifactId>schema-cache-core</artifactId>
   <name>Schema Cache: core</name>

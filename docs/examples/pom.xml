@@ -14,7 +14,7 @@
     <dependency>
       <groupId>io.schemacache</groupId>
       <artifactId>schema-cache-postgres</artifactId>
-      <version>0.4.0</version>
+      <version>0.5.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.schemacache</groupId>
     <artifactId>schema-cache-parent</artifactId>
-    <version>0.4.0</version>
+    <version>0.5.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>schema-cache-classpath</artifactId>

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  * has.
  */
 public final class Versions {
-  public static final String CURRENT = "0.4.0";
+  public static final String CURRENT = "0.5.0";
 
   /** Ends the start-up line, where no job is known. */
   public static final String SENTENCE = " Version " + CURRENT + ".";
