@@ -42,6 +42,7 @@ public final class WarehouseSinkFactory extends RecordingSinkFactory {
     return new Applier(options.get("into"));
   }
 
+  @SuppressWarnings("try")
   private static final class Applier implements MetadataApplier {
     private static final long serialVersionUID = 1L;
 

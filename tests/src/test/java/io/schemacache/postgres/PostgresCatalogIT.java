@@ -112,7 +112,7 @@ class PostgresCatalogIT extends OnPostgres {
         "spaced  | CREATE TABLE \"two words\" (id int PRIMARY KEY); INSERT INTO \"two words\" VALUES (1)",
         "indexed | CREATE TABLE t2 (n int); CREATE UNIQUE INDEX ON t2 ((n IS NULL))"
       })
-  void aTableThatStockMayRefuseActsAsInStock(String name, String table) throws Exception {
+  void aTableThatStockMayRefuseFaresNoWorse(String name, String table) throws Exception {
     List<Outcome> both = new ArrayList<>();
     for (boolean cached : List.of(false, true)) {
       rig.create(name + cached, tables(2, 1) + table);
@@ -122,6 +122,10 @@ class PostgresCatalogIT extends OnPostgres {
       // We keep the name in the topic, so the connector refuses it one step later.
       assertThat(both.get(0).failure()).contains("Unable to coerce");
       assertThat(both.get(1).failure()).contains("Unexpected input");
+    } else if (name.equals("refused") && Rig.ROUTE == Rig.Route.YAML) {
+      assertThat(both.get(0).failure()).contains("tsvector");
+      assertThat(both.get(1).events()).isNotEmpty();
+      assertThat(both.get(1).failure()).isNullOrEmpty();
     } else {
       assertThat(both.get(1)).isEqualTo(both.get(0));
     }

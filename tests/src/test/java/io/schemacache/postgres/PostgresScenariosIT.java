@@ -65,13 +65,11 @@ class PostgresScenariosIT extends OnPostgres {
 
       postgres.execute("ALTER TABLE t ADD COLUMN added bigint; UPDATE t SET added = 5000000000");
       if (Rig.ROUTE == Rig.Route.YAML) {
-        // With no schema changes, nothing declares the new column, so our rows do not have it.
-        both.sync();
-        assertThat(lastRowOf(both.cached).getArity()).isEqualTo(30);
+        both.sync(); // Stock does not announce the new column.
       } else {
         assertThat(both.assertSame()).isEmpty();
-        assertThat(lastRowOf(both.cached).getLong(30)).isEqualTo(5_000_000_000L);
       }
+      assertThat(lastRowOf(both.cached).getLong(30)).isEqualTo(5_000_000_000L);
     }
   }
 
