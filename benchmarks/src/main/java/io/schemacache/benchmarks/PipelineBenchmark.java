@@ -137,7 +137,7 @@ public final class PipelineBenchmark {
           rows = describe(workload, measure(workload, effort, jvms));
         }
         System.out.print(rows);
-        tables.computeIfAbsent(header, StringBuilder::new).append(rows);
+        tables.computeIfAbsent(header, first -> new StringBuilder().append(first)).append(rows);
       }
     } finally {
       IOUtils.closeAll(jvms.values());

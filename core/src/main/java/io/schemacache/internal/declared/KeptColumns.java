@@ -41,14 +41,14 @@ final class KeptColumns {
    */
   static List<SchemaChangeEvent> follow(
       TableId table, Schema before, Schema after, TableNotes notes) {
+    List<SchemaChangeEvent> events = new ArrayList<>();
     if (!CAN_MERGE) {
-      return Collections.emptyList();
+      return events;
     }
     String name = TableNotes.nameOf(table);
     for (Column gone : onlyIn(before, after)) {
       keep(name, gone, notes);
     }
-    List<SchemaChangeEvent> events = new ArrayList<>();
     for (Column column : onlyIn(after, before)) {
       String kept = notes.get(name, NOTE + column.getName());
       if (kept != null) {

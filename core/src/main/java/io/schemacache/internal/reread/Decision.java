@@ -53,8 +53,9 @@ final class Decision {
     this.notes = restored.notes;
     today.forEach(table -> captured.put(table.toString(), table));
     orders.leader =
-        readers.keySet().stream()
-            .filter(subtask -> readers.get(subtask).hasLog)
+        readers.entrySet().stream()
+            .filter(reader -> reader.getValue().hasLog)
+            .map(Map.Entry::getKey)
             .findFirst()
             .orElse(0);
     this.log = readers.values().stream().filter(reader -> reader.hasLog).findFirst();

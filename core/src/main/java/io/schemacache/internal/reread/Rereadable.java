@@ -47,6 +47,6 @@ public interface Rereadable {
   /** Returns the columns that stock would declare for a table of a split. */
   List<Column> columnsOf(Table table) throws ReflectiveOperationException;
 
-  /** Returns the name by which the option {@code tables} knows a table. */
+  /** Returns a table's name as the source's options have it. */
   org.apache.flink.cdc.common.event.TableId nameInOptions(TableId table);
 }

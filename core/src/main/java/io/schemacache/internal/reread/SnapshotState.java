@@ -58,7 +58,7 @@ public final class SnapshotState {
                                 : Map.class.isAssignableFrom(parameter)
                                     ? new LinkedHashMap<>()
                                     : parameter == boolean.class
-                                        ? Boolean.TRUE
+                                        ? (Object) true
                                         : parameter.isEnum() ? finished : noSplitting)
                     .toArray()));
     Fields.write(state, "isTableIdCaseSensitive", caseFlag);

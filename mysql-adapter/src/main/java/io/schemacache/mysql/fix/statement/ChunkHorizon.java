@@ -48,7 +48,7 @@ public final class ChunkHorizon {
     }
     String gtid = currentGtid.get();
     boolean held =
-        gtid != null && BinlogOrder.hasGtids(watermark)
+        (gtid != null && BinlogOrder.hasGtids(watermark))
             ? new GtidSet(gtid).isContainedWithin(new GtidSet(watermark.getGtidSet()))
             : BinlogOrder.BY_FILE.compare(
                     BinlogOffset.ofBinlogFilePosition(

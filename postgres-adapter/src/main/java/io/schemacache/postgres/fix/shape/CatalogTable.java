@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * for no lock.
  */
 final class CatalogTable {
+  @SuppressWarnings("InlineFormatString")
   private static final String QUERY =
       "SELECT c.*, attnum, attname, atttypid, atttypmod, a.xmin::text, attisdropped, attnotnull, atthasdef OR attidentity <> '', %s, %s FROM ("
           + "SELECT c.oid, nspname, relname,"

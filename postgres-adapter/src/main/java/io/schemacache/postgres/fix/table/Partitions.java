@@ -55,6 +55,7 @@ public final class Partitions implements MessageCheck {
       "SELECT i.xmin = a.xmin, has_table_privilege(?::regclass, 'SELECT'), pg_relation_size(?::regclass) > 0"
           + " FROM pg_inherits i, pg_attribute a WHERE inhrelid = ?::oid AND attrelid = inhrelid AND attnum = -1";
 
+  @SuppressWarnings("InlineFormatString")
   private static final String OLDER_ROW =
       "SELECT FROM ONLY %s r, pg_inherits i WHERE inhrelid = %d"
           + " AND (r.xmin = i.xmin AND r.cmin::text::bigint < i.cmin::text::bigint OR %b AND age(r.xmin) > age(i.xmin)) LIMIT 1";
