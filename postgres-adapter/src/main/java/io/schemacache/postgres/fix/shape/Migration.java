@@ -167,7 +167,8 @@ final class Migration {
   private void announce(Map<String, Attribute> successors, boolean replaced, int rewrittenUpTo) {
     List<Attribute> added = new ArrayList<>(after);
     added.removeAll(successors.values());
-    for (Column column : table.columns()) {
+    Map<String, String> setAside = new HashMap<>();
+    for (Column column : inFreeOrder(successors, setAside)) {
       String name = column.getName();
       Attribute now = successors.get(name);
       if (now == null && table.rules.isLenient && added.removeIf(each -> each.name.equals(name))) {
@@ -178,7 +179,7 @@ final class Migration {
         table.announce(new DropColumnEvent(table.id, Collections.singletonList(name)));
       } else {
         if (!now.name.equals(name)) {
-          table.announce(new RenameColumnEvent(table.id, Collections.singletonMap(name, now.name)));
+          rename(setAside.getOrDefault(name, name), now.name);
         }
         retype(column, now.name, replaced || !previous(name).filter(now::hasTypeOf).isPresent());
         doubt(now);
@@ -187,6 +188,43 @@ final class Migration {
     added.stream()
         .filter(column -> rows.isWanted(column.name) && !(rows.isChunk && column.generated))
         .forEach(column -> add(column, replaced, rewrittenUpTo));
+  }
+
+  /**
+   * Returns the declared columns so that none is renamed before its new name is free. Of those that
+   * have swapped names, one is given a passing name first.
+   */
+  private List<Column> inFreeOrder(
+      Map<String, Attribute> successors, Map<String, String> setAside) {
+    List<Column> waiting = new ArrayList<>(table.columns());
+    Set<String> taken = waiting.stream().map(Column::getName).collect(Collectors.toSet());
+    List<Column> ordered = new ArrayList<>();
+    while (!waiting.isEmpty()) {
+      Optional<Column> free =
+          waiting.stream()
+              .filter(
+                  column -> {
+                    Attribute now = successors.get(column.getName());
+                    return now == null
+                        || now.name.equals(column.getName())
+                        || !taken.contains(now.name);
+                  })
+              .findFirst();
+      String name = free.orElse(waiting.get(0)).getName();
+      taken.remove(name);
+      if (free.isPresent()) {
+        waiting.remove(free.get());
+        ordered.add(free.get());
+      } else {
+        setAside.put(name, name + "__renamed");
+        rename(name, name + "__renamed");
+      }
+    }
+    return ordered;
+  }
+
+  private void rename(String from, String to) {
+    table.announce(new RenameColumnEvent(table.id, Collections.singletonMap(from, to)));
   }
 
   private void retype(Column column, String name, boolean mayDiffer) {
