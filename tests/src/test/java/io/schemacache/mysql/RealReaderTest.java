@@ -3,6 +3,7 @@ package io.schemacache.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.internal.reflect.Fields;
+import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.runtime.Connector;
 import io.schemacache.internal.source.ParsedOptions;
 import io.schemacache.internal.source.ReaderDecoration;
@@ -73,7 +74,8 @@ class RealReaderTest {
             .filter(line -> line.matches("\\| `.* \\| (gauge|counter) \\|.*"))
             .flatMap(line -> Stream.of(line.split(" \\| ", -1)[0].split(",", -1)))
             .map(name -> name.replaceAll("[|` ]", "").replace("<reason>", "failure"))
-            .filter(name -> !name.startsWith("catalog."))
+            // These need Postgres, or a YAML source.
+            .filter(name -> !name.matches("catalog\\..*|.*[sS]taleTables"))
             .map("schemaCache."::concat)
             .toList();
     assertThat(documented).hasSizeGreaterThan(20);
@@ -173,7 +175,7 @@ class RealReaderTest {
             null,
             null,
             Map.of());
-    Fields.read(reader, "recordEmitter", MySqlRecordEmitter.class)
+    Fields.read(Forwarding.targetOf(reader), "recordEmitter", MySqlRecordEmitter.class)
         .emitRecord(
             new SourceRecords(
                 List.of(table.insert(1, "a"), table.insert(2, "b"), table.insert(3, "c"))),
