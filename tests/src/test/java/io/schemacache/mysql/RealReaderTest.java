@@ -59,7 +59,7 @@ class RealReaderTest {
         .asString()
         .contains("fast path is on")
         .endsWith(
-            " Binlog plans are on. Snapshot chunks are polled every 25 ms. Fixes on: values, snapshot-values, restore-inside-event, chunk-key-order, second-chunk, backfill-without-gtids, changed-key, dead-reader, heartbeat-position, compressed-transaction, partial-json, xa-rollback, partial-image, negative-time, altered-columns. Version "
+            " Binlog plans are on. Snapshot chunks are polled every 25 ms. Fixes on: values, snapshot-values, restore-inside-event, chunk-key-order, second-chunk, backfill-without-gtids, changed-key, dead-reader, heartbeat-position, nullable-key, compressed-transaction, partial-json, xa-rollback, partial-image, repeated-create, rows-not-logged, negative-time, altered-columns. Version "
                 + Project.version()
                 + ".");
   }
