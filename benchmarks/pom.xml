@@ -23,6 +23,11 @@
       <artifactId>schema-cache-tests</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- It brings the parser and the compiler of a transform, which the connectors leave out. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-cdc-runtime</artifactId>
+    </dependency>
     <!-- The Postgres driver's classes are annotated with it. -->
     <dependency>
       <groupId>org.checkerframework</groupId>
