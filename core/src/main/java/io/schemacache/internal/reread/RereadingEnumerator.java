@@ -109,11 +109,12 @@ public final class RereadingEnumerator<S extends SourceSplit>
                 Collections.emptyMap(),
                 Collections.emptySet());
     this.stock = state == null ? maker.make(watchedContext(), null) : null;
-    SchemaRegistryAccess.addNoColumnTwice(context, options);
   }
 
   @Override
   public void start() {
+    // A restored enumerator is made before Flink has told it of the job.
+    SchemaRegistryAccess.addNoColumnTwice(context, options);
     if (stock != null) {
       stock.start();
     } else if (Decision.needsTables(notes, source, options)) {
