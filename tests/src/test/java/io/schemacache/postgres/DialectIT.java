@@ -19,6 +19,7 @@ import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.postgres.catalog.Catalog;
+import io.schemacache.postgres.fix.chunk.ChunkTask;
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.PostgresServer;
 import io.schemacache.testkit.RecordedMetrics;
@@ -35,13 +36,17 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SnapshotSplit;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
+import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresScanFetchTask;
+import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
 import org.apache.flink.cdc.debezium.history.FlinkJsonTableChangeSerializer;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.ThrowingSupplier;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -156,6 +161,43 @@ class DialectIT {
                         }))
         .rootCause()
         .hasMessageContaining("database \"absent\" does not exist");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, 1", "true, 0"})
+  void aChunkThatStartsAfterItsJobHasStoppedLeavesNoLock(boolean ours, String locks)
+      throws Exception {
+    PostgresDialect dialect = dialectOf(source());
+    TableId table = new TableId(null, "public", "axb");
+    SnapshotSplit chunk;
+    try (PostgresConnection database = dialect.openJdbcConnection()) {
+      chunk =
+          new SnapshotSplit(
+              table,
+              "public.axb:0",
+              org.apache.flink.table.types.logical.RowType.of(
+                  new org.apache.flink.table.types.logical.LogicalType[] {
+                    new org.apache.flink.table.types.logical.DecimalType(9, 2)
+                  },
+                  new String[] {"n"}),
+              null,
+              null,
+              null,
+              Map.of(table, dialect.queryTableSchema(database, table)));
+    }
+    Fields.write(configOf(dialect), "skipSnapshotBackfill", true);
+    PostgresSourceFetchTaskContext context =
+        (PostgresSourceFetchTaskContext) dialect.createFetchTaskContext(configOf(dialect));
+    context.configure(chunk);
+    context.close();
+    try {
+      (ours ? new ChunkTask(chunk, null) : new PostgresScanFetchTask(chunk)).execute(context);
+
+      assertThat(postgres.query("SELECT count(*) FROM pg_locks WHERE relation = 'axb'::regclass"))
+          .containsExactly(locks);
+    } finally {
+      context.close();
+    }
   }
 
   private static Map<String, String> typesOf(PostgresConnection connection) throws Exception {

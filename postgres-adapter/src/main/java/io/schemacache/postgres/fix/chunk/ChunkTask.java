@@ -5,6 +5,7 @@ import org.apache.flink.cdc.connectors.base.source.meta.split.SnapshotSplit;
 import org.apache.flink.cdc.connectors.base.source.reader.external.FetchTask;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresScanFetchTask;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Stock's task for a chunk, with our {@link ChunkQuery} if that has a place. */
@@ -14,6 +15,19 @@ public class ChunkTask extends PostgresScanFetchTask {
   public ChunkTask(SnapshotSplit chunk, @Nullable ChunkQuery query) {
     super(chunk);
     this.query = query;
+  }
+
+  /**
+   * If a job is stopped just before a chunk, Debezium connects anew and stock never closes that
+   * connection. Its transaction would keep a lock on the table, which the next migration waits for.
+   */
+  @Override
+  public void execute(FetchTask.Context context) throws Exception {
+    try {
+      super.execute(context);
+    } finally {
+      IOUtils.closeQuietly(((PostgresSourceFetchTaskContext) context).getConnection()::rollback);
+    }
   }
 
   @Override
