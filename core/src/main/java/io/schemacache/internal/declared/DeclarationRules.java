@@ -63,6 +63,9 @@ public final class DeclarationRules {
   /** Whether the sink keeps a column that the table has lost. */
   public final boolean isLenient;
 
+  /** Whether the sink keeps each table as it was first declared. */
+  public final boolean ignoresChanges;
+
   /** Whether the pipeline fails at every schema change. */
   final boolean refusesChanges;
 
@@ -80,6 +83,7 @@ public final class DeclarationRules {
     this.announces = includesSchemaChanges && !isBatch;
     this.evolves = options.stockSetting(BEHAVIOR_OPTION, "lenient").matches("(?i)lenient|evolve");
     this.isLenient = isLenient(options);
+    this.ignoresChanges = options.stockSetting(BEHAVIOR_OPTION, "").equalsIgnoreCase("ignore");
     this.refusesChanges = options.stockSetting(BEHAVIOR_OPTION, "").equalsIgnoreCase("exception");
     this.numbersAreBooleans = Boolean.parseBoolean(options.stockSetting(TINYINT_OPTION, "false"));
     this.sanitizesNames = Boolean.parseBoolean(debezium.getProperty("sanitize.field.names"));

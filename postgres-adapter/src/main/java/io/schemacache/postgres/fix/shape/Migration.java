@@ -228,6 +228,9 @@ final class Migration {
   }
 
   private void retype(Column column, String name, boolean mayDiffer) {
+    if (table.rules.ignoresChanges) {
+      return; // The pipeline would cast each value back to the old type, which gives NULL.
+    }
     DataType old = column.getType();
     DataType type = rows.trueTypeOf(name);
     Optional<Boolean> nullable =
