@@ -210,11 +210,20 @@ public final class DeclaredTables {
     Description description = reshapings.takeDescription(row);
     Reshaping reshaping = reshapings.take(row);
     if (!tables.containsKey(change.table)) {
-      if (description == null) {
+      // The connector cuts a name at its dot, and such rows must not become another table's.
+      if (description == null
+          || !change
+              .table
+              .getTableName()
+              .equals(
+                  ((Struct) change.record.value())
+                      .getStruct(Envelope.FieldName.SOURCE)
+                      .getString("table"))) {
         return null;
       }
       declare(change.table, description.schema());
     }
+    Schema before = tables.get(change.table);
     DeclaredTable table = new DeclaredTable(change.table, this, rules);
     if (description != null) {
       description.follow(table);
@@ -249,10 +258,27 @@ public final class DeclaredTables {
           .correctedColumns()
           .forEach(column -> table.name(column, "is written by its declared type and place"));
     }
+    if (before != tables.get(table.id)
+        && Envelope.operationFor(change.record) == Envelope.Operation.READ) {
+      waitForOtherReaders(table.id);
+    }
     if (corrections.recordsShowKey()) {
       UndescribedRows.requireKey(table, change.record.keySchema());
     }
     return layout;
+  }
+
+  /**
+   * Each reader of a snapshot announces a change that it finds. Only the first one's event goes on
+   * to the sink, and the others' rows could overtake it while it waits in a buffer. A change of
+   * nothing, which the sink does not get, holds a reader's rows back until its own buffers have
+   * been flushed, so two of them span a whole period of flushing.
+   */
+  private void waitForOtherReaders(TableId table) {
+    if (rules.canRepeatChanges) {
+      waiting.addAll(
+          Collections.nCopies(2, new AlterColumnTypeEvent(table, Collections.emptyMap())));
+    }
   }
 
   /** A pipeline keeps the first declaration of a table that it hears, even across a restore. */
