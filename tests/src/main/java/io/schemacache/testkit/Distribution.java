@@ -76,7 +76,9 @@ public final class Distribution {
     List<Path> jars = new ArrayList<>(row.resolve("cluster,driver"));
     jars.add(find(lib, "flink-cdc-dist-"));
     // Flink CDC is built on Flink 1's copy of Guava.
-    jars.addAll(MatrixRow.all().get(0).resolve("guava"));
+    MatrixRow.all().get(0).resolve("guava").stream()
+        .filter(jar -> !jars.contains(jar))
+        .forEach(jars::add);
     return jars;
   }
 

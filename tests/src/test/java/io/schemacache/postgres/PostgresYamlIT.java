@@ -13,6 +13,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,6 +23,7 @@ class PostgresYamlIT extends OnPostgres {
   private final Path connector = Distribution.connectorOf("postgres");
 
   @Test
+  @Tag("not-YAML-3.6.0") // There our factory adds the jar itself.
   void aForgottenJarFlagIsNamedAlsoWhenAnotherConnectorIsThere() throws Exception {
     rig.create("forgot", "");
     Path other = Distribution.connectorOf("mysql");
@@ -50,7 +52,7 @@ class PostgresYamlIT extends OnPostgres {
   })
   void aReleaseWithNoPlaceForAPartRunsAsStockThere(String owner, String field, String part)
       throws Exception {
-    rig.create("no_" + part, "CREATE TABLE t (id int PRIMARY KEY)");
+    rig.create("no_" + part, "CREATE TABLE t (id int PRIMARY KEY)" + postgres.wholeRows("t"));
     Path jar = Jars.withRenamedMember(connector, rig.folder, owner, field);
     List<String> log =
         Logs.of(
@@ -62,12 +64,14 @@ class PostgresYamlIT extends OnPostgres {
                 assertThat(both.cached.job().metric(part + ".enabled")).containsExactly(0L);
               }
             });
-    // A fix needs the decoder too. The JobManager reads the catalog too, and has its own log.
+    // A fix needs the decoder too, and others need that fix. The JobManager reads the catalog too,
+    // and has its own log.
     assertThat(log)
         .filteredOn(line -> line.contains("WARN"))
-        .hasSize(2)
         .doesNotHaveDuplicates()
-        .allMatch(line -> line.contains("no place") && line.contains(field));
+        .allMatch(line -> line.contains("no place"))
+        .filteredOn(line -> line.contains(field))
+        .hasSize(2);
   }
 
   /** Each jar's Java API needs no other of ours, and knows only its own database. */
