@@ -71,7 +71,8 @@ record Drain(Cluster.Job job, LongSupplier done, Map<String, ProcessHandle> serv
   Properties measure(Effort effort, Workload workload, boolean lastAttempt) throws Exception {
     long rows = effort.rows(workload);
     // While the job is still meeting its tables, the JIT is quiet for want of work.
-    job.await("every table", () -> done.getAsLong() >= rows / 100);
+    // A real sink counts their schema events too.
+    job.await("every table", () -> done.getAsLong() >= rows / 50);
     long lastRow = rows - rows / 50;
     if (effort != Effort.SMOKE && !warmUp(rows) && !lastAttempt) {
       awaitSecondsOrRow(effort.seconds, lastRow);
