@@ -223,7 +223,7 @@ public final class DeclaredTables {
       }
       declare(change.table, description.schema());
     }
-    Schema before = tables.get(change.table);
+    int announced = waiting.size();
     DeclaredTable table = new DeclaredTable(change.table, this, rules);
     if (description != null) {
       description.follow(table);
@@ -258,7 +258,7 @@ public final class DeclaredTables {
           .correctedColumns()
           .forEach(column -> table.name(column, "is written by its declared type and place"));
     }
-    if (before != tables.get(table.id)
+    if (waiting.size() > announced
         && Envelope.operationFor(change.record) == Envelope.Operation.READ) {
       waitForOtherReaders(table.id);
     }
