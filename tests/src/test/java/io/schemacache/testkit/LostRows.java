@@ -1,11 +1,11 @@
 package io.schemacache.testkit;
 
+import io.schemacache.internal.fix.Assigners;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import java.io.Serializable;
-import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -344,12 +344,7 @@ public abstract class LostRows {
   /** Returns the assigner of chunks in stock's enumerator, or in ours. */
   protected static Object assignerOf(SplitEnumerator<?, ?> enumerator)
       throws ReflectiveOperationException {
-    Object stock =
-        Proxy.isProxyClass(enumerator.getClass())
-            ? Fields.captured(Proxy.getInvocationHandler(enumerator), Object.class).orElseThrow()
-            : enumerator;
-    return Fields.read(
-        Fields.read(stock, "splitAssigner", Object.class), "snapshotSplitAssigner", Object.class);
+    return Assigners.ofChunksBeforeLog(enumerator).orElseThrow();
   }
 
   /** Holds the splitter when it has counted a chunk and not yet added it, for a checkpoint. */

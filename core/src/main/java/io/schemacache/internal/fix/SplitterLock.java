@@ -38,17 +38,12 @@ public final class SplitterLock<C> {
   public static <S extends SourceSplit, C> SplitEnumerator<S, C> around(
       SplitEnumerator<S, C> stock, SimpleVersionedSerializer<C> serializer)
       throws ReflectiveOperationException {
-    Object assigner = Fields.read(stock, "splitAssigner", Object.class);
-    String kind = assigner.getClass().getSimpleName();
-    if (kind.matches(".*(Binlog|Stream)SplitAssigner")) {
+    Object assigner = Assigners.ofAllSplits(stock);
+    if (assigner.getClass().getSimpleName().matches(".*(Binlog|Stream)SplitAssigner")) {
       return stock;
     }
     SplitterLock<C> fix =
-        new SplitterLock<>(
-            kind.endsWith("HybridSplitAssigner")
-                ? Fields.read(assigner, "snapshotSplitAssigner", Object.class)
-                : assigner,
-            serializer);
+        new SplitterLock<>(Assigners.ofChunksBeforeLog(stock).orElse(assigner), serializer);
     return Forwarding.to(SplitEnumerator.class, stock)
         .on("start", (arguments, call) -> fix.start(call))
         .on("snapshotState", (arguments, call) -> fix.copyOf(() -> (C) requireNonNull(call.call())))

@@ -2,8 +2,8 @@ package io.schemacache.internal.reread;
 
 import io.debezium.relational.TableId;
 import io.debezium.relational.history.TableChanges.TableChange;
+import io.schemacache.internal.fix.Assigners;
 import io.schemacache.internal.reflect.Fields;
-import io.schemacache.internal.reflect.Forwarding;
 import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,11 +34,7 @@ public final class SnapshotState {
   }
 
   static Optional<SnapshotState> ofRunning(Object enumerator) throws ReflectiveOperationException {
-    Object assigner = Fields.read(Forwarding.targetOf(enumerator), "splitAssigner", Object.class);
-    return assigner.getClass().getSimpleName().contains("Hybrid")
-        ? Optional.of(
-            new SnapshotState(Fields.read(assigner, "snapshotSplitAssigner", Object.class)))
-        : Optional.empty();
+    return Assigners.ofChunksBeforeLog(enumerator).map(SnapshotState::new);
   }
 
   /**
