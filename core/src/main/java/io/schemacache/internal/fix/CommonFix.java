@@ -6,6 +6,7 @@ public enum CommonFix implements Fix {
   CHUNK_KEY_ORDER,
   SECOND_CHUNK,
   RESTORED_CHUNK,
+  ROLLED_BACK_CHUNK,
   CHANGED_KEY,
   DEAD_READER,
   VALUES,

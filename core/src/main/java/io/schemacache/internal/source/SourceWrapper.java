@@ -7,6 +7,7 @@ import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.declared.RollbackCheck;
 import io.schemacache.internal.fix.CommonFix;
 import io.schemacache.internal.fix.Fixes;
+import io.schemacache.internal.fix.RolledBackChunks;
 import io.schemacache.internal.fix.SplitterLock;
 import io.schemacache.internal.log.ReaderBusyTime;
 import io.schemacache.internal.log.SnapshotPoll;
@@ -135,7 +136,8 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
     SourceReader<T, S> fixed = reader;
     if (connector.owns(reader)) {
       RecordUse use = output.recordUse();
-      SourceReader<T, S> mended = additions.fix(reader, use, fixes);
+      SourceReader<T, S> mended =
+          RolledBackChunks.around(additions.fix(reader, use, fixes), context);
       Rereadable tables = ifRereadable();
       RereadingReader<S> rereading =
           tables == null
@@ -239,13 +241,16 @@ public abstract class SourceWrapper<T, S extends SourceSplit, C>
   }
 
   private SplitEnumerator<S, C> fixed(SplitEnumerator<S, C> stock, Fixes fixes) {
-    SplitEnumerator<S, C> fixed =
+    SplitEnumerator<S, C> locked =
         fixes.turnOn(
             CommonFix.CHECKPOINT_WHILE_SPLITTING,
             () -> SplitterLock.around(stock, delegate.getEnumeratorCheckpointSerializer()));
+    SplitEnumerator<S, C> inner = locked == null ? stock : locked;
+    SplitEnumerator<S, C> fixed =
+        fixes.turnOn(CommonFix.ROLLED_BACK_CHUNK, () -> RolledBackChunks.around(inner));
     LoggerFactory.getLogger(SourceWrapper.class)
         .info("Schema Cache's enumerator starts. {}{}", fixes.describe(), Versions.SENTENCE);
-    return fixed == null ? stock : fixed;
+    return fixed == null ? inner : fixed;
   }
 
   /** Checks the server where the pipeline is composed, before its job is submitted. */
