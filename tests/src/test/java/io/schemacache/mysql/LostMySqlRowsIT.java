@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SplitEnumerator;
@@ -392,19 +393,7 @@ class LostMySqlRowsIT extends LostRows {
       job.holdAfter(0);
       String checkpoint = job.crashWhenHeld();
       execute(insert(1, 300));
-      // Flink CDC 3.2 may ask the reader twice, and fails at the second answer.
-      AtomicBoolean answered = new AtomicBoolean();
-      job.steering.onEnumerator =
-          enumerator ->
-              Forwarding.to(SplitEnumerator.class, enumerator)
-                  .on(
-                      "handleSourceEvent",
-                      (arguments, call) ->
-                          arguments[1] instanceof BinlogSplitUpdateAckEvent
-                                  && answered.getAndSet(true)
-                              ? null
-                              : call.call())
-                  .build();
+      passOneAnswer(job);
 
       job.restore(
           source(Side.OURS, Map.of("tables", ".[tu]", "debezium.max.batch.size", "1"), chunk -> {}),
@@ -421,6 +410,59 @@ class LostMySqlRowsIT extends LostRows {
     } finally {
       setGtidModes("OFF_PERMISSIVE", "ON_PERMISSIVE", "ON");
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STOCK", "OURS"})
+  @Tag("rolled-back-chunk")
+  void aTaskFailureJustAfterATableWasAddedCostsItNoChange(Side side) throws Exception {
+    try (SteeredJob job =
+        job("CREATE TABLE u (id INT PRIMARY KEY, v INT); INSERT INTO u VALUES (1, 0)", "u")) {
+      job.allowFailures(2);
+      job.start(source(side, Map.of("tables", ".t"), chunk -> {}));
+      job.awaitCaughtUp();
+      job.holdAfter(0);
+      String checkpoint = job.crashWhenHeld();
+      AtomicInteger added = passOneAnswer(job);
+      job.restore(source(side, Map.of("tables", ".[tu]"), chunk -> {}), checkpoint);
+      job.await("the added table", () -> added.get() == 1);
+
+      job.failTask();
+      job.steering.release();
+      if (side == Side.OURS) {
+        job.await("the table to be added again", () -> added.get() == 2);
+      }
+      job.await("its row", () -> job.rows.values().containsKey("u:1"));
+      execute("UPDATE u SET v = 1");
+
+      assertOnlyStockIsWrong(side, job);
+    }
+  }
+
+  /**
+   * Flink CDC 3.2 may ask the reader twice to take in an added table, and fails at the second
+   * answer. Returns the count of the answers that enumerators have had.
+   */
+  private static AtomicInteger passOneAnswer(SteeredJob job) {
+    AtomicInteger answers = new AtomicInteger();
+    job.steering.onEnumerator =
+        enumerator -> {
+          AtomicBoolean answered = new AtomicBoolean();
+          return Forwarding.to(SplitEnumerator.class, enumerator)
+              .on(
+                  "handleSourceEvent",
+                  (arguments, call) -> {
+                    if (!(arguments[1] instanceof BinlogSplitUpdateAckEvent)) {
+                      call.call();
+                    } else if (!answered.getAndSet(true)) {
+                      call.call();
+                      answers.incrementAndGet();
+                    }
+                    return null;
+                  })
+              .build();
+        };
+    return answers;
   }
 
   @ParameterizedTest
@@ -549,6 +591,7 @@ class LostMySqlRowsIT extends LostRows {
             case "scan.incremental.snapshot.chunk.size" ->
                 builder.splitSize(Integer.parseInt(value));
             case "scan.incremental.snapshot.backfill.skip" -> builder.skipSnapshotBackfill(true);
+            case "chunk-meta.group.size" -> builder.splitMetaGroupSize(Integer.parseInt(value));
             case "tables" -> builder.tableList(database + value).scanNewlyAddedTableEnabled(true);
             default -> debezium.setProperty(key.substring("debezium.".length()), value);
           }

@@ -1,8 +1,8 @@
 package io.schemacache.testkit;
 
-import io.schemacache.internal.fix.Assigners;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.schemacache.internal.fix.Assigners;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.reflect.Forwarding;
 import java.io.Serializable;
@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -143,6 +144,55 @@ public abstract class LostRows {
       assertThat(job.wrongRows().isEmpty() && job.rows.changes() == 50)
           .isEqualTo(side != Side.STOCK);
     }
+  }
+
+  /**
+   * The checkpoint has the first chunks unread, and the task fails when the enumerator has heard of
+   * them all. Every reading of a chunk changes every row.
+   */
+  @ParameterizedTest
+  @CsvSource({"STOCK, 1, 100", "OURS, 1, 100", "OURS, 1, 10", "STOCK, 2, 100", "OURS, 2, 100"})
+  @Tag("rolled-back-chunk")
+  void aTaskFailureAtTheEndOfTheSnapshotRepeatsNoChange(Side side, int readers, int chunkSize)
+      throws Exception {
+    try (SteeredJob job = job(insert(1, 30))) {
+      AtomicReference<Object> assigner = new AtomicReference<>();
+      job.steering.onEnumerator =
+          enumerator -> {
+            assigner.set(assignerOf(enumerator));
+            return enumerator;
+          };
+      job.allowFailures(1);
+      job.setParallelism(readers);
+      job.holdAfter(0);
+      job.start(
+          source(
+              side,
+              Map.of(
+                  "scan.incremental.snapshot.chunk.size",
+                  Integer.toString(chunkSize),
+                  "chunk-meta.group.size",
+                  "2"),
+              executing(chunk -> "UPDATE t SET v = v + 1")));
+      job.await("the first chunk", () -> job.steering.splits.get() == 1);
+      job.checkpoint();
+      job.steering.release();
+      job.await("the last chunk's report", () -> hasHeardOfEveryChunk(assigner.get()));
+      if (readers == 1) {
+        job.awaitCaughtUp();
+      }
+
+      job.failTask();
+      job.checkpoint();
+      job.steering.release();
+      job.checkpointRegularly();
+
+      assertOnlyStockIsWrong(side, job);
+    }
+  }
+
+  private static boolean hasHeardOfEveryChunk(Object assigner) throws ReflectiveOperationException {
+    return !(Boolean) assigner.getClass().getMethod("waitingForFinishedSplits").invoke(assigner);
   }
 
   /** While each chunk is read, another tenth of all rows changes, and one row goes. */

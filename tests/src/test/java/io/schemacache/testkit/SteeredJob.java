@@ -1,6 +1,7 @@
 package io.schemacache.testkit;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.flink.api.connector.source.Source;
@@ -12,12 +13,26 @@ public final class SteeredJob implements AutoCloseable {
   public final KeyedRows rows = KeyedRows.create();
   private final Cluster cluster;
   private final Oracle oracle;
+  private final Map<String, String> settings;
+  private int parallelism = 1;
   private Cluster.Job job;
 
   /** Takes a cluster that takes no checkpoint by itself. */
   public SteeredJob(Cluster cluster, Oracle oracle) {
     this.cluster = cluster;
     this.oracle = oracle;
+    this.settings = cluster.clientSettings();
+  }
+
+  /** Has Flink restart the tasks after this many failures, and end the job at the next. */
+  public void allowFailures(int failures) {
+    settings.put("restart-strategy.type", "fixed-delay");
+    settings.put("restart-strategy.fixed-delay.attempts", Integer.toString(failures));
+    settings.put("restart-strategy.fixed-delay.delay", "10 ms");
+  }
+
+  public void setParallelism(int readers) {
+    parallelism = readers;
   }
 
   public void start(Source<Event, ?, ?> source) throws Exception {
@@ -28,7 +43,7 @@ public final class SteeredJob implements AutoCloseable {
   public void restore(Source<Event, ?, ?> source, String checkpoint) throws Exception {
     job =
         DataStreams.submit(
-            cluster, cluster.clientSettings(), steering.around(source), rows, 1, checkpoint);
+            cluster, settings, steering.around(source), rows, parallelism, checkpoint);
   }
 
   public void holdAfter(int changes) {
@@ -54,6 +69,20 @@ public final class SteeredJob implements AutoCloseable {
     String path = job.checkpoint();
     job.await("the checkpoint's notice", () -> steering.completedCheckpoints.get() > before);
     return path;
+  }
+
+  /** Fails one reader's task, and holds the readers that Flink then restores. */
+  public void failTask() throws Exception {
+    int readers = steering.readers.get();
+    holdAfter(0);
+    steering.failFirstReader();
+    job.await("the new readers", () -> steering.readers.get() >= readers + parallelism);
+    job.awaitRunning();
+  }
+
+  /** Takes checkpoints from now on, of which a parallel job needs one to start the log. */
+  public void checkpointRegularly() {
+    job.checkpointRegularlyOnce(() -> true);
   }
 
   /** Takes a checkpoint where the reader is held, and ends the job. */

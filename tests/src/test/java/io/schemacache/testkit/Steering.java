@@ -12,8 +12,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.core.io.InputStatus;
@@ -29,9 +31,13 @@ public final class Steering {
   private final String name = UUID.randomUUID().toString();
   private volatile Predicate<SourceReader<?, ?>> holds = reader -> false;
   private volatile boolean held;
+  private volatile SplitEnumeratorContext<?> coordinator;
 
   /** What the reader has been given since its job was started or restored. */
   public final AtomicInteger splits = new AtomicInteger();
+
+  /** How many readers have been made. */
+  final AtomicInteger readers = new AtomicInteger();
 
   public final AtomicInteger completedCheckpoints = new AtomicInteger();
 
@@ -65,6 +71,13 @@ public final class Steering {
     holdWhen(reader -> false);
   }
 
+  /** Reaches a reader that is idle, too. */
+  void failFirstReader() {
+    coordinator.sendEventToSourceReader(0, new Failure());
+  }
+
+  private record Failure() implements SourceEvent {}
+
   public boolean isHeld() {
     return held;
   }
@@ -86,6 +99,7 @@ public final class Steering {
     public Object invoke(Object proxy, Method method, Object[] arguments) throws Exception {
       Object result = Forwarding.invoke(method, source, arguments);
       if (result instanceof SplitEnumerator<?, ?> enumerator) {
+        named(name).coordinator = (SplitEnumeratorContext<?>) arguments[0];
         return named(name).onEnumerator.apply(enumerator);
       }
       return result instanceof SourceReader<?, ?> reader ? named(name).steer(reader) : result;
@@ -93,6 +107,7 @@ public final class Steering {
   }
 
   private SourceReader<?, ?> steer(SourceReader<?, ?> reader) {
+    readers.incrementAndGet();
     return Forwarding.to(SourceReader.class, reader)
         .on(
             "pollNext",
@@ -105,6 +120,14 @@ public final class Steering {
               return InputStatus.MORE_AVAILABLE;
             })
         .on("start", (arguments, call) -> startsReader ? call.call() : null)
+        .on(
+            "handleSourceEvents",
+            (arguments, call) -> {
+              if (arguments[0] instanceof Failure) {
+                throw new IllegalStateException("A failure that the test asked for");
+              }
+              return call.call();
+            })
         .on(
             "addSplits",
             (arguments, call) -> {
