@@ -68,6 +68,8 @@ public final class DeclaredTables {
   /** The layout of each table's latest rows. */
   private final Map<TableId, DeclaredLayout> layouts = new HashMap<>();
 
+  private Consumer<TableId> fillingOldRows = table -> {};
+
   public DeclaredTables(
       ColumnCorrector corrections,
       DeclarationRules rules,
@@ -86,6 +88,11 @@ public final class DeclaredTables {
 
   public CheckpointNotes notes() {
     return notes;
+  }
+
+  /** Names who is told of each change by which the sink gives its old rows a column's value. */
+  public void beforeFillingOldRows(Consumer<TableId> listener) {
+    fillingOldRows = listener;
   }
 
   /** Returns the columns of each table that stock would declare or write otherwise. */
@@ -395,6 +402,9 @@ public final class DeclaredTables {
     }
     if (dropped || event instanceof AddColumnEvent) {
       confirmed.remove(table);
+    }
+    if (SchemaChanges.fillsOldRows(event, rules)) {
+      fillingOldRows.accept(table);
     }
     noteChange(table);
     out.accept(event);

@@ -24,6 +24,18 @@ import org.apache.flink.cdc.common.types.DataType;
 final class SchemaChanges {
   private SchemaChanges() {}
 
+  /** Whether the sink's old rows get a value in a column that they have not had. */
+  static boolean fillsOldRows(SchemaChangeEvent event, DeclarationRules rules) {
+    if (rules.ignoresChanges) {
+      return false;
+    }
+    return event instanceof AddColumnEvent
+        ? ((AddColumnEvent) event)
+            .getAddedColumns().stream()
+                .anyMatch(added -> added.getAddColumn().getDefaultValueExpression() != null)
+        : event instanceof RenameColumnEvent && !rules.isLenient;
+  }
+
   /** Returns the events that lead from stock's columns to the corrected ones. */
   static List<SchemaChangeEvent> between(
       TableId table, List<Column> stock, List<Column> corrected) {

@@ -28,6 +28,15 @@ final class Messages {
     final Map<String, Long> finishedChunks = new HashMap<>();
   }
 
+  /** A reader is about to announce a change that gives a table's old rows a value. */
+  static final class Migrating implements SourceEvent {
+    final String table;
+
+    Migrating(String table) {
+      this.table = table;
+    }
+  }
+
   /** Why a table is being read. */
   enum Reading {
     /** It is captured for the first time. */
@@ -49,6 +58,9 @@ final class Messages {
 
     /** The new tables that cannot be read. */
     final Set<String> unread = new HashSet<>();
+
+    /** The reader's {@link RecentMigrations}, after a failure. */
+    final Set<String> replayed = new HashSet<>();
 
     /** The subtask that readies the sink. */
     int leader;

@@ -7,6 +7,7 @@ import io.debezium.relational.history.TableChanges.TableChange;
 import io.schemacache.internal.declared.SchemaRegistryAccess;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reread.Messages.Arrival;
+import io.schemacache.internal.reread.Messages.Migrating;
 import io.schemacache.internal.reread.Messages.Orders;
 import io.schemacache.internal.reread.Messages.Page;
 import io.schemacache.internal.reread.Messages.Reading;
@@ -64,6 +65,8 @@ public final class RereadingEnumerator<S extends SourceSplit>
 
   /** The subtasks whose requests for a split stock has not heard. */
   private final Set<Integer> asking = new TreeSet<>();
+
+  private final RecentMigrations migrations = new RecentMigrations();
 
   private List<TableId> captured = Collections.emptyList();
   private @Nullable SplitEnumerator<S, ?> stock;
@@ -138,6 +141,7 @@ public final class RereadingEnumerator<S extends SourceSplit>
       throw new FlinkRuntimeException(
           "A task has failed while Schema Cache was reading a table again, so the whole job goes back to its last checkpoint.");
     }
+    migrations.failed(subtask);
     readers.remove(subtask);
     asking.remove(subtask);
     if (stock != null) {
@@ -154,10 +158,14 @@ public final class RereadingEnumerator<S extends SourceSplit>
 
   @Override
   public void handleSourceEvent(int subtask, SourceEvent event) {
-    if (!(event instanceof Arrival)) {
+    if (event instanceof Migrating) {
+      migrations.add(subtask, ((Migrating) event).table);
+    } else if (!(event instanceof Arrival)) {
       requireNonNull(stock).handleSourceEvent(subtask, event);
     } else if (stock != null) {
-      context.sendEventToSourceReader(subtask, new Orders());
+      Orders orders = new Orders();
+      orders.replayed.addAll(migrations.replayedBy(subtask));
+      context.sendEventToSourceReader(subtask, orders);
     } else {
       readers.put(subtask, (Arrival) event);
       if (readers.size() == context.currentParallelism()) {
@@ -172,6 +180,7 @@ public final class RereadingEnumerator<S extends SourceSplit>
     if (stock == null) {
       return NotedState.forFlink(requireNonNull(restored).stock, notes);
     }
+    migrations.checkpointStarted(checkpoint);
     afterDecision = Math.min(afterDecision, checkpoint);
     afterRelease = notes.pending.isEmpty() ? Math.min(afterRelease, checkpoint) : NONE;
     return NotedState.forFlink(stock.snapshotState(checkpoint), notes);
@@ -183,6 +192,7 @@ public final class RereadingEnumerator<S extends SourceSplit>
       return;
     }
     stock.notifyCheckpointComplete(checkpoint);
+    migrations.checkpointCompleted(checkpoint);
     unsettled &= checkpoint < afterRelease;
     if (leaderAlone && checkpoint >= afterDecision) {
       leaderAlone = false;

@@ -9,6 +9,7 @@ import io.schemacache.internal.declared.PipelineConnector;
 import io.schemacache.internal.declared.TableNotes;
 import io.schemacache.internal.reflect.Forwarding;
 import io.schemacache.internal.reread.Messages.Arrival;
+import io.schemacache.internal.reread.Messages.Migrating;
 import io.schemacache.internal.reread.Messages.Orders;
 import io.schemacache.internal.reread.Messages.Page;
 import io.schemacache.internal.reread.Messages.Reading;
@@ -67,6 +68,8 @@ public final class RereadingReader<S extends SourceSplit> {
 
   public void declareIn(DeclaredTables tables, PipelineConnector pipeline) {
     declarations = tables;
+    tables.beforeFillingOldRows(
+        table -> context.sendSourceEventToCoordinator(new Migrating(TableNotes.nameOf(table))));
     onNewTables = split -> tables.notes().noteSplit(pipeline.tablesOf(split));
   }
 
@@ -185,6 +188,11 @@ public final class RereadingReader<S extends SourceSplit> {
       }
     }
     restored.clear();
+    orders.replayed.forEach(
+        table ->
+            notes.markStale(
+                table,
+                "the job failed just after a column was added or renamed, and the rows that it gave again may have NULL there"));
     if (orders.leader == context.getIndexOfSubtask()) {
       for (Map.Entry<String, Reading> table : orders.tables.entrySet()) {
         readySink(table.getKey(), table.getValue(), Forwarding.targetOf(stock));
