@@ -143,7 +143,9 @@ public abstract class Rereads {
       savepoint = halfway;
     }
     savepoint = Soak.latestIn(Path.of(URI.create(savepoint)).getParent());
-    try (Cluster.Job job = pipeline.cached(cached).restore(savepoint)) {
+    // Stock's Postgres job fails if a checkpoint completes while it has suspended the log.
+    pipeline.cached(cached);
+    try (Cluster.Job job = cached ? pipeline.restore(savepoint) : pipeline.submit(savepoint)) {
       job.awaitRunning();
       job.await("the last chunk", () -> changesOf(pipeline, "t").size() >= 2 * ROWS);
       rig.server.execute(insert("other"));
@@ -166,6 +168,41 @@ public abstract class Rereads {
       Judge.sync(rig.server, Map.of(judge, job));
       assertThat(job.total("numStaleTables")).isOne();
       assertThat(job.text("staleTables")).startsWith(table("t") + ": ").contains("column lot");
+    }
+  }
+
+  /** The other table has had the same migration before the checkpoint, and a harmless one after. */
+  @ParameterizedTest
+  @ValueSource(strings = {"RENAME COLUMN n TO m", "ADD m INT NOT NULL DEFAULT 7"})
+  @Tag("not-YAML-3.2.0") // Its registry of schemas can hang after a failure.
+  void aTableIsStaleIfAFailureReplaysRowsFromBeforeItsMigration(String change) throws Exception {
+    Pipeline pipeline = pipeline("replayed" + writes++).restartable();
+    String savepoint;
+    try (Cluster.Job job = pipeline.submit(null)) {
+      sync(pipeline, job);
+      alter("other", change);
+      sync(pipeline, job);
+      job.checkpoint();
+      rig.server.execute("UPDATE " + table("t") + " SET n = 1");
+      alter("t", change);
+      alter("other", "ADD empty_at_first INT");
+      sync(pipeline, job);
+      assertThat(job.total("numStaleTables")).isZero();
+
+      pipeline.recording.failAfter(0);
+      rig.server.execute(insert("other"));
+      job.await("the failure", () -> pipeline.recording.failures() == 1);
+      job.await("a stale table", () -> job.total("numStaleTables") > 0);
+      sync(pipeline, job);
+
+      assertThat(job.text("staleTables"))
+          .startsWith(table("t") + ": the job failed just after")
+          .doesNotContain(table("other"));
+      savepoint = job.stopWithSavepoint(rig.folder);
+    }
+    try (Cluster.Job job = Advice.reread(rig, pipeline, "t").restore(savepoint)) {
+      sync(pipeline, job);
+      assertThat(job.metric("numStaleTables")).containsExactly(0L);
     }
   }
 
@@ -241,6 +278,11 @@ public abstract class Rereads {
             IntStream.rangeClosed(1, ROWS)
                 .mapToObj(id -> "(" + id + ")")
                 .collect(Collectors.joining(",")));
+  }
+
+  /** Postgres's source learns of a change by the table's next row. */
+  private void alter(String name, String change) throws Exception {
+    rig.server.execute("ALTER TABLE " + table(name) + " " + change + "; " + insert(name));
   }
 
   private String insert(String name) {
