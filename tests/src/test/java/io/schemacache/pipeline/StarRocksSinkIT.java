@@ -21,6 +21,7 @@ import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.schema.Schema;
 import org.apache.flink.cdc.common.types.DataTypes;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The official sink for StarRocks, with stand-in servers. */
@@ -82,6 +83,7 @@ class StarRocksSinkIT extends SinkJobs {
   }
 
   @Test
+  @Tag("not-YAML-3.5.0") // Stock's sink refuses a table with a binary column.
   void changesOfABinaryKeyKeepTheirOrder() throws Exception {
     run(cases().get(0));
   }
