@@ -15,11 +15,13 @@ import io.debezium.relational.Table;
 import io.debezium.relational.TableId;
 import io.debezium.relational.history.TableChanges;
 import io.debezium.schema.TopicSelector;
+import io.schemacache.internal.log.ChunkPlans;
 import io.schemacache.internal.reflect.Fields;
 import io.schemacache.internal.runtime.CacheOptions;
 import io.schemacache.internal.runtime.Subtask;
 import io.schemacache.postgres.catalog.Catalog;
 import io.schemacache.postgres.fix.chunk.ChunkTask;
+import io.schemacache.postgres.fix.value.ChunkQuery;
 import io.schemacache.testkit.DatabaseServer;
 import io.schemacache.testkit.PostgresServer;
 import io.schemacache.testkit.RecordedMetrics;
@@ -28,6 +30,7 @@ import io.schemacache.testkit.StandInDeserializer;
 import io.schemacache.testkit.StandInPostgresFactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +45,7 @@ import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConf
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresScanFetchTask;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresSourceFetchTaskContext;
 import org.apache.flink.cdc.debezium.history.FlinkJsonTableChangeSerializer;
+import org.apache.flink.util.IOUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.ThrowingSupplier;
@@ -168,27 +172,8 @@ class DialectIT {
   void aChunkThatStartsAfterItsJobHasStoppedLeavesNoLock(boolean ours, String locks)
       throws Exception {
     PostgresDialect dialect = dialectOf(source());
-    TableId table = new TableId(null, "public", "axb");
-    SnapshotSplit chunk;
-    try (PostgresConnection database = dialect.openJdbcConnection()) {
-      chunk =
-          new SnapshotSplit(
-              table,
-              "public.axb:0",
-              org.apache.flink.table.types.logical.RowType.of(
-                  new org.apache.flink.table.types.logical.LogicalType[] {
-                    new org.apache.flink.table.types.logical.DecimalType(9, 2)
-                  },
-                  new String[] {"n"}),
-              null,
-              null,
-              null,
-              Map.of(table, dialect.queryTableSchema(database, table)));
-    }
-    Fields.write(configOf(dialect), "skipSnapshotBackfill", true);
-    PostgresSourceFetchTaskContext context =
-        (PostgresSourceFetchTaskContext) dialect.createFetchTaskContext(configOf(dialect));
-    context.configure(chunk);
+    SnapshotSplit chunk = wholeOfAxb(dialect);
+    PostgresSourceFetchTaskContext context = contextFor(dialect, chunk);
     context.close();
     try {
       (ours ? new ChunkTask(chunk, null) : new PostgresScanFetchTask(chunk)).execute(context);
@@ -198,6 +183,59 @@ class DialectIT {
     } finally {
       context.close();
     }
+  }
+
+  @Test
+  void aChunkWhoseJobStopsJustBeforeItsQueryLeavesNoLock() throws Exception {
+    PostgresDialect dialect = dialectOf(source());
+    SnapshotSplit chunk = wholeOfAxb(dialect);
+    PostgresSourceFetchTaskContext context = contextFor(dialect, chunk);
+    List<Connection> renewed = new ArrayList<>();
+    try {
+      new ChunkQuery(null, configOf(dialect), null, new ChunkPlans(null), null)
+          .around(
+              context,
+              chunk.getTableId(),
+              () -> {
+                context.close();
+                renewed.add(context.getConnection().connection());
+                renewed.get(0).setAutoCommit(false);
+                renewed.get(0).createStatement().execute("SELECT * FROM axb");
+              });
+      context.getConnection().rollback();
+
+      assertThat(postgres.query("SELECT count(*) FROM pg_locks WHERE relation = 'axb'::regclass"))
+          .containsExactly("0");
+    } finally {
+      renewed.forEach(IOUtils::closeQuietly);
+    }
+  }
+
+  private static SnapshotSplit wholeOfAxb(PostgresDialect dialect) throws Exception {
+    TableId table = new TableId(null, "public", "axb");
+    try (PostgresConnection database = dialect.openJdbcConnection()) {
+      return new SnapshotSplit(
+          table,
+          "public.axb:0",
+          org.apache.flink.table.types.logical.RowType.of(
+              new org.apache.flink.table.types.logical.LogicalType[] {
+                new org.apache.flink.table.types.logical.DecimalType(9, 2)
+              },
+              new String[] {"n"}),
+          null,
+          null,
+          null,
+          Map.of(table, dialect.queryTableSchema(database, table)));
+    }
+  }
+
+  private static PostgresSourceFetchTaskContext contextFor(
+      PostgresDialect dialect, SnapshotSplit chunk) throws Exception {
+    Fields.write(configOf(dialect), "skipSnapshotBackfill", true);
+    PostgresSourceFetchTaskContext context =
+        (PostgresSourceFetchTaskContext) dialect.createFetchTaskContext(configOf(dialect));
+    context.configure(chunk);
+    return context;
   }
 
   private static Map<String, String> typesOf(PostgresConnection connection) throws Exception {

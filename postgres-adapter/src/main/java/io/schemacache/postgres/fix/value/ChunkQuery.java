@@ -74,8 +74,7 @@ public final class ChunkQuery {
     JdbcConnection jdbc = context.getConnection();
     Connection real = jdbc.connection();
     String from = fromOf(table);
-    open.set(
-        jdbc,
+    Connection rewriting =
         Forwarding.to(BaseConnection.class, real)
             .on(
                 "prepareStatement",
@@ -93,12 +92,15 @@ public final class ChunkQuery {
                       select(real, context, table)
                           + ((String) arguments[0]).substring(at + from.length()));
                 })
-            .build());
+            .build();
+    open.set(jdbc, rewriting);
     try {
       reading.run();
     } finally {
       plans.end();
-      if (open.orNull(jdbc) != null) {
+      // If the job was stopped meanwhile, Debezium may have connected anew. That connection must
+      // stay in reach, or its lock on the table would never be released.
+      if (open.orNull(jdbc) == rewriting) {
         open.set(jdbc, real);
       }
     }
